@@ -1,0 +1,345 @@
+//! One row of the log. The same names serve Rust, JavaScript, JSONL and CSV.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The version of the record's layout, stored in every record.
+pub const SCHEMA: u32 = 1;
+
+pub type Labels = BTreeMap<String, String>;
+
+/// A moment, and the answer's characters so far.
+pub type Point = (f64, u32);
+
+/// One request. Moments are milliseconds, to a tenth, since the request that asked for the answer.
+/// What was not measured is null.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct GaugeRecord {
+    #[cfg_attr(feature = "typescript", ts(type = "1"))]
+    pub schema: u32,
+    pub id: String,
+    /// ISO 8601, UTC.
+    pub started_at: String,
+    /// Origin and path, without query, fragment or user info. An identifier in the path becomes `:id`.
+    pub endpoint: String,
+    /// The response's own id, to join with backend logs.
+    pub request_id: Option<String>,
+    pub transport: Transport,
+    pub format: Option<Format>,
+    /// As the response names it, else as the request does.
+    pub model: Option<String>,
+    /// Hex SHA-256 of the salt followed by the prompt.
+    pub prompt_hash: Option<String>,
+    /// False when the body was one whole reply object.
+    pub streamed: bool,
+    /// A side request, such as a title. It is left out of `concurrent` and of summaries.
+    pub background: bool,
+    /// A replay of an answer under way. It has no first-text times, rates or findings.
+    pub resumed: bool,
+    pub sample_rate: f64,
+    pub status: Option<u16>,
+    pub outcome: Outcome,
+    pub error: Option<String>,
+    /// Events that were malformed or past a limit.
+    pub skipped_events: u32,
+    /// The provider's own word.
+    pub finish_reason: Option<String>,
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
+    pub labels: Labels,
+    /// The most measured requests open at once, this one included.
+    pub concurrent: u32,
+    pub task: Option<TaskAttempt>,
+
+    /// From the click or Enter that caused the request, to the request.
+    pub input_delay_ms: Option<f64>,
+    /// When one request starts a job and a second carries its stream: the second.
+    pub stream_request_ms: Option<f64>,
+    pub headers_ms: Option<f64>,
+    pub first_byte_ms: Option<f64>,
+    /// Any generated output: reasoning, answer or tool call.
+    pub first_token_ms: Option<f64>,
+    pub first_reasoning_ms: Option<f64>,
+    pub first_tool_call_ms: Option<f64>,
+    /// The first answer text that is not white space.
+    pub first_answer_ms: Option<f64>,
+    /// Trailing usage and metadata do not move it.
+    pub last_answer_ms: Option<f64>,
+    pub end_ms: f64,
+    /// Spent on tools between two stretches of answer text.
+    pub tool_wait_ms: f64,
+
+    pub visibility: Visibility,
+    /// The first answer text is on screen.
+    pub first_visible_ms: Option<f64>,
+    /// The first whole sentence or line is on screen.
+    pub first_sentence_ms: Option<f64>,
+    pub last_visible_ms: Option<f64>,
+
+    /// The provider's count, cached tokens included.
+    pub input_tokens: Option<u32>,
+    pub cached_tokens: Option<u32>,
+    /// Reasoning and tool calls included.
+    pub output_tokens: Option<u32>,
+    pub reasoning_tokens: Option<u32>,
+    /// Of `output_tokens`: `usage`, `estimate` or the tokenizer's name.
+    pub token_source: Option<String>,
+    pub answer_tokens: Option<u32>,
+    pub answer_token_source: Option<String>,
+    /// Unicode scalar values.
+    pub answer_chars: u32,
+    pub answer_words: u32,
+    /// Calls that the stream hands to the app. A provider's own tools are not counted.
+    pub tool_calls: u32,
+
+    /// Answer tokens per second on the network, from the first answer text to the last.
+    pub decode_tps: Option<f64>,
+    /// Output tokens per second, from the request to the last token.
+    pub e2e_tps: Option<f64>,
+    /// Input tokens per second, from the request to the first token.
+    pub prefill_tps: Option<f64>,
+    /// As `decode_tps`, always counted with the tokenizer.
+    pub normalized_tps: Option<f64>,
+    /// The mean time between two output tokens.
+    pub itl_ms: Option<f64>,
+    /// As `decode_tps`, on the screen's clock.
+    pub visible_tps: Option<f64>,
+    /// As `visible_tps`, in words.
+    pub visible_wps: Option<f64>,
+    /// For each null rate, why.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
+    pub unavailable: Labels,
+    pub server: Option<ServerTimings>,
+
+    /// Of reads that carried answer text.
+    pub arrival: Option<Cadence>,
+    /// Of frames that showed more of it.
+    pub render: Option<Cadence>,
+    /// From arrival to screen, per character.
+    pub render_lag_ms: Option<RenderLag>,
+    pub timeline: Timeline,
+
+    /// Of the path between backend and browser alone.
+    pub delivery: Delivery,
+    /// Costliest first.
+    pub findings: Vec<Finding>,
+
+    /// Present only with the `keepText` option.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub text: Option<Texts>,
+}
+
+/// Declares a list of words. Later releases may add to it, so a word that this one
+/// does not know is kept as `Other`.
+macro_rules! words {
+    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_meta])* #[cfg_attr(feature = "typescript", ts(rename = $word))] $variant,)+
+            #[cfg_attr(feature = "typescript", ts(skip))]
+            Other(String),
+        }
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                match self {
+                    $(Self::$variant => $word,)+
+                    Self::Other(word) => word,
+                }
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(word: &str) -> Self {
+                match word {
+                    $($word => Self::$variant,)+
+                    _ => Self::Other(word.to_owned()),
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str(self.as_str())
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(self.as_str())
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer).map(|word| word.as_str().into())
+            }
+        }
+    };
+}
+
+words! {
+    #[derive(Default)]
+    Transport {
+        #[default]
+        Fetch = "fetch",
+        Xhr = "xhr",
+        EventSource = "eventsource",
+        Stream = "stream",
+        Manual = "manual",
+    }
+}
+
+words! {
+    Format {
+        OpenAiChat = "openai-chat",
+        OpenAiResponses = "openai-responses",
+        Anthropic = "anthropic",
+        Gemini = "gemini",
+        Ollama = "ollama",
+        Cohere = "cohere",
+        Bedrock = "bedrock",
+        Tgi = "tgi",
+        AiSdk = "ai-sdk",
+        AgUi = "ag-ui",
+        LangGraph = "langgraph",
+        Generic = "generic",
+        Text = "text",
+        Custom = "custom",
+    }
+}
+
+words! {
+    #[derive(Default)]
+    Outcome {
+        #[default]
+        Complete = "complete",
+        /// Closed without its format's ending.
+        Truncated = "truncated",
+        /// Stopped by the app or the user.
+        Aborted = "aborted",
+        Error = "error",
+    }
+}
+
+words! {
+    #[derive(Default)]
+    Visibility {
+        Seen = "seen",
+        #[default]
+        NoAnswer = "no-answer",
+        NotFound = "not-found",
+        HiddenTab = "hidden-tab",
+    }
+}
+
+words! {
+    #[derive(Default)]
+    Delivery {
+        Smooth = "smooth",
+        Buffered = "buffered",
+        #[default]
+        Unknown = "unknown",
+    }
+}
+
+words! {
+    /// Who made the reader wait.
+    Place {
+        Source = "source",
+        Path = "path",
+        Page = "page",
+    }
+}
+
+words! {
+    Basis {
+        /// Proved by the server's own timestamps or the browser's own entries.
+        Measured = "measured",
+        Inferred = "inferred",
+    }
+}
+
+/// A request's place among those of one user action.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TaskAttempt {
+    pub id: String,
+    /// Counted from 1, in the order the requests started.
+    pub attempt: u32,
+    /// From the task's start.
+    pub useful_ms: Option<f64>,
+    pub accepted: Option<bool>,
+}
+
+/// The server's own timings, where it sends them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct ServerTimings {
+    pub load_ms: Option<f64>,
+    pub prefill_ms: Option<f64>,
+    pub decode_ms: Option<f64>,
+    pub decode_tps: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cadence {
+    pub updates: u32,
+    pub gap_p50_ms: Option<f64>,
+    pub gap_p95_ms: Option<f64>,
+    pub gap_max_ms: Option<f64>,
+    /// Gaps over 500 ms.
+    pub stalls: u32,
+    pub stall_ms: f64,
+    /// The share of 50 ms token deadlines that were met, from 0 to 1.
+    pub fluidity: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct RenderLag {
+    pub p50: f64,
+    pub p95: f64,
+    pub max: f64,
+}
+
+/// Pairs of a moment and the answer's characters so far, thinned to a bounded length with the stalls kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Timeline {
+    pub arrival: Vec<Point>,
+    pub visible: Vec<Point>,
+}
+
+/// Something that made the reader wait, with its evidence and its cure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Finding {
+    pub kind: String,
+    #[serde(rename = "where")]
+    pub place: Place,
+    pub basis: Basis,
+    /// How much later the reader got text because of it.
+    pub cost_ms: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub block_bytes: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub period_ms: Option<f64>,
+    pub evidence: String,
+    pub advice: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Texts {
+    pub prompt: Option<String>,
+    pub reasoning: String,
+    pub answer: String,
+}

@@ -1,0 +1,101 @@
+//! What happened during one request, free of its text: the input of metrics and diagnosis.
+//! Moments are milliseconds since the request that asked for the answer.
+
+use crate::record::{Outcome, Point, Transport, Visibility};
+use serde::{Deserialize, Serialize};
+
+/// One piece of the body, as the page received it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Read {
+    pub at: f64,
+    pub bytes: u32,
+    /// Events that it completed, metadata included. Zero for unframed text.
+    pub events: u32,
+    /// Those of its events that carried generated output of any kind.
+    pub deltas: u32,
+    pub answer_chars: u32,
+    /// Characters of reasoning and of tool calls.
+    pub other_chars: u32,
+    /// It ends inside an event.
+    pub mid_event: bool,
+}
+
+/// An event that says when the server wrote it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub arrived: f64,
+    /// In milliseconds on the server's clock, whose zero is unknown.
+    pub sent: f64,
+}
+
+/// A stretch of time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Span {
+    /// How much of this span lies between two moments.
+    pub fn overlap(&self, from: f64, to: f64) -> f64 {
+        (self.to.min(to) - self.from.max(from)).max(0.0)
+    }
+}
+
+/// The response's headers that choose a finding's advice. Across origins most cannot be read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hints {
+    pub content_type: Option<String>,
+    pub content_encoding: Option<String>,
+    pub content_length: Option<String>,
+    pub content_type_options: Option<String>,
+    pub server: Option<String>,
+    pub via: Option<String>,
+    pub powered_by: Option<String>,
+}
+
+impl Hints {
+    /// Reads them with a function from a header's lower-case name to its value.
+    pub fn read(header: &dyn Fn(&str) -> Option<String>) -> Self {
+        Self {
+            content_type: header("content-type"),
+            content_encoding: header("content-encoding"),
+            content_length: header("content-length"),
+            content_type_options: header("x-content-type-options"),
+            server: header("server"),
+            via: header("via"),
+            powered_by: header("x-powered-by"),
+        }
+    }
+}
+
+/// What the browser says of its own part in the request.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageEvidence {
+    /// When the main thread could not take a read.
+    pub busy: Vec<Span>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trace {
+    pub transport: Transport,
+    pub streamed: bool,
+    pub outcome: Outcome,
+    pub headers_at: Option<f64>,
+    pub end_at: f64,
+    pub hints: Hints,
+    pub reads: Vec<Read>,
+    pub stamps: Vec<Stamp>,
+    /// From each tool call to the next generated output.
+    pub tool_waits: Vec<Span>,
+    pub page: PageEvidence,
+    pub visibility: Visibility,
+    /// The frames that showed more of the answer.
+    pub visible: Vec<Point>,
+    /// The screen showed the answer to its end.
+    pub all_shown: bool,
+}

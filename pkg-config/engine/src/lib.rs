@@ -1,0 +1,1 @@
+//! The Wasm module behind the measuring script.
