@@ -1,0 +1,126 @@
+//! The columns of the CSV, shared by its writer and its reader.
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Text,
+    Number,
+    Flag,
+    /// An array, as JSON.
+    List,
+}
+use Kind::{Flag, List, Number, Text};
+
+/// Stands for one column per label, since labels differ from log to log.
+pub(crate) const LABELS: &str = "labels.";
+
+/// Begins the columns that only a log kept with `keepText` has.
+pub(crate) const TEXTS: &str = "text.";
+
+/// In the record's order.
+pub(crate) const COLUMNS: &[(&str, Kind)] = &[
+    ("schema", Number),
+    ("id", Text),
+    ("started_at", Text),
+    ("endpoint", Text),
+    ("request_id", Text),
+    ("transport", Text),
+    ("format", Text),
+    ("model", Text),
+    ("prompt_hash", Text),
+    ("streamed", Flag),
+    ("background", Flag),
+    ("resumed", Flag),
+    ("sample_rate", Number),
+    ("status", Number),
+    ("outcome", Text),
+    ("error", Text),
+    ("skipped_events", Number),
+    ("finish_reason", Text),
+    (LABELS, Text),
+    ("concurrent", Number),
+    ("task.id", Text),
+    ("task.attempt", Number),
+    ("task.useful_ms", Number),
+    ("task.accepted", Flag),
+    ("input_delay_ms", Number),
+    ("stream_request_ms", Number),
+    ("headers_ms", Number),
+    ("first_byte_ms", Number),
+    ("first_token_ms", Number),
+    ("first_reasoning_ms", Number),
+    ("first_tool_call_ms", Number),
+    ("first_answer_ms", Number),
+    ("last_answer_ms", Number),
+    ("end_ms", Number),
+    ("tool_wait_ms", Number),
+    ("visibility", Text),
+    ("first_visible_ms", Number),
+    ("first_sentence_ms", Number),
+    ("last_visible_ms", Number),
+    ("input_tokens", Number),
+    ("cached_tokens", Number),
+    ("output_tokens", Number),
+    ("reasoning_tokens", Number),
+    ("token_source", Text),
+    ("answer_tokens", Number),
+    ("answer_token_source", Text),
+    ("answer_chars", Number),
+    ("answer_words", Number),
+    ("tool_calls", Number),
+    ("decode_tps", Number),
+    ("e2e_tps", Number),
+    ("prefill_tps", Number),
+    ("normalized_tps", Number),
+    ("itl_ms", Number),
+    ("visible_tps", Number),
+    ("visible_wps", Number),
+    ("unavailable.decode_tps", Text),
+    ("unavailable.e2e_tps", Text),
+    ("unavailable.prefill_tps", Text),
+    ("unavailable.normalized_tps", Text),
+    ("unavailable.itl_ms", Text),
+    ("unavailable.visible_tps", Text),
+    ("unavailable.visible_wps", Text),
+    ("server.load_ms", Number),
+    ("server.prefill_ms", Number),
+    ("server.decode_ms", Number),
+    ("server.decode_tps", Number),
+    ("arrival.updates", Number),
+    ("arrival.gap_p50_ms", Number),
+    ("arrival.gap_p95_ms", Number),
+    ("arrival.gap_max_ms", Number),
+    ("arrival.stalls", Number),
+    ("arrival.stall_ms", Number),
+    ("arrival.fluidity", Number),
+    ("render.updates", Number),
+    ("render.gap_p50_ms", Number),
+    ("render.gap_p95_ms", Number),
+    ("render.gap_max_ms", Number),
+    ("render.stalls", Number),
+    ("render.stall_ms", Number),
+    ("render.fluidity", Number),
+    ("render_lag_ms.p50", Number),
+    ("render_lag_ms.p95", Number),
+    ("render_lag_ms.max", Number),
+    ("timeline.arrival", List),
+    ("timeline.visible", List),
+    ("delivery", Text),
+    ("findings", List),
+    ("text.prompt", Text),
+    ("text.reasoning", Text),
+    ("text.answer", Text),
+];
+
+/// Whether a field of the record maps names of the app's choosing, dots and all, to text.
+pub(crate) fn is_map(field: &str) -> bool {
+    field == "labels" || field == "unavailable"
+}
+
+/// None for a column that this release does not know.
+pub(crate) fn kind_of(column: &str) -> Option<Kind> {
+    if column.split_once('.').is_some_and(|(field, _)| is_map(field)) {
+        return Some(Text);
+    }
+    COLUMNS.iter().find(|(name, _)| *name == column).map(|(_, kind)| *kind)
+}
