@@ -1,0 +1,3 @@
+mod relay;
+mod simulated;
+mod support;
