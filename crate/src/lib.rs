@@ -2,6 +2,7 @@
 
 pub mod diagnosis;
 pub mod export;
+mod json;
 pub mod record;
 pub mod request;
 pub mod tokens;

@@ -1,5 +1,35 @@
 //! What a request says of itself.
 
+use crate::json::Json;
+
+const SYSTEM_KEYS: &[&str] = &["system", "instructions", "systemInstruction", "system_instruction"];
+const CONVERSATION_KEYS: &[&str] = &["messages", "contents", "input"];
+/// Where a request that is not a conversation keeps its one prompt.
+const PROMPT_KEYS: &[&str] = &["prompt", "inputs", "message", "text", "question", "query"];
+/// Endings of paths that only generate.
+const GENERATING_PATHS: &[&str] = &[
+    "/completions",
+    "/v1/responses",
+    ":streamGenerateContent",
+    ":generateContent",
+    "/converse-stream",
+    "/invoke-with-response-stream",
+    "/generate_stream",
+    "/runs/stream",
+];
+/// Parts of paths that take a model and a text, and give no answer to read.
+const OTHER_PATHS: &[&str] = &[
+    "/embed",
+    ":embed",
+    "/moderations",
+    "/audio/",
+    "/images/",
+    "/rerank",
+    "/count_tokens",
+    ":countTokens",
+    "/tokenize",
+];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Asked {
     pub model: Option<String>,
@@ -10,7 +40,54 @@ pub struct Asked {
 }
 
 impl Asked {
-    pub fn read(_url: &str, _body: Option<&str>) -> Self {
-        Self::default()
+    pub fn read(url: &str, body: Option<&str>) -> Self {
+        let path = url.split(['?', '#']).next().unwrap_or(url);
+        let body = body.and_then(Json::parse).unwrap_or(Json::Null);
+        let model = body["model"].word().map(str::to_owned).or_else(|| model_in_path(path));
+
+        let mut texts = Vec::new();
+        gather(body.any(SYSTEM_KEYS), &mut texts);
+        let system_texts = texts.len();
+        let conversation = body.any(CONVERSATION_KEYS);
+        gather(conversation, &mut texts);
+        for &key in PROMPT_KEYS {
+            if texts.len() == system_texts {
+                gather(&body[key], &mut texts);
+            }
+        }
+
+        let has_roles = conversation.items().iter().any(|message| message["role"].exists());
+        let prompts_a_model = texts.len() > system_texts
+            && (model.is_some() || body["prompt"].exists() && body["stream"].is_true());
+        let generates = body.exists() && GENERATING_PATHS.iter().any(|&ending| path.ends_with(ending));
+        Self {
+            model,
+            prompt: (!texts.is_empty()).then(|| texts.join("\n")),
+            model_call: (has_roles || prompts_a_model || generates)
+                && !OTHER_PATHS.iter().any(|&part| path.contains(part)),
+        }
     }
+}
+
+/// Collects the text of a string, a message, a part, or a list of any of them.
+fn gather<'a>(json: &'a Json, texts: &mut Vec<&'a str>) {
+    texts.extend(json.word());
+    for item in json.items() {
+        gather(item, texts);
+    }
+    if json.is_object() {
+        // The AI SDK sends a message's text in `parts`, and its version 4 again in `content`.
+        gather(json.any(&["parts", "content", "text", "messages"]), texts);
+    }
+}
+
+/// Gemini has `/models/NAME:action`; Bedrock has `/model/NAME/action`, with the name percent-encoded.
+fn model_in_path(path: &str) -> Option<String> {
+    let mut segments = path.rsplit('/');
+    let (last, parent) = (segments.next()?, segments.next()?);
+    if parent == "models" {
+        return last.split_once(':').map(|(model, _)| model.to_owned());
+    }
+    (segments.next()? == "model" && (last.starts_with("converse") || last.starts_with("invoke")))
+        .then(|| parent.replace("%3A", ":").replace("%2F", "/"))
 }

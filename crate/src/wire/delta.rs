@@ -1,3 +1,7 @@
+use super::Usage;
+use super::reply::Reply;
+use super::usage::count;
+use crate::json::Json;
 use crate::record::Outcome;
 use serde::Serialize;
 
@@ -22,19 +26,43 @@ pub struct Delta {
 
 impl Delta {
     /// Reads the JSON form. A field of the wrong type counts as absent.
-    pub fn from_json(_json: &str) -> Self {
-        Self::default()
+    pub fn from_json(json: &str) -> Self {
+        let json = Json::parse(json).unwrap_or(Json::Null);
+        let string = |key| json[key].as_str().map(str::to_owned);
+        let usage = &json["usage"];
+        Self {
+            answer: string("answer"),
+            answer_so_far: string("answerSoFar"),
+            reasoning: string("reasoning"),
+            tool_call: json["toolCall"].is_true().then_some(true),
+            model: string("model"),
+            usage: usage.is_object().then(|| Usage {
+                input: count(&usage["input"]),
+                cached: count(&usage["cached"]),
+                output: count(&usage["output"]),
+                reasoning: count(&usage["reasoning"]),
+            }),
+            finish_reason: string("finishReason"),
+            error: string("error"),
+            end: json["end"].word().map(Outcome::from).filter(|end| !matches!(end, Outcome::Other(_))),
+        }
     }
-}
 
-/// The provider's token counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
-pub struct Usage {
-    /// Cached tokens included.
-    pub input: Option<u32>,
-    pub cached: Option<u32>,
-    /// Reasoning and tool calls included.
-    pub output: Option<u32>,
-    pub reasoning: Option<u32>,
+    pub(super) fn tell(self, reply: &mut Reply) {
+        reply.reasoning(self.reasoning.as_deref().unwrap_or(""));
+        reply.answer(self.answer.as_deref().unwrap_or(""));
+        reply.answer_so_far(self.answer_so_far.as_deref().unwrap_or(""));
+        if self.tool_call == Some(true) {
+            reply.tool_call("");
+        }
+        reply.model(self.model.as_deref());
+        reply.usage(self.usage.unwrap_or_default());
+        reply.finish_reason(self.finish_reason.as_deref());
+        if let Some(error) = &self.error {
+            reply.fail(error);
+        }
+        if let Some(outcome) = self.end {
+            reply.end(outcome);
+        }
+    }
 }

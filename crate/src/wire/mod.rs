@@ -1,8 +1,19 @@
-//! From a response's bytes to what the model said.
+//! From a response's bytes to what the model said: `framing` cuts them into events, `format` reads each event,
+//! and `reply` gathers what they say.
 
+mod decoder;
 mod delta;
+mod dispatch;
+mod error;
+mod format;
+mod framing;
+mod reply;
+mod think;
+mod usage;
 
-pub use delta::{Delta, Usage};
+pub use decoder::Decoder;
+pub use delta::Delta;
+pub use usage::Usage;
 
 use crate::record::{Format, Outcome, ServerTimings};
 
@@ -47,12 +58,16 @@ pub struct Facts {
     pub foreign: bool,
     /// The body is one whole reply object.
     pub whole_reply: bool,
+    /// The body says that it replays an answer under way.
+    pub resumed: bool,
     pub id: Option<String>,
     pub model: Option<String>,
     pub usage: Usage,
     /// The provider counted output that was not streamed as the answer, reasoning or a tool call: other
     /// choices, or reasoning that was hidden, redacted or summarised.
     pub unstreamed_output: bool,
+    /// Usage covers several choices, of which only the first is decoded.
+    pub other_choices: bool,
     pub server: Option<ServerTimings>,
     pub tool_calls: u32,
     pub skipped_events: u32,
@@ -62,7 +77,7 @@ pub struct Facts {
     pub ending: Option<Outcome>,
 }
 
-/// The app's own reader, given each event's name and data.
+/// The app's own reader, given each event's name and data. Unframed text is given to it read by read.
 pub type CustomReader = Box<dyn FnMut(Option<&str>, &str) -> Reading>;
 
 /// What the app's own reader makes of an event.
@@ -72,34 +87,4 @@ pub enum Reading {
     Metadata,
     /// Left to the built-in formats.
     Pass,
-}
-
-/// Decodes one response.
-pub struct Decoder {
-    facts: Facts,
-}
-
-impl Decoder {
-    pub fn new(_content_type: &str, _custom: Option<CustomReader>) -> Self {
-        Self { facts: Facts::default() }
-    }
-
-    pub fn push(&mut self, _bytes: &[u8], _at: f64) -> Decoded {
-        Decoded::default()
-    }
-
-    /// Takes output that the app has decoded itself.
-    pub fn push_delta(&mut self, _delta: Delta, _at: f64) -> Decoded {
-        Decoded::default()
-    }
-
-    /// Gives up what was held back. Only after a `clean` close does an unterminated last event count,
-    /// and is a format without an end marker complete.
-    pub fn finish(&mut self, _clean: bool) -> Decoded {
-        Decoded::default()
-    }
-
-    pub fn facts(&self) -> &Facts {
-        &self.facts
-    }
 }

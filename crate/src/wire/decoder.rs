@@ -1,0 +1,78 @@
+use super::dispatch::Dispatch;
+use super::framing::{Framer, Opening};
+use super::{CustomReader, Decoded, Delta, Facts};
+
+/// Decodes one response. Where its bytes are cut makes no difference to the text or the facts.
+///
+/// ```
+/// use streamgauge::wire::Decoder;
+///
+/// let mut decoder = Decoder::new("text/event-stream", None);
+/// assert!(decoder.push(br#"data: {"choices":[{"delta":{"con"#, 80.0).pieces.is_empty());
+/// let decoded = decoder.push(b"tent\":\"Hi\"}}]}\n\n", 95.0);
+/// assert_eq!((decoded.pieces[0].text.as_str(), decoded.pieces[0].at), ("Hi", 95.0));
+/// ```
+pub struct Decoder {
+    stage: Stage,
+    dispatch: Dispatch,
+}
+
+enum Stage {
+    Opening(Opening),
+    Framed(Box<dyn Framer>),
+    Over,
+}
+
+impl Decoder {
+    pub fn new(content_type: &str, custom: Option<CustomReader>) -> Self {
+        Self { stage: Stage::Opening(Opening::new(content_type)), dispatch: Dispatch::new(custom) }
+    }
+
+    pub fn push(&mut self, bytes: &[u8], at: f64) -> Decoded {
+        self.dispatch.reply.at = at;
+        match &mut self.stage {
+            Stage::Opening(opening) => {
+                if let Some(framer) = opening.push(bytes, at, &mut self.dispatch) {
+                    self.stage = Stage::Framed(framer);
+                }
+            }
+            Stage::Framed(framer) => framer.push(bytes, &mut self.dispatch),
+            Stage::Over => {}
+        }
+        if self.facts().foreign {
+            self.stage = Stage::Over;
+        }
+        let mid_event = match &self.stage {
+            Stage::Opening(opening) => opening.mid_event(),
+            Stage::Framed(framer) => framer.mid_event(),
+            Stage::Over => false,
+        };
+        Decoded { mid_event, ..self.dispatch.reply.take() }
+    }
+
+    /// Takes output that the app has decoded itself.
+    pub fn push_delta(&mut self, delta: Delta, at: f64) -> Decoded {
+        self.dispatch.reply.at = at;
+        self.dispatch.delta(delta);
+        self.dispatch.reply.take()
+    }
+
+    /// Gives up what was held back. Only after a `clean` close does an unterminated last event count,
+    /// and is a format without an end marker complete.
+    pub fn finish(&mut self, clean: bool) -> Decoded {
+        let framer = match std::mem::replace(&mut self.stage, Stage::Over) {
+            Stage::Opening(mut opening) => opening.finish(&mut self.dispatch),
+            Stage::Framed(framer) => Some(framer),
+            Stage::Over => None,
+        };
+        if let Some(mut framer) = framer.filter(|_| clean) {
+            framer.finish(&mut self.dispatch);
+        }
+        self.dispatch.close(clean);
+        self.dispatch.reply.take()
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.dispatch.reply.facts
+    }
+}

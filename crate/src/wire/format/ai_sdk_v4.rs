@@ -1,0 +1,63 @@
+//! The data stream of Vercel's AI SDK up to version 4: lines of a code, a colon and JSON.
+
+use super::tool_ids::ToolIds;
+use super::{Event, Origin, Reader, Reply};
+use crate::json::Json;
+use crate::record::Format;
+use crate::wire::{Facts, Kind, Usage};
+
+#[derive(Default)]
+pub struct AiSdkV4 {
+    tools: ToolIds,
+    /// Early versions send text alone. One that opens a step also ends its message.
+    owes_finish: bool,
+    steps: Usage,
+}
+
+impl Reader for AiSdkV4 {
+    fn format(&self) -> Format {
+        Format::AiSdk
+    }
+
+    fn read(&mut self, event: &Event, reply: &mut Reply) -> bool {
+        let Some((code, json)) = event.data.split_once(':').filter(|_| event.origin == Origin::Line) else {
+            return false;
+        };
+        let Some(json) = Json::parse(json) else { return false };
+        match (code, json.as_str()) {
+            ("0", Some(text)) => reply.answer(text),
+            ("g", Some(text)) => reply.reasoning(text),
+            ("3", Some(message)) => reply.fail(message),
+            ("i", _) => reply.hides_output(),
+            ("b" | "9", _) if json["toolCallId"].exists() => {
+                if self.tools.start(json["toolCallId"].text(), Kind::ToolCall, json["toolName"].text(), reply)
+                {
+                    reply.output(Kind::ToolCall, &json["args"].spelled());
+                }
+            }
+            ("c", _) => reply.output(Kind::ToolCall, json["argsTextDelta"].text()),
+            ("f", _) if json["messageId"].exists() => {
+                self.owes_finish = true;
+                reply.id(json["messageId"].word());
+            }
+            ("e" | "d", _) if json["finishReason"].exists() => {
+                reply.finish_reason(json["finishReason"].word());
+                let usage = Usage::read(&json["usage"]);
+                if code == "e" {
+                    self.steps = self.steps.plus(usage);
+                    reply.usage(self.steps);
+                } else {
+                    reply.usage(usage);
+                    reply.complete();
+                }
+            }
+            ("2" | "8" | "a" | "h" | "j" | "k", None) => {}
+            _ => return false,
+        }
+        true
+    }
+
+    fn complete_at_close(&self, facts: &Facts) -> bool {
+        !self.owes_finish && facts.skipped_events == 0
+    }
+}

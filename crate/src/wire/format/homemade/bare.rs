@@ -1,0 +1,95 @@
+//! Events whose data is the text itself, bare or as a JSON string.
+
+use super::growth::Growth;
+use super::label::{Label, is_heartbeat};
+use crate::record::Format;
+use crate::wire::format::{Event, Origin, Reader, Reply};
+use crate::wire::{Facts, Kind};
+
+const END_MARKERS: &[&str] = &["[DONE]", "[END]", "[EOS]", "<END>"];
+/// As many as it takes for the stream to be given up as foreign.
+const MAX_NUMBERS: usize = 32;
+
+#[derive(Default)]
+pub struct Bare {
+    /// Whether texts are JSON strings, as the first one shows.
+    quoted: Option<bool>,
+    answer: Growth,
+    reasoning: Growth,
+    /// Opening events that begin with a digit, and their moments. Counters and clocks send nothing else.
+    numbers: Vec<(f64, String)>,
+}
+
+impl Reader for Bare {
+    fn format(&self) -> Format {
+        Format::Generic
+    }
+
+    fn read(&mut self, event: &Event, reply: &mut Reply) -> bool {
+        let (data, label) = (event.data, Label::of(event));
+        let started = self.quoted.is_some();
+        let is_string = event.json.as_str().is_some();
+        if !started && reply.outputs > 0 && label != Label::End || event.origin != Origin::Sse && !is_string {
+            return false;
+        }
+        if END_MARKERS.contains(&data) || label == Label::End && !event.json.is_object() {
+            let is_ours = reply.outputs > 0 || !self.numbers.is_empty() && data == "[DONE]";
+            if is_ours {
+                self.release(reply);
+                reply.complete();
+            }
+            return is_ours;
+        }
+        let kind = match label {
+            Label::None | Label::Text => Kind::Answer,
+            Label::Reasoning => Kind::Reasoning,
+            _ => return false,
+        };
+        let is_structure =
+            !event.json.fields().is_empty() || event.json.items().iter().any(|item| item.is_object());
+        let opens_like_json = data.len() > 2 && data.starts_with(['{', '[']);
+        if is_structure || !started && (opens_like_json || is_heartbeat(event)) {
+            return false;
+        }
+        if !started && label == Label::None && data.starts_with(|first: char| first.is_ascii_digit()) {
+            if self.numbers.len() < MAX_NUMBERS {
+                self.numbers.push((reply.at, data.to_owned()));
+            }
+            return false;
+        }
+        let text = match (*self.quoted.get_or_insert(is_string), event.json.as_str()) {
+            (false, _) => data,
+            (true, Some(text)) => text,
+            (true, None) => return false,
+        };
+        self.release_numbers(reply);
+        if kind == Kind::Answer {
+            self.reasoning.release(Kind::Reasoning, reply);
+            self.answer.push(kind, text, reply);
+        } else {
+            self.reasoning.push(kind, text, reply);
+        }
+        true
+    }
+
+    fn complete_at_close(&self, _facts: &Facts) -> bool {
+        true
+    }
+
+    fn release(&mut self, reply: &mut Reply) {
+        self.release_numbers(reply);
+        self.reasoning.release(Kind::Reasoning, reply);
+        self.answer.release(Kind::Answer, reply);
+    }
+}
+
+impl Bare {
+    fn release_numbers(&mut self, reply: &mut Reply) {
+        let now = reply.at;
+        for (at, text) in self.numbers.drain(..) {
+            reply.at = at;
+            self.answer.push(Kind::Answer, &text, reply);
+        }
+        reply.at = now;
+    }
+}

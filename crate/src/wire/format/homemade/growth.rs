@@ -1,0 +1,90 @@
+//! Tells whether a stream's texts are deltas or the whole text so far, which nothing in them says.
+
+use crate::wire::Kind;
+use crate::wire::reply::{Reply, after_chars};
+
+/// By chance a delta may begin with the one before it, as `*` and `**` do. It does not happen twice running,
+/// nor after a delta of this many bytes.
+const CONVINCING_BYTES: usize = 8;
+/// Equal texts tell nothing. After this many they are taken for deltas.
+const MAX_UNDECIDED: usize = 8;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Mode {
+    #[default]
+    Undecided,
+    Deltas,
+    SoFar,
+}
+
+#[derive(Default)]
+pub struct Growth {
+    mode: Mode,
+    /// While undecided, every text with its moment. All but the first are held back.
+    texts: Vec<(f64, String)>,
+    /// Characters given to the reply.
+    chars: usize,
+    /// The first bytes of them, by which a repeat of the whole text is known.
+    opening: String,
+}
+
+impl Growth {
+    pub fn push(&mut self, kind: Kind, text: &str, reply: &mut Reply) {
+        if text.is_empty() {
+            return;
+        }
+        if self.mode == Mode::Undecided {
+            let (first, last) = (self.texts.first(), self.texts.last());
+            let Some(((_, first), (_, last))) = first.zip(last) else {
+                self.texts.push((reply.at, text.to_owned()));
+                return self.give(reply.at, kind, text, reply);
+            };
+            if !text.starts_with(last.as_str()) || self.texts.len() == MAX_UNDECIDED && text == first {
+                self.decide(Mode::Deltas, kind, reply);
+            } else if text.len() > last.len() && (last.len() > first.len() || last.len() >= CONVINCING_BYTES)
+                || self.texts.len() == MAX_UNDECIDED
+            {
+                self.decide(Mode::SoFar, kind, reply);
+            } else {
+                // It is output, though which part of it is new is not yet known.
+                reply.outputs += 1;
+                return self.texts.push((reply.at, text.to_owned()));
+            }
+        }
+        self.give(reply.at, kind, text, reply);
+    }
+
+    /// Takes the text of a last event, which may be a last delta or repeat everything.
+    pub fn push_last(&mut self, kind: Kind, text: &str, may_be_delta: bool, reply: &mut Reply) {
+        self.release(kind, reply);
+        let repeats = text.trim_ascii_start().starts_with(self.opening.trim_ascii());
+        if repeats && (self.chars == 0 || self.mode == Mode::SoFar) {
+            self.give(reply.at, kind, text, reply);
+        } else if repeats && self.mode == Mode::Undecided {
+            self.give(reply.at, kind, after_chars(text, self.chars), reply);
+        } else if !repeats && may_be_delta {
+            self.give(reply.at, kind, text, reply);
+        }
+    }
+
+    pub fn release(&mut self, kind: Kind, reply: &mut Reply) {
+        if let [(_, first), .., (_, last)] = self.texts.as_slice() {
+            let grew = last.len() > first.len() || first.len() >= CONVINCING_BYTES;
+            self.decide(if grew { Mode::SoFar } else { Mode::Deltas }, kind, reply);
+        }
+    }
+
+    fn decide(&mut self, mode: Mode, kind: Kind, reply: &mut Reply) {
+        self.mode = mode;
+        for (at, text) in std::mem::take(&mut self.texts).iter().skip(1) {
+            self.give(*at, kind, text, reply);
+        }
+    }
+
+    fn give(&mut self, at: f64, kind: Kind, text: &str, reply: &mut Reply) {
+        let new = if self.mode == Mode::SoFar { after_chars(text, self.chars) } else { text };
+        self.opening.extend(new.chars().take((2 * CONVINCING_BYTES).saturating_sub(self.chars)));
+        self.chars = self.chars.saturating_add(new.chars().count());
+        reply.output_at(at, kind, new);
+    }
+}

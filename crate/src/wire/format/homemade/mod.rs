@@ -1,0 +1,10 @@
+//! Streams that follow no specification, read by the habits that their authors share.
+
+mod bare;
+mod growth;
+mod keyed;
+mod label;
+
+pub use bare::Bare;
+pub use keyed::Keyed;
+pub use label::is_heartbeat;

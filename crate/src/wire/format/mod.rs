@@ -1,0 +1,77 @@
+//! One file for each format. To add one, write its `Reader` and list it in `readers`.
+
+mod ag_ui;
+mod ai_sdk;
+mod ai_sdk_v4;
+mod anthropic;
+mod bedrock;
+mod cohere;
+mod gemini;
+mod homemade;
+mod langgraph;
+mod ollama;
+mod openai_chat;
+mod openai_responses;
+mod parts;
+mod tgi;
+mod tool_ids;
+
+pub use homemade::is_heartbeat;
+
+use super::Facts;
+use super::framing::Origin;
+use super::reply::Reply;
+use crate::json::Json;
+use crate::record::Format;
+
+/// In the order in which they are asked.
+pub fn readers() -> Vec<Box<dyn Reader>> {
+    vec![
+        Box::<openai_chat::OpenAiChat>::default(),
+        Box::new(openai_responses::OpenAiResponses),
+        Box::<anthropic::Anthropic>::default(),
+        Box::new(gemini::Gemini),
+        Box::new(ollama::Ollama),
+        Box::new(cohere::Cohere),
+        Box::<bedrock::Bedrock>::default(),
+        Box::new(tgi::Tgi),
+        Box::<ai_sdk::AiSdk>::default(),
+        Box::<ai_sdk_v4::AiSdkV4>::default(),
+        Box::<ag_ui::AgUi>::default(),
+        Box::<langgraph::LangGraph>::default(),
+        Box::<homemade::Keyed>::default(),
+        Box::<homemade::Bare>::default(),
+    ]
+}
+
+pub struct Event<'a> {
+    /// Empty if it has none, or the default one.
+    pub name: &'a str,
+    pub data: &'a str,
+    /// Null if the data is not JSON.
+    pub json: &'a Json<'a>,
+    pub origin: Origin,
+}
+
+impl Event<'_> {
+    /// The payload's `type`.
+    fn kind(&self) -> &str {
+        self.json["type"].text()
+    }
+}
+
+/// Reads the events of one response. `[DONE]` and the usual shapes of error are read for it.
+pub trait Reader {
+    fn format(&self) -> Format;
+
+    /// Tells the reply what the event says. False if the event is not of this format.
+    fn read(&mut self, event: &Event, reply: &mut Reply) -> bool;
+
+    /// Whether a clean close with no end marker is a whole answer.
+    fn complete_at_close(&self, _facts: &Facts) -> bool {
+        false
+    }
+
+    /// Gives up any text that it holds back.
+    fn release(&mut self, _reply: &mut Reply) {}
+}

@@ -1,0 +1,4 @@
+//! The decoder, through its public interface.
+
+mod recordings;
+mod support;
