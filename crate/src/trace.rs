@@ -75,8 +75,29 @@ impl Hints {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageEvidence {
-    /// When the main thread could not take a read.
+    /// When the main thread could not take a read, going by a timer that fired late.
     pub busy: Vec<Span>,
+    /// The browser's Long Animation Frames.
+    pub long_frames: Vec<Span>,
+    /// The script that ran longest in one of them.
+    pub slowest_script: Option<String>,
+    /// There were more busy stretches than are kept, so the page cannot be ruled out.
+    pub overflowed: bool,
+    pub resource: Option<ResourceTiming>,
+}
+
+/// From the request's Resource Timing entry. Another origin must send `Timing-Allow-Origin` for there to be any.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ResourceTiming {
+    /// When the request left the browser.
+    pub sent_at: f64,
+    /// The wait before that, without DNS, TCP and TLS.
+    pub queued_ms: f64,
+    /// As in `http/1.1` or `h2`.
+    pub protocol: String,
+    /// The body was smaller on the wire than decoded.
+    pub compressed: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

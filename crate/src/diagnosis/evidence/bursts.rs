@@ -1,0 +1,132 @@
+//! Groups reads into bursts. What a buffer lets go at once can reach the page as many reads.
+
+use super::Stretches;
+use crate::diagnosis::NOTICEABLE_MS;
+use crate::record::Transport;
+use crate::trace::{Read, Trace};
+
+/// Reads this close are one burst: the gap is the page handling the previous read.
+const SAME_BURST_MS: f64 = 4.0;
+/// A read cut by a packet's end is followed by the rest at the link's speed, taken to be 2 Mbit/s at least.
+const SLOW_LINK_BYTES_PER_MS: f64 = 250.0;
+/// A little under the payload of one full packet.
+const PACKET_BYTES: f64 = 1000.0;
+/// XHR reports progress every 50 ms, so the rest of a block can come that much later.
+const XHR_THROTTLE_MS: f64 = 55.0;
+/// Reads this soon after a burst's first were already waiting with it.
+const HEAD_MS: f64 = 0.5;
+/// 4,000 deltas a second is more than the fastest models write.
+const FASTEST_DELTA_MS: f64 = 0.25;
+/// Stands in for the deltas of plain text.
+const CHARS_PER_TOKEN: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Burst {
+    /// Its first read.
+    pub at: f64,
+    /// Its last read.
+    pub end: f64,
+    pub bytes: f64,
+    pub events: f64,
+    pub deltas: f64,
+    pub chars: f64,
+    pub answer_chars: f64,
+    /// It ends inside an event.
+    pub cut: bool,
+    /// Since the previous burst, or since the request left.
+    pub silence: f64,
+    /// The part of the silence that a tool did not take.
+    pub wait: f64,
+    /// The part of the wait in which the page could have taken a read.
+    pub idle: f64,
+    /// How long the main thread had been busy when it arrived.
+    pub blocked: f64,
+    head_bytes: f64,
+    head_deltas: f64,
+}
+
+impl Burst {
+    pub fn duration(&self) -> f64 {
+        self.end - self.at
+    }
+
+    /// Several deltas, close together beside the silence before them.
+    pub fn is_bunched(&self) -> bool {
+        self.deltas >= 2.0 && self.duration() <= self.silence / 2.0
+    }
+
+    /// Its deltas were waiting together. A fast model's run starts with one delta, however quickly the rest follow.
+    pub fn is_dense(&self) -> bool {
+        let full_head = self.head_bytes >= PACKET_BYTES || self.head_bytes >= self.bytes / 2.0;
+        (self.head_deltas >= 2.0 && full_head)
+            || (self.deltas >= 2.0 && self.duration() < (self.deltas - 1.0) * FASTEST_DELTA_MS)
+    }
+
+    /// Something held these deltas for long enough to notice.
+    pub fn is_lump(&self) -> bool {
+        self.is_bunched() && self.is_dense() && self.wait >= NOTICEABLE_MS
+    }
+
+    /// A busy main thread may be all that gathered it.
+    pub fn is_masked(&self) -> bool {
+        self.idle < self.wait / 2.0
+    }
+
+    /// How long its first delta waited, if its deltas were written evenly through the silence.
+    pub fn hold(&self) -> f64 {
+        self.idle * (1.0 - 1.0 / self.deltas.max(1.0))
+    }
+}
+
+pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretches) -> Vec<Burst> {
+    let mut bursts: Vec<Burst> = Vec::new();
+    let mut previous: Option<&Read> = None;
+    for read in &trace.reads {
+        let joins = previous.zip(bursts.last()).is_some_and(|(previous, burst)| {
+            let gap = read.at - previous.at;
+            gap <= SAME_BURST_MS
+                || (gap <= burst.silence / 3.0 && gap <= rest_follows_within(trace, previous, read))
+        });
+        if !joins {
+            let from = previous.map_or(sent_at(trace, read), |previous| previous.at);
+            let silence = (read.at - from).max(0.0);
+            let wait = silence - tool_waits.within(from, read.at);
+            let idle = (wait - busy.within(from, read.at)).max(0.0);
+            let blocked = busy.leading_to(from, read.at);
+            bursts.push(Burst { at: read.at, silence, wait, idle, blocked, ..Burst::default() });
+        }
+        if let Some(burst) = bursts.last_mut() {
+            add(burst, read, framed);
+        }
+        previous = Some(read);
+    }
+    bursts
+}
+
+fn sent_at(trace: &Trace, first: &Read) -> f64 {
+    trace.page.resource.as_ref().map(|resource| resource.sent_at).filter(|&at| at <= first.at).unwrap_or(0.0)
+}
+
+/// How much later `read` can be and still be the rest of what `previous` began.
+fn rest_follows_within(trace: &Trace, previous: &Read, read: &Read) -> f64 {
+    if !previous.mid_event && f64::from(previous.bytes) < PACKET_BYTES {
+        return 0.0;
+    }
+    let throttle = if trace.transport == Transport::Xhr { XHR_THROTTLE_MS } else { 0.0 };
+    SAME_BURST_MS + throttle + f64::from(read.bytes).max(PACKET_BYTES) / SLOW_LINK_BYTES_PER_MS
+}
+
+fn add(burst: &mut Burst, read: &Read, framed: bool) {
+    let chars = f64::from(read.answer_chars) + f64::from(read.other_chars);
+    let deltas = if framed { f64::from(read.deltas) } else { chars / CHARS_PER_TOKEN };
+    burst.end = read.at;
+    burst.bytes += f64::from(read.bytes);
+    burst.events += f64::from(read.events);
+    burst.deltas += deltas;
+    burst.chars += chars;
+    burst.answer_chars += f64::from(read.answer_chars);
+    burst.cut = read.mid_event;
+    if read.at - burst.at <= HEAD_MS {
+        (burst.head_bytes, burst.head_deltas) = (burst.bytes, burst.deltas);
+    }
+}

@@ -1,0 +1,81 @@
+//! The trace, in the terms that the findings are judged in.
+
+mod bursts;
+mod stamps;
+mod stats;
+mod stretches;
+
+pub use bursts::Burst;
+pub use stamps::{Hold, Stamps};
+pub use stats::{largest, median, quantile, sum};
+pub use stretches::Stretches;
+
+use crate::trace::Trace;
+
+/// As in the record's cadence: a longer gap in the answer is a stall.
+pub const STALL_MS: f64 = 500.0;
+
+pub struct Evidence<'a> {
+    pub trace: &'a Trace,
+    /// The body is made of events. In plain text, where one write ended and the next began is lost.
+    pub framed: bool,
+    pub bursts: Vec<Burst>,
+    /// In all bursts.
+    pub deltas: f64,
+    pub busy: Stretches,
+    pub tool_waits: Stretches,
+    pub stamps: Option<Stamps>,
+    /// The time that a delta takes while the stream flows.
+    pub delta_ms: f64,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(trace: &'a Trace) -> Self {
+        let framed = trace.reads.iter().any(|read| read.events > 0);
+        let busy = Stretches::of(&[&trace.page.busy, &trace.page.long_frames]);
+        let tool_waits = Stretches::of(&[&trace.tool_waits]);
+        let bursts = bursts::group(trace, framed, &busy, &tool_waits);
+        let deltas = sum(&bursts, &|burst| burst.deltas);
+        let stamps = Stamps::of(trace, deltas, &busy);
+        let mut evidence = Self { trace, framed, bursts, deltas, busy, tool_waits, stamps, delta_ms: 0.0 };
+        evidence.delta_ms = flowing_delta_ms(evidence.output());
+        evidence
+    }
+
+    /// A burst brought what the source would have written during the wait before it, so the source had not paused.
+    pub fn caught_up(&self, burst: &Burst, wait: f64) -> bool {
+        (burst.deltas - 1.0) * self.delta_ms - burst.duration() >= wait / 2.0
+    }
+
+    /// The bursts from the first to the last that carried output.
+    pub fn output(&self) -> &[Burst] {
+        let first = self.bursts.iter().position(|burst| burst.deltas > 0.0).unwrap_or(0);
+        let end = self.bursts.iter().rposition(|burst| burst.deltas > 0.0).map_or(0, |last| last + 1);
+        &self.bursts[first..end]
+    }
+
+    /// From the first output to the last.
+    pub fn output_ms(&self) -> f64 {
+        let output = self.output();
+        output.first().zip(output.last()).map_or(0.0, |(first, last)| last.end - first.at)
+    }
+
+    /// The usual size of an event, or of a token of plain text.
+    pub fn event_bytes(&self) -> f64 {
+        median(self.output(), &|burst| (burst.deltas > 0.0).then(|| burst.bytes / burst.deltas))
+    }
+
+    /// The share of all deltas that came in such bursts.
+    pub fn share(&self, counts: &dyn Fn(&Burst) -> bool) -> f64 {
+        sum(&self.bursts, &|burst| if counts(burst) { burst.deltas } else { 0.0 }) / self.deltas.max(1.0)
+    }
+}
+
+fn flowing_delta_ms(output: &[Burst]) -> f64 {
+    let Some((first, later)) = output.split_first() else { return 0.0 };
+    let flowing = |burst: &Burst| burst.wait <= STALL_MS;
+    let ms = first.duration()
+        + sum(later, &|burst| if flowing(burst) { burst.wait + burst.duration() } else { 0.0 });
+    let first_deltas = if first.is_dense() { 0.0 } else { first.deltas - 1.0 };
+    ms / (first_deltas + sum(later, &|burst| if flowing(burst) { burst.deltas } else { 0.0 })).max(1.0)
+}

@@ -1,0 +1,40 @@
+//! Silence, then a close without the format's ending.
+
+use crate::diagnosis::evidence::{Evidence, median};
+use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
+use crate::record::{Finding, Outcome, Place};
+
+/// Timeouts are set in whole seconds, so this admits the shortest.
+const MIN_SILENCE_MS: f64 = 950.0;
+/// A slow stream that breaks between two deltas was not idle.
+const TIMES_USUAL_GAP: f64 = 3.0;
+
+pub fn find(evidence: &Evidence) -> Option<Finding> {
+    let trace = evidence.trace;
+    if !super::has_path(trace) || !matches!(trace.outcome, Outcome::Truncated | Outcome::Error) {
+        return None;
+    }
+    let last_sign = evidence.bursts.last().map(|burst| burst.end).or(trace.headers_at)?;
+    let mut silence = trace.end_at - last_sign - evidence.busy.leading_to(last_sign, trace.end_at);
+    let mut earlier = evidence.bursts.get(1..).unwrap_or_default();
+    // A buffering proxy lets go of what it holds as it closes. An error event there is the backend's own word.
+    if let [before @ .., last] = earlier
+        && silence < NOTICEABLE_MS
+        && !before.is_empty()
+        && last.deltas > 0.0
+        && last.deltas == last.events
+    {
+        (silence, earlier) = (last.silence - last.blocked, before);
+    }
+    if silence < MIN_SILENCE_MS.max(median(earlier, &|burst| Some(burst.silence)) * TIMES_USUAL_GAP) {
+        return None;
+    }
+    let seen = format!(
+        "Nothing came for {} ms, then the connection closed without the stream's ending. \
+         A backend that hung and died fits too.",
+        whole(silence)
+    );
+    let advice = "Send a comment line, such as `: ping`, every 15 s or well within that silence. Or raise the idle \
+                  timeout: `proxy_read_timeout` in nginx, `timeout server` in HAProxy, `ProxyTimeout` in Apache.";
+    Some(inferred("idle-timeout", Place::Path, Some(silence), seen, advice))
+}
