@@ -4,6 +4,8 @@ pub mod diagnosis;
 pub mod export;
 mod json;
 pub mod record;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod request;
 pub mod tokens;
 pub mod trace;

@@ -1,0 +1,90 @@
+//! Numbered lines of bounded length, ended by LF, CRLF or CR.
+
+use crate::report::Error;
+use std::io::{BufRead, BufReader, Read};
+
+/// A record has some kilobytes, or a few megabytes with the text of a very long prompt.
+pub(super) const MAX_RECORD_BYTES: usize = 64 << 20;
+
+/// Each read may be a call out of Wasm, so they are large.
+const READ_BYTES: usize = 256 << 10;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
+pub(super) struct Lines<'a> {
+    source: BufReader<&'a mut dyn Read>,
+    text: String,
+    ending: &'static str,
+    number: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(source: &'a mut dyn Read) -> Self {
+        let source = BufReader::with_capacity(READ_BYTES, source);
+        Self { source, text: String::new(), ending: "", number: 0 }
+    }
+
+    /// Files that were joined leave a byte order mark on any line.
+    pub fn text(&self) -> &str {
+        self.text.trim_start_matches(BYTE_ORDER_MARK)
+    }
+
+    /// Empty on a last line that has none.
+    pub fn ending(&self) -> &'static str {
+        self.ending
+    }
+
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Moves to the next line that is not blank. False at the end.
+    pub fn advance_to_content(&mut self) -> Result<bool, Error> {
+        while self.advance()? {
+            if !self.text().trim_start().is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Moves to the next line. False at the end.
+    pub fn advance(&mut self) -> Result<bool, Error> {
+        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        bytes.clear();
+        self.number += 1;
+        self.ending = self.read_line(&mut bytes)?;
+        self.text = String::from_utf8(bytes).map_err(|_| {
+            Error::new("the text is not UTF-8: save the file as UTF-8, in Excel as \"CSV UTF-8\"")
+                .on_line(self.number)
+        })?;
+        Ok(!(self.text.is_empty() && self.ending.is_empty()))
+    }
+
+    fn read_line(&mut self, line: &mut Vec<u8>) -> Result<&'static str, Error> {
+        loop {
+            let buffer = self.source.fill_buf()?;
+            let length = memchr::memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
+            let end = buffer.get(length).copied();
+            line.extend_from_slice(&buffer[..length]);
+            self.source.consume(length + usize::from(end.is_some()));
+            if line.len() > MAX_RECORD_BYTES {
+                return Err(too_long().on_line(self.number));
+            }
+            match end {
+                Some(b'\n') => return Ok("\n"),
+                Some(_) if self.source.fill_buf()?.starts_with(b"\n") => {
+                    self.source.consume(1);
+                    return Ok("\r\n");
+                }
+                Some(_) => return Ok("\r"),
+                None if length == 0 => return Ok(""),
+                None => {}
+            }
+        }
+    }
+}
+
+pub(super) fn too_long() -> Error {
+    Error::new(format!("the record is longer than the limit of {} MiB", MAX_RECORD_BYTES >> 20))
+}

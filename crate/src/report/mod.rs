@@ -1,0 +1,44 @@
+//! From a log to a decision: reading, summaries, comparisons, and exports to other systems.
+//!
+//! ```
+//! use streamgauge::report::{Options, parse_log, summarize};
+//!
+//! let log = r#"{"schema":1,"id":"a","started_at":"2026-01-02T03:04:05Z","outcome":"complete","end_ms":900}"#;
+//! let groups = summarize(&parse_log(log)?, &Options::default().target("end_ms", 1000.0))?;
+//! assert_eq!(groups[0].metrics["end_ms"].p50, 900.0);
+//! assert_eq!(groups[0].within_targets, Some(1.0));
+//! # Ok::<(), streamgauge::report::Error>(())
+//! ```
+//!
+//! A log too large to hold goes through a [`Run`].
+
+mod comparison;
+mod conditions;
+mod error;
+mod fields;
+mod log;
+mod metric;
+mod options;
+mod otlp;
+mod percentile;
+mod render;
+mod request;
+mod run;
+mod summary;
+mod targets;
+mod time;
+mod trace_events;
+
+pub use comparison::{Change, Comparison, Medians, Side, Verdict, compare};
+pub use conditions::{Concurrency, Conditions, Workload};
+pub use error::Error;
+pub use log::{log_to_jsonl, parse_log, read_log, record_from_json};
+pub use metric::{Metric, Sense};
+pub use options::{Options, Price};
+pub use otlp::{GEN_AI_CONVENTIONS, to_otlp};
+pub use percentile::{Distribution, percentile};
+pub use render::{Detail, Document, printable};
+pub use run::Run;
+pub use summary::{Group, SteadyState, Tasks, summarize};
+pub use targets::Budget;
+pub use trace_events::to_trace;

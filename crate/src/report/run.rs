@@ -1,0 +1,211 @@
+//! Gathers records into groups, one at a time.
+
+use super::error::{Error, quoted};
+use super::fields::{Field, Fields, Picker};
+use super::log::{self, Timelines};
+use super::request::{Request, Traits};
+use super::targets::Targets;
+use super::{Options, Price};
+use crate::export::columns::{COLUMNS, LABELS};
+use crate::record::{GaugeRecord, Labels};
+use std::collections::{BTreeMap, HashSet};
+use std::io::Read;
+use std::rc::Rc;
+
+/// Not a field of the record: whether other requests were open beside it.
+pub(super) const LOAD: &str = "load";
+
+const DEFAULT_GROUPING: [&str; 4] = ["endpoint", "model", "streamed", LOAD];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Load {
+    Alone,
+    Loaded,
+}
+
+impl Load {
+    fn of(fields: &Fields) -> Self {
+        if fields.number(Field::CONCURRENT).is_some_and(|open| open > 1.0) {
+            Self::Loaded
+        } else {
+            Self::Alone
+        }
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Alone => "alone",
+            Self::Loaded => "loaded",
+        }
+    }
+}
+
+/// A field that the options name.
+struct Selector {
+    name: String,
+    /// None for the load.
+    field: Option<Field>,
+    /// Whether this release or any record has it. If not, it was mistyped.
+    exists: bool,
+}
+
+impl Selector {
+    fn new(name: &str, picker: &mut Picker) -> Result<Self, Error> {
+        let not_single =
+            || Error::new(format!("{} has no single value: name one of its fields", quoted(name)));
+        let field = (name != LOAD).then(|| picker.include(name).ok_or_else(not_single)).transpose()?;
+        let exists =
+            name == LOAD || name.starts_with(LABELS) || COLUMNS.iter().any(|column| column.0 == name);
+        Ok(Self { name: name.to_owned(), field, exists })
+    }
+
+    fn read(&mut self, fields: &Fields) -> Option<String> {
+        let value =
+            self.field.map_or_else(|| Some(Load::of(fields).as_str().into()), |field| fields.spelled(field));
+        self.exists |= value.is_some();
+        value
+    }
+}
+
+struct Bucket {
+    requests: Vec<Request>,
+    shared_labels: Labels,
+}
+
+/// The requests of one group, in the order they started, without the warm-up.
+pub(super) struct Members<'a> {
+    pub key: BTreeMap<String, Option<String>>,
+    pub load: Load,
+    pub requests: Vec<&'a Request>,
+    pub warmup: usize,
+    pub shared_labels: &'a Labels,
+}
+
+/// Takes in records one at a time and keeps only what it summarises, for logs too large to hold.
+///
+/// ```no_run
+/// # use streamgauge::report::{Options, Run};
+/// let mut run = Run::new(&Options::default())?;
+/// run.read(std::fs::File::open("log.jsonl")?)?;
+/// let groups = run.summarize()?;
+/// # Ok::<(), streamgauge::report::Error>(())
+/// ```
+pub struct Run {
+    picker: Picker,
+    grouping: Vec<Selector>,
+    filters: Vec<(Selector, String)>,
+    warmup: usize,
+    pub(super) targets: Targets,
+    pub(super) prices: BTreeMap<String, Price>,
+    buckets: BTreeMap<(Vec<Option<String>>, Load), Bucket>,
+    traits: HashSet<Rc<Traits>>,
+    records: usize,
+}
+
+impl Run {
+    /// Fails on options that name no metric, or that no record could meet.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        for (model, price) in &options.prices {
+            if ![price.input, price.output, price.cached.unwrap_or(0.0)].iter().all(|price| *price >= 0.0) {
+                return Err(Error::new(format!("the prices of {} must be 0 or more", quoted(model))));
+            }
+        }
+        let mut picker = Picker::new();
+        let grouping = options.group_by.clone().unwrap_or_else(|| DEFAULT_GROUPING.map(String::from).into());
+        let mut select = |name: &String| Selector::new(name, &mut picker);
+        Ok(Self {
+            grouping: grouping.iter().map(&mut select).collect::<Result<_, _>>()?,
+            filters: (options.filters.iter().map(|(name, value)| Ok((select(name)?, value.clone()))))
+                .collect::<Result<_, Error>>()?,
+            picker,
+            warmup: options.warmup,
+            targets: Targets::new(&options.targets)?,
+            prices: options.prices.clone(),
+            buckets: BTreeMap::new(),
+            traits: HashSet::new(),
+            records: 0,
+        })
+    }
+
+    pub(super) fn of(records: &[GaugeRecord], options: &Options) -> Result<Self, Error> {
+        let mut run = Self::new(options)?;
+        for (index, record) in records.iter().enumerate() {
+            run.add(record).map_err(|error| error.in_record(index))?;
+        }
+        Ok(run)
+    }
+
+    /// Takes in a log in JSONL or CSV, line by line.
+    pub fn read(&mut self, file: impl Read) -> Result<(), Error> {
+        log::each_record(&mut log::decoded(file), Timelines::MayDrop, &mut |json| {
+            let fields = self.picker.pick(json)?;
+            fields.require_whole_record()?;
+            self.keep(&fields)
+        })
+    }
+
+    pub fn add(&mut self, record: &GaugeRecord) -> Result<(), Error> {
+        // A record in memory has this release's layout, whatever its `schema` says.
+        self.add_json(&serde_json::to_string(&GaugeRecord {
+            schema: crate::record::SCHEMA,
+            ..record.clone()
+        })?)
+    }
+
+    /// Takes in one record, which may lack any field but `outcome` and have others to group by.
+    pub fn add_json(&mut self, json: &str) -> Result<(), Error> {
+        let fields = self.picker.pick(json)?;
+        fields.require(Field::OUTCOME)?;
+        self.keep(&fields)
+    }
+
+    /// How many records it was given, those left out included.
+    pub fn records(&self) -> usize {
+        self.records
+    }
+
+    fn keep(&mut self, fields: &Fields) -> Result<(), Error> {
+        self.records += 1;
+        let key = self.grouping.iter_mut().map(|selector| selector.read(fields)).collect();
+        let mut wanted = !fields.is_true(Field::BACKGROUND);
+        for (selector, value) in &mut self.filters {
+            wanted &= selector.read(fields).as_ref() == Some(value);
+        }
+        if wanted {
+            let request = Request::new(fields, &mut self.traits)?;
+            let bucket = self.buckets.entry((key, Load::of(fields))).or_insert_with(|| Bucket {
+                requests: Vec::new(),
+                shared_labels: fields.labels.iter().cloned().collect(),
+            });
+            bucket.requests.push(request);
+            bucket
+                .shared_labels
+                .retain(|key, value| fields.labels.iter().any(|own| (&own.0, &own.1) == (key, value)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn groups(&self) -> Result<Vec<Members<'_>>, Error> {
+        let mut selectors = self.grouping.iter().chain(self.filters.iter().map(|(selector, _)| selector));
+        if let Some(unknown) = selectors.find(|selector| !selector.exists && self.records > 0) {
+            let name = quoted(&unknown.name);
+            return Err(Error::new(format!("no record has the field {name}; a label is named labels.NAME")));
+        }
+        let members = self.buckets.iter().map(|((values, load), bucket)| {
+            let names = self.grouping.iter().map(|selector| selector.name.clone());
+            let mut key: BTreeMap<_, _> = names.zip(values.iter().cloned()).collect();
+            if [Load::Alone, Load::Loaded]
+                .iter()
+                .all(|load| self.buckets.contains_key(&(values.clone(), *load)))
+            {
+                key.insert(LOAD.to_owned(), Some(load.as_str().to_owned()));
+            }
+            // A log is in the order that requests ended, and files may be given in any order.
+            let mut requests: Vec<_> = bucket.requests.iter().collect();
+            requests.sort_by(|a, b| a.start_ms.unwrap_or(0.0).total_cmp(&b.start_ms.unwrap_or(0.0)));
+            let warmup = requests.drain(..self.warmup.min(requests.len())).count();
+            Members { key, load: *load, requests, warmup, shared_labels: &bucket.shared_labels }
+        });
+        Ok(members.collect())
+    }
+}

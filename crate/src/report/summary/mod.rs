@@ -1,0 +1,101 @@
+//! Many requests in a few figures.
+
+mod tasks;
+mod throughput;
+
+pub use tasks::Tasks;
+pub use throughput::SteadyState;
+
+use super::conditions::{self, Conditions, count, share};
+use super::request::{Ending, samples};
+use super::run::{Members, Run};
+use super::targets::{Budget, Figure};
+use super::{Distribution, Error, Metric, Options};
+use crate::record::GaugeRecord;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use tasks::Spending;
+
+/// The requests that share a key. Background requests and the warm-up are in no figure.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Group {
+    pub key: BTreeMap<String, Option<String>>,
+    pub requests: usize,
+    /// Errors and truncated responses.
+    pub failures: usize,
+    pub aborted: usize,
+    /// Requests left out as the warm-up.
+    pub warmup: usize,
+    /// By field name. A figure that no request had is absent.
+    pub metrics: BTreeMap<String, Distribution>,
+    /// All output tokens, from the first request's start to the last response's end. Capacity, not reading speed.
+    pub aggregate_tps: Option<f64>,
+    pub steady_state: Option<SteadyState>,
+    /// The share of requests that completed and met every target for each request.
+    pub within_targets: Option<f64>,
+    /// Those requests per second.
+    pub goodput_rps: Option<f64>,
+    /// Those whose last attempt is in this group.
+    pub tasks: Option<Tasks>,
+    /// The cost of every request, retries and rejected tasks included, per accepted task.
+    pub cost_per_accepted_task: Option<f64>,
+    pub budgets: Vec<Budget>,
+    pub conditions: Conditions,
+    /// What else a reader of the figures should know.
+    pub notes: Vec<String>,
+}
+
+/// Summarises records by group, in the order of the groups' keys.
+pub fn summarize(records: &[GaugeRecord], options: &Options) -> Result<Vec<Group>, Error> {
+    Run::of(records, options)?.summarize()
+}
+
+impl Run {
+    /// As [`summarize`].
+    pub fn summarize(&self) -> Result<Vec<Group>, Error> {
+        let groups = self.groups()?;
+        let spending = tasks::by_group(&groups, &self.prices);
+        groups.into_iter().zip(spending).map(|(members, spending)| self.group(members, spending)).collect()
+    }
+
+    fn group(&self, members: Members, spending: Spending) -> Result<Group, Error> {
+        let requests = &members.requests;
+        let conditions = Conditions::of(requests, members.shared_labels.clone());
+        let mut notes = conditions::notes(requests, &conditions);
+        let seconds =
+            conditions::window(requests).map(|(from, to)| (to - from) / 1000.0).filter(|s| *s > 0.0);
+        let aggregate_tps = throughput::output_tokens(requests, &mut notes).zip(seconds).map(|(n, s)| n / s);
+        let within = self.targets.requests_within(requests);
+        let goodput_rps = within.zip(seconds).map(|(within, seconds)| within as f64 / seconds);
+        let cost_per_accepted_task =
+            if self.prices.is_empty() { None } else { spending.per_accepted_task(&mut notes) };
+        let budgets = self.targets.budgets(requests, &|figure| match figure {
+            Figure::Total("aggregate_tps") => Ok(aggregate_tps),
+            Figure::Total("goodput_rps") => Ok(goodput_rps),
+            Figure::Total(_) => Ok(cost_per_accepted_task),
+            Figure::Ratio(metric) => {
+                Err(Error::new(format!("the target {}.ratio needs two runs to compare", metric.name())))
+            }
+        })?;
+        let distribution =
+            |metric: Metric| Some((metric.name().to_owned(), Distribution::of(&samples(requests, metric))?));
+        Ok(Group {
+            key: members.key,
+            requests: requests.len(),
+            failures: count(requests, Ending::Failed),
+            aborted: count(requests, Ending::Aborted),
+            warmup: members.warmup,
+            metrics: Metric::all().filter_map(distribution).collect(),
+            aggregate_tps,
+            steady_state: throughput::steady_state(requests),
+            within_targets: within.and_then(|within| share(within, requests.len())),
+            goodput_rps,
+            tasks: (spending.tasks.count > 0).then_some(spending.tasks),
+            cost_per_accepted_task,
+            budgets,
+            conditions,
+            notes,
+        })
+    }
+}
