@@ -1,0 +1,208 @@
+//! Puts a record together.
+
+use super::endpoint::endpoint;
+use super::output::MOST_ENTRIES;
+use super::redact::redact;
+use super::{Counted, Measurement};
+use crate::diagnosis::diagnose;
+use crate::metrics::{first_sentence_end, tenth, thin};
+use crate::record::{GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility};
+use crate::trace::{PageEvidence, Span, Trace};
+use sha2::{Digest, Sha256};
+
+/// The options that shape every record.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub labels: Labels,
+    pub keep_text: bool,
+    pub salt: String,
+    pub sample_rate: f64,
+    pub timeline: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            labels: Labels::new(),
+            keep_text: false,
+            salt: String::new(),
+            sample_rate: 1.0,
+            timeline: true,
+        }
+    }
+}
+
+/// What the screen showed of the answer.
+#[derive(Clone, Debug, Default)]
+pub struct Screen {
+    pub frames: Vec<Point>,
+    pub all_shown: bool,
+    pub hidden_tab: bool,
+    /// The watching stopped while the page may still have been showing more.
+    pub interrupted: bool,
+}
+
+/// What a record needs from outside its own request.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub id: String,
+    pub started_at: String,
+    pub concurrent: u32,
+    pub screen: Screen,
+    pub page: PageEvidence,
+    /// The tokenizer's counts of [`Measurement::texts`].
+    pub counted: Option<Counted>,
+    /// The request's credentials, to be kept out of its error.
+    pub secrets: Vec<String>,
+}
+
+impl Measurement {
+    /// The figures that are cheap enough to give on every frame. The rest keep their defaults.
+    pub fn so_far(&self, settings: &Settings, context: &Context) -> GaugeRecord {
+        let mut record = self.describe(settings, context);
+        self.fill_figures(&mut record, context, false);
+        record
+    }
+
+    /// The final record, and the trace that its diagnosis rests on.
+    pub fn record(&self, settings: &Settings, context: &Context) -> (GaugeRecord, Trace) {
+        let mut record = self.describe(settings, context);
+        let (outcome, error) = self.outcome();
+        record.outcome = outcome;
+        record.error = error.map(|error| redact(&error, &context.secrets, self.prompt().unwrap_or("")));
+        record.prompt_hash = self.prompt().map(|prompt| hash(&settings.salt, prompt));
+        record.background = self.is_background(record.visibility == Visibility::NotFound);
+        record.end_ms = tenth(self.stopped_at().unwrap_or(0.0));
+        record.text = settings.keep_text.then(|| Texts {
+            prompt: self.prompt().map(str::to_owned),
+            reasoning: self.output.reasoning.text.clone(),
+            answer: self.output.answer.text.clone(),
+        });
+
+        let trace = self.trace(&record, context);
+        if !record.resumed && self.unfaithful().is_none() {
+            let diagnosis = diagnose(&trace);
+            (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
+        }
+        self.fill_figures(&mut record, context, true);
+        (record, trace)
+    }
+
+    /// Why the moments of the reads do not describe the network, if they do not.
+    pub(super) fn unfaithful(&self) -> Option<&'static str> {
+        if self.held_since.is_some_and(|held| self.output.last_token.is_none_or(|last| last > held)) {
+            Some("the app left over 1 MiB unread, so reads kept its pace")
+        } else {
+            (self.reads.len() == MOST_ENTRIES).then_some("the body came in too many reads to keep")
+        }
+    }
+
+    fn describe(&self, settings: &Settings, context: &Context) -> GaugeRecord {
+        let (facts, about, output) = (self.decoder.facts(), &self.request.about, &self.output);
+        let on_network =
+            |at: Option<f64>| at.filter(|&at| self.held_since.is_none_or(|held| at <= held)).map(tenth);
+        // In a replay the first text was generated long before it was asked for.
+        let first = |at: Option<f64>| at.filter(|_| !self.is_resumed());
+        let Screen { frames, all_shown, hidden_tab, interrupted } = &context.screen;
+        let mut labels = settings.labels.clone();
+        labels.extend(about.labels.clone().unwrap_or_default());
+
+        GaugeRecord {
+            schema: SCHEMA,
+            id: context.id.clone(),
+            started_at: context.started_at.clone(),
+            endpoint: endpoint(about.endpoint.as_ref().unwrap_or(&self.request.url)),
+            request_id: facts.id.clone().or(self.header_id.clone()),
+            transport: self.request.transport.clone(),
+            format: facts.format.clone().filter(|_| !self.refused()),
+            model: facts.model.clone().or(about.model.clone()).or(self.asked.model.clone()),
+            streamed: self.is_streamed(),
+            background: self.is_background(false),
+            resumed: self.is_resumed(),
+            sample_rate: settings.sample_rate,
+            status: self.status,
+            skipped_events: facts.skipped_events,
+            finish_reason: facts.finish_reason.clone(),
+            labels,
+            concurrent: context.concurrent,
+            input_delay_ms: self.request.input_delay.map(tenth),
+            stream_request_ms: self.request.stream_request.map(tenth),
+            headers_ms: self.headers_at.map(tenth),
+            first_byte_ms: on_network(
+                self.reads
+                    .first()
+                    .map(|read| read.at)
+                    .filter(|_| self.request.transport != Transport::Manual),
+            ),
+            first_token_ms: on_network(first(output.first_token)),
+            first_reasoning_ms: on_network(first(output.first_reasoning)),
+            first_tool_call_ms: on_network(first(output.first_tool_call)),
+            first_answer_ms: on_network(first(output.arrival.first().map(|point| point.0))),
+            last_answer_ms: on_network(output.last_answer),
+            tool_wait_ms: tenth(output.tool_waits.iter().fold(0.0, |sum, wait| sum + wait.ms)),
+            visibility: match () {
+                () if output.answer.chars == 0 => Visibility::NoAnswer,
+                () if *hidden_tab => Visibility::HiddenTab,
+                () if frames.is_empty() => Visibility::NotFound,
+                () => Visibility::Seen,
+            },
+            first_visible_ms: first(frames.first().map(|frame| tenth(frame.0))),
+            first_sentence_ms: first(self.first_sentence(&context.screen).map(tenth)),
+            last_visible_ms: frames
+                .last()
+                .filter(|_| *all_shown || !(*hidden_tab || *interrupted))
+                .map(|frame| tenth(frame.0)),
+            input_tokens: facts.usage.input,
+            cached_tokens: facts.usage.cached,
+            reasoning_tokens: facts.usage.reasoning,
+            answer_chars: output.answer.chars,
+            answer_words: output.answer.words(),
+            tool_calls: facts.tool_calls,
+            server: facts.server.clone(),
+            timeline: match settings.timeline {
+                true if self.unfaithful().is_none() => {
+                    Timeline { arrival: thin(&output.arrival), visible: thin(frames) }
+                }
+                true => Timeline { arrival: Vec::new(), visible: thin(frames) },
+                false => Timeline::default(),
+            },
+            ..GaugeRecord::default()
+        }
+    }
+
+    fn first_sentence(&self, screen: &Screen) -> Option<f64> {
+        let end = first_sentence_end(&self.output.answer.text);
+        let frame = end.and_then(|end| screen.frames.iter().find(|frame| frame.1 >= end));
+        // A complete answer is a whole line, even without a full stop.
+        let is_whole = screen.all_shown && self.stop.is_some() && self.outcome().0 == Outcome::Complete;
+        frame.or(screen.frames.last().filter(|_| is_whole)).map(|frame| frame.0)
+    }
+
+    fn trace(&self, record: &GaugeRecord, context: &Context) -> Trace {
+        let end_at = self.stopped_at().unwrap_or(0.0);
+        let mut tool_waits = self.output.tool_spans.clone();
+        tool_waits.extend(self.output.tool_since.map(|from| Span { from, to: end_at }));
+        Trace {
+            transport: record.transport.clone(),
+            streamed: record.streamed,
+            outcome: record.outcome.clone(),
+            headers_at: self.headers_at,
+            end_at,
+            hints: self.hints.clone(),
+            reads: self.reads.clone(),
+            stamps: self.stamps.clone(),
+            tool_waits,
+            page: context.page.clone(),
+            visibility: record.visibility.clone(),
+            visible: context.screen.frames.clone(),
+            // What the page had no time to show is not missing from it.
+            all_shown: context.screen.all_shown || context.screen.interrupted,
+        }
+    }
+}
+
+fn hash(salt: &str, prompt: &str) -> String {
+    let digest = Sha256::new().chain_update(salt).chain_update(prompt).finalize();
+    let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+}

@@ -1,0 +1,195 @@
+//! One request, from its start to its record. It is handed bytes and moments, and reads no clock.
+
+mod about;
+mod assemble;
+mod concurrency;
+mod endpoint;
+mod figures;
+mod output;
+mod redact;
+mod tasks;
+mod transcript;
+mod verdict;
+
+pub use crate::metrics::Counted;
+pub use about::About;
+pub use assemble::{Context, Screen, Settings};
+pub use concurrency::most_at_once;
+pub use tasks::Tasks;
+
+use crate::record::{Outcome, Transport};
+use crate::request::Asked;
+use crate::trace::{Hints, Read, Stamp};
+use crate::wire::{CustomReader, Decoded, Decoder, Delta, Piece};
+use output::{MOST_ENTRIES, Output};
+
+/// Where providers and gateways put the id of a response whose body has none.
+const ID_HEADERS: [&str; 4] = ["x-request-id", "request-id", "x-amzn-requestid", "apim-request-id"];
+
+/// What is known when a request is made. Every moment here and below is in milliseconds since the
+/// request that asked for the answer.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub url: String,
+    pub transport: Transport,
+    /// The answer was asked for by a POST.
+    pub posted: bool,
+    /// The app asked for it to be measured.
+    pub matched: bool,
+    pub about: About,
+    pub input_delay: Option<f64>,
+    /// When the request for a job's stream was made.
+    pub stream_request: Option<f64>,
+}
+
+/// How a response stopped coming.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    Closed,
+    /// With the browser's message.
+    Failed(String),
+    Aborted,
+    /// The app said how its own answer ended.
+    Declared(Outcome),
+}
+
+pub struct Measurement {
+    request: Request,
+    asked: Asked,
+    decoder: Decoder,
+    /// Waits here for the content type.
+    custom: Option<CustomReader>,
+    status: Option<u16>,
+    headers_at: Option<f64>,
+    hints: Hints,
+    header_id: Option<String>,
+    output: Output,
+    reads: Vec<Read>,
+    stamps: Vec<Stamp>,
+    /// From this moment reads kept the app's pace, not the network's.
+    held_since: Option<f64>,
+    stop: Option<(Stop, f64)>,
+}
+
+impl Measurement {
+    pub fn new(request: Request, custom: Option<CustomReader>) -> Self {
+        let (decoder, custom) = match request.transport {
+            // These have no headers to wait for.
+            Transport::Stream | Transport::Manual => (Decoder::new("text/plain", custom), None),
+            _ => (Decoder::new("", None), custom),
+        };
+        Self {
+            request,
+            asked: Asked::default(),
+            decoder,
+            custom,
+            status: None,
+            headers_at: None,
+            hints: Hints::default(),
+            header_id: None,
+            output: Output::default(),
+            reads: Vec::new(),
+            stamps: Vec::new(),
+            held_since: None,
+            stop: None,
+        }
+    }
+
+    /// Reads the model and the prompt. It is apart from `new` so that it can wait until the request has left.
+    pub fn read_request(&mut self, body: Option<&str>) {
+        self.asked = Asked::read(&self.request.url, body);
+    }
+
+    pub fn headers(&mut self, at: f64, status: u16, header: &dyn Fn(&str) -> Option<String>) {
+        self.headers_at = Some(at);
+        // An opaque response hides its status behind a zero.
+        self.status = Some(status).filter(|&status| status > 0);
+        self.hints = Hints::read(header);
+        self.header_id = ID_HEADERS.into_iter().find_map(header);
+        let custom = self.custom.take().filter(|_| !self.refused());
+        self.decoder = Decoder::new(self.hints.content_type.as_deref().unwrap_or(""), custom);
+    }
+
+    /// Takes a piece of the body, and returns the output that it held.
+    pub fn read(&mut self, at: f64, bytes: &[u8]) -> Vec<Piece> {
+        let decoded = self.decoder.push(bytes, at);
+        self.note(at, bytes.len(), decoded)
+    }
+
+    /// Takes output that the app has decoded itself.
+    pub fn delta(&mut self, at: f64, delta: Delta) -> Vec<Piece> {
+        let decoded = self.decoder.push_delta(delta, at);
+        self.note(at, 0, decoded)
+    }
+
+    /// The app has left so much unread that the kit stops reading ahead.
+    pub fn backpressure(&mut self, at: f64) {
+        self.held_since = self.held_since.or(Some(at));
+    }
+
+    /// Ends the network's part, and returns any output that was held back until now.
+    pub fn stop(&mut self, at: f64, stop: Stop) -> Vec<Piece> {
+        let mut decoded =
+            self.decoder.finish(matches!(stop, Stop::Closed | Stop::Declared(Outcome::Complete)));
+        let late = self.take(at, &mut decoded);
+        if let Some(last) = self.reads.last_mut() {
+            last.events += late.events;
+            last.deltas += late.deltas;
+            last.answer_chars += late.answer_chars;
+            last.other_chars += late.other_chars;
+        }
+        self.stop = Some((stop, at));
+        decoded.pieces
+    }
+
+    fn note(&mut self, at: f64, bytes: usize, mut decoded: Decoded) -> Vec<Piece> {
+        let read = Read { bytes: bytes as u32, ..self.take(at, &mut decoded) };
+        if self.reads.len() < MOST_ENTRIES {
+            self.reads.push(read);
+        }
+        decoded.pieces
+    }
+
+    fn take(&mut self, at: f64, decoded: &mut Decoded) -> Read {
+        let Decoded { events, deltas, mid_event, .. } = *decoded;
+        let mut read = Read { at, events, deltas, mid_event, ..Read::default() };
+        if self.refused() {
+            // The text of an error page is no answer.
+            decoded.pieces.clear();
+        }
+        for piece in &mut decoded.pieces {
+            let chars = self.output.take(piece);
+            match piece.kind {
+                crate::wire::Kind::Answer => read.answer_chars += chars,
+                _ => read.other_chars += chars,
+            }
+        }
+        let room = MOST_ENTRIES - self.stamps.len();
+        self.stamps.extend(decoded.sent.iter().take(room).map(|&sent| Stamp { arrived: at, sent }));
+        read
+    }
+
+    fn refused(&self) -> bool {
+        self.status.is_some_and(|status| status >= 400)
+    }
+
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+
+    pub fn prompt(&self) -> Option<&str> {
+        self.request.about.prompt.as_deref().or(self.asked.prompt.as_deref())
+    }
+
+    /// When the network ended.
+    pub fn stopped_at(&self) -> Option<f64> {
+        self.stop.as_ref().map(|stop| stop.1)
+    }
+
+    /// The answer and the rest of the output, for a tokenizer. `None` if there is none, or too much to keep.
+    pub fn texts(&self) -> Option<(&str, String)> {
+        let Output { answer, reasoning, tools, first_token, .. } = &self.output;
+        (first_token.is_some() && answer.is_whole() && reasoning.is_whole() && tools.is_whole())
+            .then(|| (answer.text.as_str(), [reasoning.text.as_str(), &tools.text].concat()))
+    }
+}
