@@ -1,8 +1,19 @@
 //! Measures when a streamed LLM answer reaches the screen, and who made the reader wait.
+//!
+//! ```no_run
+//! # #[cfg(feature = "browser")] {
+//! let gauge = streamgauge::install(streamgauge::Options::default().label("build", "a1b2"));
+//! let subscription = gauge.on_record(|record| println!("{:?} ms", record.first_visible_ms));
+//! # }
+//! ```
+//!
+//! Everything outside the `browser` module is pure: it is handed bytes, text and moments, and reads no clock.
 
 pub mod diagnosis;
 pub mod export;
 mod json;
+pub mod measurement;
+mod metrics;
 pub mod record;
 #[cfg(feature = "report")]
 pub mod report;
@@ -13,3 +24,9 @@ pub mod wire;
 
 #[cfg(feature = "browser")]
 pub mod browser;
+
+#[cfg(feature = "browser")]
+pub use browser::{Answer, Event, ExportFormat, Gauge, Options, RequestFacts, Subscription, Task, install};
+pub use measurement::About;
+pub use record::{GaugeRecord, Outcome};
+pub use wire::{Delta, Reading, Usage};

@@ -1,19 +1,32 @@
 //! Browser resources as owned handles that let go when dropped.
 
 use js_sys::Function;
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventTarget, Window};
 
 thread_local! {
-    static GUARD: OnceCell<Function> = const { OnceCell::new() };
+    static GUARD: RefCell<JsValue> = const { RefCell::new(JsValue::UNDEFINED) };
     static WINDOW: Window = js_sys::global().unchecked_into();
     static PERFORMANCE: web_sys::Performance = window().performance().unwrap_throw();
 }
 
 /// Sets the JavaScript function that wraps every [`Callback`].
 pub fn set_guard(guard: Function) {
-    GUARD.with(|cell| drop(cell.set(guard)));
+    GUARD.set(guard.into());
+}
+
+fn guarded(function: &JsValue) -> JsValue {
+    GUARD
+        .with_borrow(|guard| guard.unchecked_ref::<Function>().call1(&JsValue::NULL, function))
+        .unwrap_or_default()
+}
+
+/// As [`Callback`], for a call that cannot be cancelled, such as a promise's. JavaScript owns it.
+pub fn once(run: Box<dyn FnOnce(JsValue)>) -> JsValue {
+    let run = std::cell::Cell::new(Some(run));
+    let run_once = move |value| run.take().map_or((), |run| run(value));
+    guarded(&Closure::<dyn Fn(JsValue)>::wrap(Box::new(run_once)).into_js_value())
 }
 
 pub fn window() -> Window {
@@ -40,8 +53,7 @@ impl Callback {
     // Not generic, so that the module holds one copy of the closure glue.
     fn boxed(run: Box<dyn Fn(JsValue)>) -> Self {
         let closure = Closure::wrap(run);
-        let guarded = GUARD.with(|guard| guard.get().unwrap_throw().call1(&JsValue::NULL, closure.as_ref()));
-        Self { guarded: guarded.unwrap_throw().unchecked_into(), _closure: closure }
+        Self { guarded: guarded(closure.as_ref()).unchecked_into(), _closure: closure }
     }
 
     pub fn function(&self) -> &Function {

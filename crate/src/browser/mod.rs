@@ -1,5 +1,13 @@
 //! The only part of the crate that touches the page.
 
-pub mod handles;
-pub mod probe;
-pub mod watcher;
+#[doc(hidden)]
+pub mod engine;
+mod gauge;
+mod handles;
+mod options;
+mod probe;
+mod snippets;
+mod watcher;
+
+pub use gauge::{Answer, ExportFormat, Gauge, Subscription, Task, install};
+pub use options::{Event, Options, RequestFacts};

@@ -1,0 +1,20 @@
+// What the hooks tell the engine. `browser/engine/op.rs` lists the same operations in the same order.
+export const OPEN = 0;
+export const HEADERS = 1;
+export const CHUNK = 2;
+export const CLOSE = 3;
+export const FAIL = 4;
+export const ABORT = 5;
+export const FORGET = 6;
+export const BACKPRESSURE = 7;
+export const DELTA = 8;
+export const END = 9;
+export const REPLY = 10;
+export const SKIP = 11;
+export const TASK_START = 12;
+export const TASK_USEFUL = 13;
+export const TASK_END = 14;
+export const WANT_PROGRESS = 15;
+export const CLEAR = 16;
+export const STOP = 17;
+export const CSV = 18;

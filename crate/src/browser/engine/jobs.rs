@@ -1,0 +1,91 @@
+//! Many apps POST to start a job and then GET its stream. The id in the POST's reply joins the two.
+
+use super::sys::{entries, get, spelled};
+use js_sys::{Array, JSON};
+use wasm_bindgen::JsValue;
+
+/// An app asks for the stream as soon as it has the id. A later GET is something else, such as a subscription.
+const JOIN_WITHIN_MS: f64 = 5000.0;
+const REPLIES_KEPT: usize = 64;
+/// A reply that only names a job is small.
+const LONGEST_REPLY: f64 = 4096.0;
+const FIELDS_READ: usize = 32;
+const LEVELS_READ: u8 = 3;
+
+struct Reply {
+    at: f64,
+    request: JsValue,
+    value: JsValue,
+}
+
+#[derive(Default)]
+pub struct Jobs(Vec<Reply>);
+
+impl Jobs {
+    /// Costs next to nothing, as most replies start no job: they are read only when a stream opens.
+    pub fn note(&mut self, at: f64, message: &JsValue) {
+        self.0.retain(|reply| at - reply.at <= JOIN_WITHIN_MS);
+        if self.0.len() == REPLIES_KEPT {
+            self.0.remove(0);
+        }
+        self.0.push(Reply { at, request: get(message, "request"), value: get(message, "value") });
+    }
+
+    /// The POST whose reply named something in this URL, which was asked for at `start`.
+    pub fn claim(&mut self, url: &str, start: f64) -> Option<JsValue> {
+        // The app's own handler for an XHR may run, and ask for the stream, just before ours.
+        let is_recent = |reply: &Reply| (-50.0..=JOIN_WITHIN_MS).contains(&(start - reply.at));
+        let path = url.splitn(4, '/').nth(3)?;
+        let index = self
+            .0
+            .iter()
+            .rposition(|reply| is_recent(reply) && names(&parsed(&reply.value), path, LEVELS_READ))?;
+        Some(self.0.remove(index).request)
+    }
+}
+
+fn parsed(value: &JsValue) -> JsValue {
+    let Some(text) = wasm_bindgen::JsCast::dyn_ref::<js_sys::JsString>(value) else { return value.clone() };
+    if f64::from(text.length()) > LONGEST_REPLY {
+        return JsValue::UNDEFINED;
+    }
+    JSON::parse(&String::from(text)).unwrap_or_default()
+}
+
+fn names(reply: &JsValue, path: &str, levels: u8) -> bool {
+    let names_it = |(key, value): (String, JsValue)| match value.is_object() {
+        true => names(&value, path, levels - 1),
+        false => spelled(&value).is_some_and(|value| is_in_path(&key, &value, path)),
+    };
+    levels > 0
+        && reply.is_object()
+        && !Array::is_array(reply)
+        && entries(reply).take(FIELDS_READ).any(names_it)
+}
+
+fn is_in_path(key: &str, value: &str, path: &str) -> bool {
+    // Some replies give the stream's address itself.
+    if value.contains('/') {
+        return !path.is_empty()
+            && value
+                .split_once(path)
+                .is_some_and(|(before, after)| before.ends_with('/') && after.is_empty());
+    }
+    let is_id = ["id", "Id", "ID", "job", "hash", "token"].iter().any(|ending| key.ends_with(ending))
+        || (value.len() >= 8 && value.bytes().any(|byte| byte.is_ascii_digit()));
+    is_id && !value.is_empty() && path.split(['/', '?', '&', '=']).any(|part| part == value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_in_path;
+
+    #[test]
+    fn only_a_whole_id_or_address_joins() {
+        assert!(is_in_path("streamId", "abc", "api/stream/abc"));
+        assert!(is_in_path("id", "17", "events?job=17&x=1"));
+        assert!(is_in_path("next", "/jobs/7/stream", "jobs/7/stream"));
+        assert!(!is_in_path("id", "17", "jobs/171"));
+        assert!(!is_in_path("status", "stream", "api/stream/abc"));
+    }
+}

@@ -1,0 +1,54 @@
+/// What the hooks tell the engine. `js/ops.js` lists the same operations in the same order.
+#[derive(Clone, Copy)]
+pub enum Op {
+    Open,
+    Headers,
+    Chunk,
+    Close,
+    Fail,
+    Abort,
+    /// The request cannot be measured, or a hook beneath this one measures it.
+    Forget,
+    Backpressure,
+    Delta,
+    End,
+    /// The app has read a POST's reply, which may name a job.
+    Reply,
+    /// With `debug`: a request is not looked at.
+    Skip,
+    TaskStart,
+    TaskUseful,
+    TaskEnd,
+    WantProgress,
+    Clear,
+    Stop,
+    Csv,
+}
+
+impl Op {
+    pub fn from_number(number: u8) -> Option<Self> {
+        use Op::*;
+        let all = [
+            Open,
+            Headers,
+            Chunk,
+            Close,
+            Fail,
+            Abort,
+            Forget,
+            Backpressure,
+            Delta,
+            End,
+            Reply,
+            Skip,
+            TaskStart,
+            TaskUseful,
+            TaskEnd,
+            WantProgress,
+            Clear,
+            Stop,
+            Csv,
+        ];
+        all.get(usize::from(number)).copied()
+    }
+}

@@ -1,0 +1,30 @@
+//! Prints the TypeScript declarations of the crate's data types, and of every type that they use.
+
+use std::collections::BTreeMap;
+use streamgauge::{About, Delta, GaugeRecord};
+use ts_rs::{Config, TS, TypeVisitor};
+
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        let config = Config::default();
+        if T::output_path().is_some() && !self.0.contains_key(&T::ident(&config)) {
+            let docs = T::docs().unwrap_or_default();
+            self.0.insert(T::ident(&config), format!("{docs}export {}", T::decl(&config)));
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+fn main() {
+    let mut declarations = Declarations::default();
+    declarations.visit::<GaugeRecord>();
+    declarations.visit::<About>();
+    declarations.visit::<Delta>();
+    println!("// Generated from the Rust source.");
+    for declaration in declarations.0.values() {
+        println!("\n{declaration}");
+    }
+}
