@@ -1,0 +1,8 @@
+import { installGauge } from '../../crate/js/gauge.js';
+import { loadEngine } from './engine.js';
+
+/** @type {typeof import('streamgauge').install} */
+const install = (options) => installGauge(loadEngine, options);
+
+// The companion scripts add to the same object, in any order.
+Object.assign((/** @type {any} */ (globalThis).streamgauge ??= {}), { install });

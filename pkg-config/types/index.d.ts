@@ -1,0 +1,83 @@
+import type { About, Delta, GaugeRecord, Outcome } from './generated.js';
+
+export type { About, Cadence, Delta, Finding, GaugeRecord, Outcome } from './generated.js';
+
+/**
+ * Starts measuring and returns at once. A second call returns the running gauge.
+ * Without a DOM, as in server rendering, the gauge is inert.
+ */
+export function install(options?: Options): Gauge;
+
+/** A part of the URL, a pattern or a predicate. */
+export type UrlTest = string | RegExp | ((url: string) => boolean);
+
+export interface RequestFacts {
+  url: string;
+  method: string;
+  /** Null unless the app passed a string. */
+  body: string | null;
+}
+
+export interface Tokenizer {
+  name: string;
+  count(text: string): Promise<number>;
+}
+
+export interface Options {
+  /** Requests to measure whatever they look like, besides those recognised as model streams. */
+  match?: UrlTest | UrlTest[];
+  /** Requests never to touch. */
+  ignore?: UrlTest | UrlTest[];
+  /** Supplies what only the app knows of a request. Return false to leave it unmeasured. */
+  describe?: (request: RequestFacts) => About | false | undefined;
+  /**
+   * Returns a reader for one response in the app's own format. `undefined`, from either function,
+   * defers to the built-in formats; `null` marks an event as metadata.
+   */
+  decoder?: (
+    request: RequestFacts,
+  ) => ((event: { name: string | null; data: string }) => Delta | null | undefined) | undefined;
+  /** Where the answer appears, for pages on which its text cannot be matched. */
+  answerRoot?: string | (() => Element | ShadowRoot | null);
+  /** Counts tokens after timing, where the provider gives no usage. */
+  tokenizer?: Tokenizer;
+  /** Copied into every record. */
+  labels?: Record<string, string>;
+  /** Puts prompt, reasoning and answer in `record.text`. Default false. */
+  keepText?: boolean;
+  /** Hashed before the prompt, so that a short prompt cannot be guessed from `prompt_hash`. */
+  salt?: string;
+  /** The log's length; the oldest records go first. Default 1000. */
+  maxRecords?: number;
+  /** Keeps the log in IndexedDB. Default false. */
+  persist?: boolean;
+  /** The share of requests to measure, from 0 to 1. Default 1. */
+  sampleRate?: number;
+  /** False leaves `record.timeline` empty. Default true. */
+  timeline?: boolean;
+  /** Explains in the console why a request has no record or its answer was not found. Default false. */
+  debug?: boolean;
+}
+
+export interface Gauge {
+  /** Resolves to true once the engine runs, and to false if it cannot. Never rejects. */
+  readonly ready: Promise<boolean>;
+  /** Calls the listener with each final record. Returns the function that unsubscribes. */
+  onRecord(listener: (record: GaugeRecord) => void): () => void;
+  /** Calls the listener with each open request's figures so far, at most once a frame. */
+  onProgress(listener: (soFar: Partial<GaugeRecord> & { id: string }) => void): () => void;
+  records(): GaugeRecord[];
+  export(format: 'jsonl' | 'csv'): string;
+  /** Empties the log, the stored one included. */
+  clear(): void;
+  /** Measures a fetch function that a client took before `install`. */
+  wrap(fetch: typeof globalThis.fetch): typeof globalThis.fetch;
+  /** Measures an answer that arrives by callbacks. Its zero is this call. */
+  begin(about?: About): { push(delta: Delta): void; end(outcome?: Outcome): void };
+  /** Measures any other stream. Read the one that it returns. */
+  track<T extends string | Uint8Array>(stream: ReadableStream<T>, about?: About): ReadableStream<T>;
+  /** Groups the requests that start before `end()` as attempts at one user action. */
+  task(labels?: Record<string, string>): { id: string; useful(): void; end(result?: { accepted?: boolean }): void };
+  /** Takes the hooks off. Requests that are still open get no record. */
+  uninstall(): void;
+}

@@ -1,0 +1,72 @@
+# Sourced by ./dev. Each function installs one thing if it is missing, or says how to.
+
+TOOLS=${XDG_CACHE_HOME:-$HOME/.cache}/streamgauge
+
+has() { command -v "$1" >/dev/null; }
+
+give_up() {
+  printf 'dev: %s is missing and could not be installed. Install it with:\n  %s\n' "$1" "$2" >&2
+  exit 1
+}
+
+# Installs conda-forge packages in a folder of their own under $TOOLS.
+from_conda_forge() {
+  local folder=$TOOLS/$1 client
+  shift
+  [ -e "$folder/.installed" ] && return
+  for client in micromamba mamba conda; do
+    if has $client; then
+      $client create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 || return 1
+      touch "$folder/.installed"
+      return
+    fi
+  done
+  return 1
+}
+
+need_wasm_target() {
+  has cargo || give_up Rust 'the installer at https://rustup.rs'
+  [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && return
+  [ ! -e "$TOOLS/rust/.installed" ] && has rustup && rustup target add wasm32-unknown-unknown && return
+  from_conda_forge rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
+    give_up 'The wasm32 target of Rust' 'rustup target add wasm32-unknown-unknown'
+  PATH=$TOOLS/rust/bin:$PATH
+}
+
+need_rust_linters() {
+  { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1 || rustup component add clippy rustfmt ||
+    give_up 'clippy or rustfmt' 'rustup component add clippy rustfmt'
+}
+
+need_npm_packages() {
+  has npm || give_up 'Node.js 20 or later' 'the installer at https://nodejs.org'
+  [ "$1/node_modules/.package-lock.json" -nt "$1/package-lock.json" ] && return
+  # Without scripts, since the package's own `prepare` is the build that is being set up.
+  (cd "$1" && npm ci --ignore-scripts >&2)
+}
+
+# Arguments are PROGRAM:PACKAGE, where PROGRAM is a command or a path.
+need_debian_packages() {
+  local pair missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  PATH=$PATH:/usr/sbin
+  for pair in "$@"; do
+    has "${pair%:*}" || [ -e "${pair%:*}" ] || missing+=("${pair#*:}")
+  done
+  [ ${#missing[@]} -eq 0 ] && return
+  [ "$(id -u)" -eq 0 ] || as_root=(sudo "${as_root[@]}")
+  has apt-get && "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2 ||
+    give_up "${missing[*]}" "sudo apt-get install ${missing[*]}"
+}
+
+need_test_programs() {
+  need_debian_packages chromium:chromium firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver \
+    Xvfb:xvfb xauth:xauth nginx:nginx-light \
+    /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf:fonts-noto-core \
+    /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc:fonts-noto-cjk \
+    /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf:fonts-noto-color-emoji
+}
+
+need_bench_programs() {
+  need_debian_packages apache2:apache2 caddy:caddy haproxy:haproxy
+}
