@@ -9,6 +9,7 @@
 //!
 //! Everything outside the `browser` module is pure: it is handed bytes, text and moments, and reads no clock.
 
+pub mod align;
 pub mod diagnosis;
 pub mod export;
 mod json;

@@ -1,0 +1,101 @@
+//! One open answer: what was received, what it must not be confused with, and when to stop waiting.
+
+use super::screen::AnswerId;
+use super::source::{Source, is_significant};
+use std::cell::Cell;
+
+/// The screen is given up on when it has shown nothing new for this long.
+pub const PATIENCE_MS: f64 = 2000.0;
+/// The wait for closing syntax, which a Markdown page never shows and a plain one shows at once.
+pub const SYNTAX_GRACE_MS: f64 = 120.0;
+/// Of the prompt and the reasoning, the latest this many bytes are kept.
+const MAX_OTHER_TEXT: usize = 1 << 18;
+/// An answer that repeats this many units of them is taken to repeat them throughout.
+const MAX_ECHO: usize = 400;
+
+/// Why an answer has no frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Miss {
+    NoMatch,
+    /// It is in the document, but hidden or outside the viewport.
+    NeverVisible,
+    /// It was on screen before it was found, so its first frame is unknown.
+    FoundLate,
+}
+
+/// What the screen showed of one answer.
+#[derive(Clone, Debug, Default)]
+pub struct Shown {
+    /// Each frame that showed more: its moment, and the answer's characters so far.
+    pub frames: Vec<(f64, u32)>,
+    pub all: bool,
+    /// The answer outgrew what is kept of it, so later frames are unknown.
+    pub too_long: bool,
+    pub miss: Option<Miss>,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub id: AnswerId,
+    pub source: Source,
+    /// The significant characters of the prompt and the reasoning.
+    other_text: String,
+    /// The most units known to occur in that text, and the fewest known not to.
+    echo_bounds: Cell<(usize, Option<usize>)>,
+    pub first_text_at: Option<f64>,
+    /// When text last came or was shown.
+    pub active_at: f64,
+    pub ended_at: Option<f64>,
+    /// Its one trail has proved to be the answer.
+    pub proven: bool,
+    /// Frames in a row that showed none of the text that was waiting.
+    pub idle_frames: u32,
+    pub found_late: bool,
+    /// No more text or frames count.
+    pub frozen: bool,
+}
+
+impl Answer {
+    pub fn new(id: AnswerId) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    pub fn add_other_text(&mut self, text: &str) {
+        for c in text.chars().filter(|c| is_significant(*c)) {
+            if self.other_text.len() >= 2 * MAX_OTHER_TEXT {
+                let keep = (MAX_OTHER_TEXT..).find_map(|from| self.other_text.get(from..));
+                self.other_text = keep.unwrap_or("").into();
+            }
+            self.other_text.push(c);
+        }
+        self.echo_bounds.set((self.echo_bounds.get().0, None));
+    }
+
+    pub fn is_other_text(&self, skeleton: &str) -> bool {
+        self.other_text.contains(skeleton)
+    }
+
+    /// Its first units could as well be the prompt's bubble or the thinking panel.
+    pub fn is_echo(&self, units: usize) -> bool {
+        let units = units.min(MAX_ECHO);
+        let (inside, outside) = self.echo_bounds.get();
+        if units <= inside || outside.is_some_and(|outside| units >= outside) {
+            return units <= inside;
+        }
+        let head = self.source.head(units);
+        let echo = !head.is_empty() && self.is_other_text(&head);
+        if !head.is_empty() {
+            self.echo_bounds.set(if echo { (units, outside) } else { (inside, Some(units)) });
+        }
+        echo
+    }
+
+    /// So short a number could as well be a counter.
+    pub fn is_small_number(&self) -> bool {
+        self.source.len() <= 3 && self.source.head(3).bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.first_text_at.is_some() && !self.frozen
+    }
+}

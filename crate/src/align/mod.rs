@@ -1,0 +1,19 @@
+//! Finds received text in a page, and follows it there from frame to frame.
+//!
+//! Nothing here touches a browser: the document is a [`Page`], and times are arguments. A [`Screen`] holds
+//! the open answers. Each place in the page where one of them may be is a trail, which is read forward from
+//! near its end on every frame. A trail's frames are provisional until it has proved to be the answer.
+
+mod answer;
+mod markdown;
+mod page;
+mod reading;
+mod screen;
+mod search;
+mod source;
+mod trail;
+
+pub use answer::{Miss, Shown};
+pub use page::{Kind, Page, Sight};
+pub use screen::{AnswerId, Screen};
+pub use source::{is_significant, skeleton};

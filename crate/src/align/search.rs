@@ -1,0 +1,244 @@
+//! Starts trails where changed text begins as an open answer does.
+
+use super::page::{Page, Place};
+use super::reading::SURE_RUN;
+use super::screen::Screen;
+use super::source::{Position, Source, is_significant};
+use super::trail::Trail;
+
+/// Code units of a node's start, and of its end, that are searched for an answer's beginning.
+const SEARCHED: u32 = 2048;
+/// Beginnings tried in the middle of one node.
+const MAX_TRIES: usize = 32;
+/// Trails of one answer: its own, a copy for screen readers, and chance matches of a short first token.
+const MAX_TRAILS: usize = 8;
+/// Letters of an answer's first word that a large subtree must hold to be searched.
+const WORD_LETTERS: usize = 4;
+
+/// Whether a text, from its first character on, is the beginning of the source.
+fn begins(source: &Source, text: &str) -> bool {
+    let (mut position, mut letters) = (Position::at(0), 0);
+    let mut marks = 0;
+    for c in text.chars().filter(|c| !c.is_whitespace()) {
+        match source.step(position, c) {
+            Some(next) if is_significant(c) => {
+                if letters == 0 && next.index() > source.start_limit() {
+                    return false;
+                }
+                (position, letters) = (next, letters + 1);
+            }
+            Some(next) => (position, marks) = (next, marks + 1),
+            // The page may have left something out, but it cannot know what has not been received.
+            None if is_significant(c) => {
+                return letters >= 2 * SURE_RUN && source.has_text_after(position.index());
+            }
+            None => {}
+        }
+    }
+    // Punctuation alone must be the very first characters, or a spinner's dots would do.
+    letters > 0 || (marks > 0 && marks == position.index())
+}
+
+/// The offset at which an answer begins after a label or an earlier transcript, and runs to the text's end.
+fn begins_inside(source: &Source, text: &str) -> Option<u32> {
+    let (mut offset, mut tries, mut after_letter) = (0, 0, true);
+    let mut left = text.chars().filter(|c| is_significant(*c)).count();
+    for (at, c) in text.char_indices() {
+        let may_begin = !after_letter && left > 0 && left <= source.len() && !c.is_whitespace();
+        if may_begin && source.step(Position::at(0), c).is_some() {
+            tries += 1;
+            if tries > MAX_TRIES {
+                return None;
+            }
+            if begins(source, text.get(at..)?) {
+                return Some(offset);
+            }
+        }
+        after_letter = is_significant(c);
+        left -= usize::from(after_letter);
+        offset += c.len_utf16() as u32;
+    }
+    None
+}
+
+/// A changed text node's two ends.
+struct Candidate {
+    head: String,
+    tail: Option<(u32, String)>,
+}
+
+impl Candidate {
+    fn of<P: Page>(page: &P, node: &P::Node) -> Self {
+        let head = page.read(node, 0, SEARCHED);
+        let from =
+            if head.len() < SEARCHED as usize { 0 } else { page.length(node).saturating_sub(SEARCHED) };
+        Self { head, tail: (from > 0).then(|| (from, page.read(node, from, SEARCHED))) }
+    }
+
+    fn start_of(&self, source: &Source) -> Option<u32> {
+        if begins(source, &self.head) {
+            return Some(0);
+        }
+        let (from, text) = self.tail.as_ref().map_or((0, &self.head), |(from, text)| (*from, text));
+        begins_inside(source, text).map(|offset| from + offset)
+    }
+
+    fn is(&self, text: &str) -> bool {
+        match &self.tail {
+            Some((_, tail)) => {
+                text.starts_with(&self.head) && text.ends_with(tail.trim_start_matches('\u{fffd}'))
+            }
+            None => text == self.head,
+        }
+    }
+}
+
+impl<N: Clone + PartialEq> Screen<N> {
+    /// The first words of the answers that are looked for.
+    fn words(&self) -> Vec<String> {
+        let mut words = Vec::new();
+        for answer in self.answers.iter().filter(|answer| self.is_sought(answer)) {
+            let word = answer.source.first_word(WORD_LETTERS);
+            if !words.contains(&word) {
+                words.push(word);
+            }
+        }
+        words
+    }
+
+    /// Looks through this frame's changes. `taken` are the nodes that trails have matched in it.
+    pub(super) fn search(&mut self, page: &impl Page<Node = N>, taken: &mut Vec<N>) {
+        let words = self.words();
+        if words.is_empty() {
+            return;
+        }
+        let mut old_texts = None;
+        let (held, free): (Vec<N>, Vec<N>) =
+            page.new_texts(&words).into_iter().partition(|node| taken.contains(node));
+        for node in free {
+            let candidate = Candidate::of(page, &node);
+            let Some((answer, offset)) = self.claimant(&candidate) else { continue };
+            if taken.contains(&node) || !page.may_hold_answer(&node) {
+                continue;
+            }
+            let Some(place) = Place::of(page, &node) else { continue };
+            let old_texts = old_texts.get_or_insert_with(|| {
+                let mut texts = page.old_texts(&words);
+                for node in &held {
+                    take_equal(&mut texts, &Candidate::of(page, node));
+                }
+                texts
+            });
+            let trail = Trail::new(self.answers[answer].id, place, offset);
+            let heir = self.trails.iter().position(|lost| self.is_heir(lost, &trail));
+            // Text that was only rendered again is not new, unless a trail has just lost it.
+            if heir.is_none() && take_equal(old_texts, &candidate) {
+                continue;
+            }
+            let source = &self.answers[answer].source;
+            let grew = |old: &String| offset == 0 && candidate.head.starts_with(old) && begins(source, old);
+            if self.trails_of(trail.owner).next().is_none() && old_texts.iter().any(grew) {
+                self.answers[answer].found_late = true;
+            }
+            self.admit(page, answer, trail, heir, taken);
+        }
+    }
+
+    /// Looks for a proven answer whose text has just gone: where it was, and then anywhere.
+    pub(super) fn search_again(&mut self, page: &impl Page<Node = N>, lost: usize, taken: &mut Vec<N>) {
+        let trail = &self.trails[lost];
+        let Some(answer) = self.answers.iter().position(|answer| answer.id == trail.owner) else { return };
+        let root = trail.start().ancestors().last().map(|place| place.node.clone());
+        let words = [self.answers[answer].source.first_word(WORD_LETTERS)];
+        for within in [trail.lost_in.clone(), root].into_iter().flatten() {
+            // From the end, because an older equal answer comes first.
+            for node in page.texts_in(&within, &words).into_iter().rev() {
+                let start = Candidate::of(page, &node).start_of(&self.answers[answer].source);
+                if let Some(offset) = start.filter(|_| !taken.contains(&node) && page.may_hold_answer(&node))
+                    && let Some(place) = Place::of(page, &node)
+                {
+                    self.admit(
+                        page,
+                        answer,
+                        Trail::new(self.answers[answer].id, place, offset),
+                        Some(lost),
+                        taken,
+                    );
+                    if self.trails[lost].lost_in.is_none() {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// The answer that a text goes to. Among those that begin alike it is the one with the fewest trails,
+    /// then the one that came first; they trade trails when they part.
+    fn claimant(&self, candidate: &Candidate) -> Option<(usize, u32)> {
+        let mut best: Option<((usize, f64), usize, u32)> = None;
+        for (index, answer) in self.answers.iter().enumerate() {
+            if let Some(offset) = candidate.start_of(&answer.source).filter(|_| self.is_sought(answer)) {
+                let live = self.trails_of(answer.id).filter(|trail| trail.lost_in.is_none()).count();
+                let rank = (live, answer.first_text_at.unwrap_or(0.0));
+                if best.is_none_or(|(least, ..)| rank < least) {
+                    best = Some((rank, index, offset));
+                }
+            }
+        }
+        best.map(|(_, index, offset)| (index, offset))
+    }
+
+    /// A new trail continues a lost one if it is in the same element, or if that one was the answer for sure.
+    fn is_heir(&self, lost: &Trail<N>, new: &Trail<N>) -> bool {
+        let is_near = |within: &N| new.start().ancestors().any(|place| place.node == *within);
+        let proven = self.answers.iter().any(|answer| answer.id == lost.owner && answer.proven);
+        lost.owner == new.owner
+            && lost.lost_in.as_ref().is_some_and(|within| proven || !lost.contradicted && is_near(within))
+    }
+
+    fn admit(
+        &mut self,
+        page: &impl Page<Node = N>,
+        answer: usize,
+        mut trail: Trail<N>,
+        heir: Option<usize>,
+        taken: &mut Vec<N>,
+    ) {
+        let answer = &self.answers[answer];
+        let own = self.trails.iter().position(|known| known.owner == answer.id);
+        let continued = if answer.proven { own } else { heir };
+        let known = continued.map(|index| &self.trails[index]);
+        trail.shown = known.map_or(0, |known| known.shown);
+        let reading = trail.read(page, &answer.source, &self.walls(answer.id), !answer.proven);
+        if let Some(known) = known.filter(|_| answer.proven) {
+            // A lost answer is taken up where most of it is, and a stuck one only where there is more.
+            let enough = if known.lost_in.is_some() {
+                reading.matched * 2 > known.shown
+            } else {
+                !reading.steps.is_empty()
+            };
+            if !enough || reading.contradicted && reading.matched == answer.source.len() {
+                return;
+            }
+        }
+        taken.extend_from_slice(&reading.nodes);
+        if let Some(index) = continued {
+            self.trails[index].move_to(trail);
+            self.trails[index].advance(page, &answer.source, reading);
+            return;
+        }
+        trail.advance(page, &answer.source, reading);
+        if self.trails_of(answer.id).count() >= MAX_TRAILS {
+            let own = self.trails.iter().enumerate().filter(|(_, known)| known.owner == answer.id);
+            let weakest = own.min_by_key(|(_, known)| (known.lost_in.is_none(), known.shown));
+            if let Some((index, _)) = weakest {
+                self.trails.remove(index);
+            }
+        }
+        self.trails.push(trail);
+    }
+}
+
+fn take_equal(texts: &mut Vec<String>, candidate: &Candidate) -> bool {
+    texts.iter().position(|text| candidate.is(text)).map(|index| texts.swap_remove(index)).is_some()
+}

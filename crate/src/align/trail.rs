@@ -1,0 +1,156 @@
+//! One place in the page where an answer may be, and the frames that showed more there.
+
+use super::page::{Page, Place, Sight};
+use super::reading::{self, Bookmark, Brief, Reading};
+use super::screen::AnswerId;
+use super::source::Source;
+use std::rc::Rc;
+
+/// Bookmarks kept as they were made. Older ones are thinned, since a rebuild seldom reaches far back.
+const RECENT_BOOKMARKS: usize = 16;
+const MAX_BOOKMARKS: usize = 64;
+/// As many as a walk can meet after the answer's end.
+const MAX_BYSTANDERS: usize = 24;
+/// Over half an hour at 60 frames a second.
+const MAX_FRAMES: usize = 1 << 17;
+
+pub struct Trail<N> {
+    pub owner: AnswerId,
+    /// The first is where the answer begins.
+    bookmarks: Vec<Bookmark<N>>,
+    bystanders: Vec<(N, u32)>,
+    /// Units that could be read, scrolling aside.
+    pub shown: usize,
+    pub frames: Vec<(f64, u32)>,
+    /// The count of the frame that is being painted.
+    unstamped: Option<u32>,
+    /// Frames in which it grew to just what had been received. A copy of other text does not do that.
+    pub in_step: u32,
+    /// Set while the text is gone: the nearest element that is still there.
+    pub lost_in: Option<N>,
+    pub contradicted: bool,
+    /// It matches text that cannot be seen yet, which may appear without a mutation.
+    pub expects: bool,
+}
+
+impl<N: Clone + PartialEq> Trail<N> {
+    pub fn new(owner: AnswerId, place: Rc<Place<N>>, offset: u32) -> Self {
+        Self {
+            owner,
+            bookmarks: vec![Bookmark::start(place, offset)],
+            bystanders: Vec::new(),
+            shown: 0,
+            frames: Vec::new(),
+            unstamped: None,
+            in_step: 0,
+            lost_in: None,
+            contradicted: false,
+            expects: false,
+        }
+    }
+
+    pub fn start(&self) -> &Place<N> {
+        &self.bookmarks[0].place
+    }
+
+    /// Goes on where another trail began.
+    pub fn move_to(&mut self, other: Self) {
+        self.bookmarks = other.bookmarks;
+        self.lost_in = None;
+    }
+
+    pub fn began_at(&self) -> f64 {
+        self.frames.first().map_or(f64::INFINITY, |frame| frame.0)
+    }
+
+    fn is_seen(&self) -> bool {
+        !self.frames.is_empty() || self.unstamped.is_some()
+    }
+
+    /// Follows its beginning to the node that has it now.
+    pub fn renew_start(&mut self, page: &impl Page<Node = N>) -> bool {
+        self.bookmarks[0].renew(page)
+    }
+
+    /// Drops the bookmarks that no longer hold. False if none is left.
+    pub fn rewind(&mut self, page: &impl Page<Node = N>) -> bool {
+        // The newest text is always read again: Markdown reshapes it, and a chance match must not last.
+        self.bookmarks.truncate(self.bookmarks.len().max(2) - 1);
+        while let [_, .., last] = &mut self.bookmarks[..] {
+            if last.renew(page) {
+                return true;
+            }
+            self.bookmarks.pop();
+        }
+        self.renew_start(page)
+    }
+
+    pub fn lose(&mut self, page: &impl Page<Node = N>) {
+        let survivor = self.start().ancestors().find(|place| page.is_attached(&place.node));
+        self.lost_in = Some(survivor.unwrap_or(self.start()).node.clone());
+        self.expects = false;
+    }
+
+    pub fn read(
+        &self,
+        page: &impl Page<Node = N>,
+        source: &Source,
+        walls: &[N],
+        look_around: bool,
+    ) -> Reading<N> {
+        let brief = Brief { source, shown: self.shown, bystanders: &self.bystanders, walls, look_around };
+        reading::read(page, &brief, &self.bookmarks[self.bookmarks.len() - 1])
+    }
+
+    /// Takes a reading as this frame's. True if the frame shows more.
+    pub fn advance(&mut self, page: &impl Page<Node = N>, source: &Source, reading: Reading<N>) -> bool {
+        let Reading { steps, bookmarks, bystanders, matched, nodes, .. } = reading;
+        let visible = |step: &reading::Step<N>| page.sight(&step.place.node, step.end) == Sight::Visible;
+        // Text that a growing box uncovers is visible up to some character.
+        let count =
+            if steps.last().is_none_or(visible) { steps.len() } else { steps.partition_point(visible) };
+        let tip = count.checked_sub(1).and_then(|last| steps.get(last));
+        let mut shows_more = false;
+        if let Some(tip) = tip {
+            let start = &self.bookmarks[0];
+            shows_more = self.is_seen()
+                || page.in_view((&start.place.node, start.offset + 1), (&tip.place.node, tip.end));
+            if shows_more {
+                self.shown = tip.index;
+                self.unstamped = Some(source.chars_at(tip.index));
+                self.in_step += u32::from(tip.index == source.len());
+            }
+        }
+        self.expects = matched > self.shown || (self.shown == 0 && !nodes.is_empty());
+        let readable = tip.map_or(self.shown, |tip| tip.index);
+        self.bookmarks.extend(bookmarks.into_iter().take_while(|mark| mark.position.index() <= readable));
+        self.thin();
+        self.bystanders.extend(bystanders);
+        self.bystanders.drain(..self.bystanders.len().saturating_sub(MAX_BYSTANDERS));
+        shows_more
+    }
+
+    fn thin(&mut self) {
+        while self.bookmarks.len() > MAX_BOOKMARKS {
+            let old = self.bookmarks.len() - RECENT_BOOKMARKS;
+            let mut index = 0;
+            self.bookmarks.retain(|_| {
+                index += 1;
+                index % 2 == 1 || index > old
+            });
+        }
+    }
+
+    /// Gives the frame that was painted its moment. True if it showed more here.
+    pub fn stamp(&mut self, at: f64) -> bool {
+        let Some(chars) = self.unstamped.take() else { return false };
+        let chars = chars.max(self.frames.last().map_or(0, |frame| frame.1));
+        self.frames.truncate(MAX_FRAMES - 1);
+        self.frames.push((at, chars));
+        true
+    }
+
+    pub fn is_painting(&self) -> bool {
+        self.unstamped.is_some()
+    }
+}

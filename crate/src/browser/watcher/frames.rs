@@ -1,0 +1,78 @@
+//! Asks the browser for a frame, and for a task after it.
+
+use super::sys::{self, Scheduler};
+use crate::browser::handles::{Callback, window};
+use std::cell::{Cell, OnceCell};
+use wasm_bindgen::JsValue;
+use web_sys::MessageChannel;
+
+pub struct Frames {
+    on_frame: Callback,
+    on_task: Callback,
+    request: Cell<Option<i32>>,
+    /// With it a task goes ahead of the app's, so a long one of theirs after a paint does not delay the stamp.
+    scheduler: Option<Scheduler>,
+    urgent: JsValue,
+    channel: OnceCell<Option<MessageChannel>>,
+}
+
+impl Frames {
+    pub fn new(on_frame: Callback, on_task: Callback) -> Self {
+        let urgent = js_sys::JSON::parse(r#"{"priority":"user-blocking"}"#).unwrap_or_default();
+        let scheduler = sys::globals().scheduler();
+        Self { on_frame, on_task, request: Cell::new(None), scheduler, urgent, channel: OnceCell::new() }
+    }
+
+    pub fn request(&self) {
+        if self.request.get().is_none() {
+            self.request.set(window().request_animation_frame(self.on_frame.function()).ok());
+        }
+    }
+
+    /// Goes behind the callbacks that the app has asked for since, so that what they render is seen in
+    /// its own frame. Inside a frame this would skip it.
+    pub fn request_last(&self) {
+        self.cancel();
+        self.request();
+    }
+
+    pub fn cancel(&self) {
+        if let Some(id) = self.request.take() {
+            let _ = window().cancel_animation_frame(id);
+        }
+    }
+
+    pub fn began(&self) {
+        self.request.set(None);
+    }
+
+    /// No task of the app's runs between a frame and the task posted from it.
+    pub fn tasks_come_first(&self) -> bool {
+        self.scheduler.is_some() && self.channel.get().is_none()
+    }
+
+    pub fn post_task(&self) {
+        let task = self.on_task.function();
+        if self.tasks_come_first()
+            && self
+                .scheduler
+                .as_ref()
+                .is_some_and(|scheduler| scheduler.post_task(task, &self.urgent).is_ok())
+        {
+            return;
+        }
+        let open = || MessageChannel::new().ok().inspect(|channel| channel.port1().set_onmessage(Some(task)));
+        if let Some(channel) = self.channel.get_or_init(open) {
+            let _ = channel.port2().post_message(&JsValue::NULL);
+        }
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        self.cancel();
+        if let Some(Some(channel)) = self.channel.get() {
+            channel.port1().close();
+        }
+    }
+}
