@@ -9,14 +9,22 @@ use crate::trace::{Read, Trace};
 const SAME_BURST_MS: f64 = 4.0;
 /// A read cut by a packet's end is followed by the rest at the link's speed, taken to be 2 Mbit/s at least.
 const SLOW_LINK_BYTES_PER_MS: f64 = 250.0;
+/// And by this much more when the network wavers.
+const JITTER_MS: f64 = 8.0;
+/// A slow one, across the world or over a mobile network.
+const ROUND_TRIP_MS: f64 = 200.0;
+/// A read this large holds a backlog even if it happens to end with an event.
+const BACKLOG_BYTES: u32 = 4000;
 /// A little under the payload of one full packet.
-const PACKET_BYTES: f64 = 1000.0;
+pub const PACKET_BYTES: f64 = 1000.0;
 /// XHR reports progress every 50 ms, so the rest of a block can come that much later.
 const XHR_THROTTLE_MS: f64 = 55.0;
 /// Reads this soon after a burst's first were already waiting with it.
 const HEAD_MS: f64 = 0.5;
 /// 4,000 deltas a second is more than the fastest models write.
 const FASTEST_DELTA_MS: f64 = 0.25;
+/// What an app that renders on each message takes over it.
+const HANDLER_MS: f64 = 1.2;
 /// Stands in for the deltas of plain text.
 const CHARS_PER_TOKEN: f64 = 4.0;
 
@@ -41,13 +49,29 @@ pub struct Burst {
     pub idle: f64,
     /// How long the main thread had been busy when it arrived.
     pub blocked: f64,
+    /// The server's stamps show that one of its events was held.
+    pub is_proved_held: bool,
+    /// Of the reads at its very start.
     head_bytes: f64,
     head_deltas: f64,
+    /// Its first read left more waiting behind it.
+    starts_backlogged: bool,
+    /// Of all such reads, and those that finished them.
+    backlog_bytes: f64,
 }
 
 impl Burst {
+    pub fn of_size(bytes: f64) -> Self {
+        Self { bytes, ..Self::default() }
+    }
+
     pub fn duration(&self) -> f64 {
         self.end - self.at
+    }
+
+    /// As if later bursts were part of it.
+    pub fn extended_to(&self, end: f64, deltas: f64) -> Self {
+        Self { end, deltas, ..*self }
     }
 
     /// Several deltas, close together beside the silence before them.
@@ -57,9 +81,23 @@ impl Burst {
 
     /// Its deltas were waiting together. A fast model's run starts with one delta, however quickly the rest follow.
     pub fn is_dense(&self) -> bool {
-        let full_head = self.head_bytes >= PACKET_BYTES || self.head_bytes >= self.bytes / 2.0;
-        (self.head_deltas >= 2.0 && full_head)
-            || (self.deltas >= 2.0 && self.duration() < (self.deltas - 1.0) * FASTEST_DELTA_MS)
+        let in_one_read = self.head_deltas >= 2.0 && self.head_bytes >= self.bytes * 0.75;
+
+        self.deltas >= 2.0
+            && (self.is_proved_held
+                || in_one_read
+                || self.is_backlog()
+                || self.duration() < (self.deltas - 1.0) * FASTEST_DELTA_MS)
+    }
+
+    /// It came in full packets from the start, which single writes do not make.
+    pub fn is_backlog(&self) -> bool {
+        self.starts_backlogged && self.backlog_bytes >= self.bytes * 0.75
+    }
+
+    /// For EventSource, which hands a lump over one event at a time: it may be one. So may a very fast model's run.
+    pub fn is_through_handlers(&self) -> bool {
+        self.deltas >= 2.0 && self.duration() <= (self.deltas * HANDLER_MS).min(self.silence / 5.0)
     }
 
     /// Something held these deltas for long enough to notice.
@@ -84,8 +122,7 @@ pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretch
     for read in &trace.reads {
         let joins = previous.zip(bursts.last()).is_some_and(|(previous, burst)| {
             let gap = read.at - previous.at;
-            gap <= SAME_BURST_MS
-                || (gap <= burst.silence / 3.0 && gap <= rest_follows_within(trace, previous, read))
+            gap <= SAME_BURST_MS || gap <= rest_follows_within(trace, burst, previous, read)
         });
         if !joins {
             let from = previous.map_or(sent_at(trace, read), |previous| previous.at);
@@ -108,17 +145,34 @@ fn sent_at(trace: &Trace, first: &Read) -> f64 {
 }
 
 /// How much later `read` can be and still be the rest of what `previous` began.
-fn rest_follows_within(trace: &Trace, previous: &Read, read: &Read) -> f64 {
+fn rest_follows_within(trace: &Trace, burst: &Burst, previous: &Read, read: &Read) -> f64 {
     if !previous.mid_event && f64::from(previous.bytes) < PACKET_BYTES {
         return 0.0;
     }
     let throttle = if trace.transport == Transport::Xhr { XHR_THROTTLE_MS } else { 0.0 };
-    SAME_BURST_MS + throttle + f64::from(read.bytes).max(PACKET_BYTES) / SLOW_LINK_BYTES_PER_MS
+    let transfer = SAME_BURST_MS + JITTER_MS + f64::from(read.bytes) / SLOW_LINK_BYTES_PER_MS;
+    // A large block waits a round trip for TCP's window. The first silence is no guide: it holds the model's start.
+    let is_first = trace.reads.first().is_some_and(|first| first.at == burst.at);
+    let round_trip =
+        if previous.mid_event && !is_first { burst.silence / 6.0 - burst.duration() } else { 0.0 };
+    // Blocks that follow each other as closely are not one another's rest.
+    (throttle + transfer.min(burst.silence / 3.0))
+        .min(burst.silence * 0.75)
+        .max(round_trip.min(ROUND_TRIP_MS))
 }
 
 fn add(burst: &mut Burst, read: &Read, framed: bool) {
     let chars = f64::from(read.answer_chars) + f64::from(read.other_chars);
     let deltas = if framed { f64::from(read.deltas) } else { chars / CHARS_PER_TOKEN };
+    let backlogged = if framed {
+        read.mid_event || read.bytes >= BACKLOG_BYTES
+    } else {
+        f64::from(read.bytes) >= PACKET_BYTES
+    };
+    if backlogged || burst.cut {
+        burst.backlog_bytes += f64::from(read.bytes);
+    }
+    burst.starts_backlogged |= backlogged && burst.bytes < PACKET_BYTES && read.at - burst.at <= HEAD_MS;
     burst.end = read.at;
     burst.bytes += f64::from(read.bytes);
     burst.events += f64::from(read.events);

@@ -5,11 +5,13 @@ mod stamps;
 mod stats;
 mod stretches;
 
-pub use bursts::Burst;
+pub use bursts::{Burst, PACKET_BYTES};
 pub use stamps::{Hold, Stamps};
 pub use stats::{largest, median, quantile, sum};
 pub use stretches::Stretches;
 
+use super::NOTICEABLE_MS;
+use crate::record::Transport;
 use crate::trace::Trace;
 
 /// As in the record's cadence: a longer gap in the answer is a stall.
@@ -34,9 +36,13 @@ impl<'a> Evidence<'a> {
         let framed = trace.reads.iter().any(|read| read.events > 0);
         let busy = Stretches::of(&[&trace.page.busy, &trace.page.long_frames]);
         let tool_waits = Stretches::of(&[&trace.tool_waits]);
-        let bursts = bursts::group(trace, framed, &busy, &tool_waits);
+        let mut bursts = bursts::group(trace, framed, &busy, &tool_waits);
         let deltas = sum(&bursts, &|burst| burst.deltas);
         let stamps = Stamps::of(trace, deltas, &busy);
+        for hold in stamps.iter().flat_map(|stamps| &stamps.holds).filter(|hold| hold.ms >= NOTICEABLE_MS) {
+            let index = bursts.partition_point(|burst| burst.end < hold.arrived);
+            bursts.get_mut(index).into_iter().for_each(|burst| burst.is_proved_held = true);
+        }
         let mut evidence = Self { trace, framed, bursts, deltas, busy, tool_waits, stamps, delta_ms: 0.0 };
         evidence.delta_ms = flowing_delta_ms(evidence.output());
         evidence
@@ -45,6 +51,11 @@ impl<'a> Evidence<'a> {
     /// A burst brought what the source would have written during the wait before it, so the source had not paused.
     pub fn caught_up(&self, burst: &Burst, wait: f64) -> bool {
         (burst.deltas - 1.0) * self.delta_ms - burst.duration() >= wait / 2.0
+    }
+
+    /// EventSource gives one read for each event, so it shows neither a cut nor a full packet.
+    pub fn is_by_event(&self) -> bool {
+        self.trace.transport == Transport::EventSource
     }
 
     /// The bursts from the first to the last that carried output.

@@ -2,27 +2,42 @@
 
 use super::advice::{self, APACHE, NGINX};
 use crate::diagnosis::evidence::{Burst, Evidence, largest};
-use crate::diagnosis::{inferred, whole};
-use crate::record::{Finding, Place};
+use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
+use crate::record::{Finding, Place, Transport};
 
 /// A lost packet also ends in a lump, a round trip or so later. That is the network, and no buffer.
 const MIN_HOLD_MS: f64 = 220.0;
 /// Lost packets gather a part of a stream; a buffer gathers nearly all of it.
-const MIN_SHARE: f64 = 0.75;
+const MIN_SHARE: f64 = 0.7;
 /// One hold is enough when it is longer than two retransmissions take.
-const LONE_HOLD_MS: f64 = 1500.0;
+const LONE_HOLD_MS: f64 = 2000.0;
+
+/// Speculative decoding writes fewer than this in one step.
+const MANY_DELTAS: f64 = 6.0;
+/// By EventSource, one sudden run after a silence is more likely a fast model that paused; more are lumps.
+const MIN_SUDDEN_RUNS: usize = 2;
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     // The silence before the first output is the model's start as well.
     let (first, later) = evidence.output().split_first().filter(|_| evidence.framed)?;
-    let is_held = |burst: &Burst| burst.is_bunched() && burst.is_dense() && !burst.is_masked();
+    let is_sudden = |burst: &Burst| burst.deltas >= MANY_DELTAS && burst.is_through_handlers();
+    let recurs =
+        evidence.is_by_event() && later.iter().filter(|burst| is_sudden(burst)).count() >= MIN_SUDDEN_RUNS;
+    let is_held = |burst: &Burst| burst.is_bunched() && !burst.is_masked() && (burst.is_dense() || recurs);
     let hold = |burst: &Burst| if is_held(burst) { burst.hold() } else { 0.0 };
     let longest = largest(later, &hold);
-    let lumps = evidence.output().iter().filter(|burst| is_held(burst) && burst.is_lump()).count();
+    let lumps =
+        evidence.output().iter().filter(|burst| is_held(burst) && burst.wait >= NOTICEABLE_MS).count();
 
-    let share = evidence.share(&is_held);
-    let throughout =
-        share >= MIN_SHARE && longest >= MIN_HOLD_MS && lumps >= if is_held(first) { 2 } else { 3 };
+    // Quick lumps count where they are plainly flushes. XHR makes such lumps of any fast stream.
+    let is_flush =
+        |burst: &Burst| burst.is_backlog() && !burst.cut && evidence.trace.transport != Transport::Xhr;
+    let share = evidence.share(&|burst| is_held(burst) && (burst.wait >= NOTICEABLE_MS || is_flush(burst)));
+    let most_deltas = largest(evidence.output(), &|burst| if is_held(burst) { burst.deltas } else { 0.0 });
+    let throughout = most_deltas >= MANY_DELTAS
+        && share >= MIN_SHARE
+        && longest >= MIN_HOLD_MS
+        && lumps >= if is_held(first) { 2 } else { 3 };
     let lone = match &evidence.stamps {
         Some(stamps) => stamps.longest(),
         None => {
@@ -36,7 +51,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let seen = format!(
         "{}% of the deltas came in lumps, the largest of {}, with no steady size or period.",
         whole(share * 100.0),
-        whole(largest(evidence.output(), &|burst| if is_held(burst) { burst.deltas } else { 0.0 })),
+        whole(most_deltas),
     );
     let place = match evidence.stamps {
         Some(_) => "They were held after the backend stamped them: by a proxy, or by a poor connection.",

@@ -21,7 +21,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         first.bytes >= HELD_BYTES.start && first.bytes < HELD_BYTES.end + evidence.event_bytes() * 2.0;
     let usual_deltas = median(later, &|burst| (burst.deltas > 0.0).then_some(burst.deltas));
     let stands_out = first.deltas >= usual_deltas * if evidence.framed { 2.0 } else { 8.0 };
-    if !in_range || !stands_out || !first.is_dense() || later.len() < MIN_LATER_BURSTS {
+    if !in_range || !stands_out || later.len() < MIN_LATER_BURSTS {
         return None;
     }
 
@@ -33,7 +33,8 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         evidence.stamps.as_ref().map_or(estimate - first.blocked, |stamps| stamps.longest_until(first.end));
     let lumps_go_on =
         evidence.share(&|burst| burst.at > first.at && burst.is_lump()) > 0.4 && evidence.framed;
-    if cost < MIN_COST_MS || first.blocked > estimate / 2.0 || lumps_go_on {
+    let at_once = first.is_dense() || first.duration() < estimate / 20.0;
+    if !at_once || cost < MIN_COST_MS || first.blocked > estimate / 2.0 || lumps_go_on {
         return None;
     }
 

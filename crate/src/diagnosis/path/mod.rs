@@ -2,19 +2,23 @@
 
 mod advice;
 mod block_buffer;
+mod block_size;
 mod bursty;
 mod held_start;
 pub mod idle_timeout;
 mod timer_flush;
 mod whole_body;
 
-use super::evidence::{Evidence, Stamps};
+use super::evidence::{Burst, Evidence, Stamps};
 use super::{NOTICEABLE_MS, tenths, whole};
 use crate::record::{Basis, Finding, Transport};
 use crate::trace::Trace;
 
 /// With fewer reads of output than this, a buffer would leave no pattern to see.
 const MIN_READS: usize = 5;
+
+/// A read of plain text up to this long is taken for one write: a long word, or a few short ones.
+const PLAIN_WRITE_TOKENS: f64 = 4.0;
 
 pub enum Verdict {
     Buffered(Finding),
@@ -69,12 +73,13 @@ fn flows(evidence: &Evidence) -> bool {
     let reads = evidence.trace.reads.iter().filter(|read| read.answer_chars > 0 || read.other_chars > 0);
     let in_doubt = match &evidence.stamps {
         Some(stamps) if stamps.longest() < NOTICEABLE_MS => 0.0,
-        _ => {
-            evidence.share(&|burst| burst.is_lump() && (evidence.framed || burst.deltas > PLAIN_DELTA_TOKENS))
-        }
+        _ => evidence.share(&|burst| may_have_been_held(evidence, burst)),
     };
     reads.count() >= MIN_READS && evidence.output_ms() >= NOTICEABLE_MS && in_doubt < 0.5
 }
 
-/// A read of plain text up to this long is taken for one write: a long word, or a few short ones.
-const PLAIN_DELTA_TOKENS: f64 = 4.0;
+fn may_have_been_held(evidence: &Evidence, burst: &Burst) -> bool {
+    let through_handlers =
+        evidence.is_by_event() && burst.wait >= NOTICEABLE_MS && burst.is_through_handlers();
+    (burst.is_lump() || through_handlers) && (evidence.framed || burst.deltas > PLAIN_WRITE_TOKENS)
+}

@@ -10,33 +10,43 @@ const JITTER_MS: f64 = 12.0;
 const JITTER_SHARE: f64 = 0.04;
 /// The source's pauses and lost packets spoil some periods.
 const MIN_SHARE: f64 = 0.6;
+/// Further than this many periods on, a burst is near a tick by chance.
+const MAX_TICKS: f64 = 3.0;
 /// Linux holds a corked socket's data for 200 ms, and HAProxy corks unless told not to.
 const CORK_MS: std::ops::Range<f64> = 190.0..330.0;
 
 pub struct Period {
     pub ms: f64,
     count: usize,
-    /// It varies by much less than the time between two deltas, which a full buffer's period does not.
-    pub is_sharp: bool,
+    /// How far it usually strays.
+    pub waver_ms: f64,
+}
+
+impl Period {
+    pub fn is_cork(&self) -> bool {
+        CORK_MS.contains(&self.ms)
+    }
 }
 
 /// The period that most bursts keep, if they are lumps that the page does not explain.
 pub fn period(evidence: &Evidence) -> Option<Period> {
     // The close flushes the last burst early.
-    let (_, bursts) = evidence.output().split_last()?;
+    let (_, bursts) = evidence.bursts.split_last()?;
     let intervals: Vec<f64> = bursts.windows(2).map(|pair| pair[1].at - pair[0].at).collect();
-    let ms = quantile(intervals.clone(), 0.5);
+    let ms = quantile(intervals.clone(), 0.4);
     let delta_ms = ms / median(bursts.get(1..)?, &|burst| Some(burst.deltas)).max(1.0);
     let allowed = JITTER_MS + ms * JITTER_SHARE + (delta_ms / 2.0).min(ms / 8.0);
-    let deviations: Vec<f64> = intervals.iter().map(|interval| (interval - ms).abs()).collect();
+    // A tick with nothing to send makes no burst.
+    let deviation = |interval: &f64| (interval - ms * (interval / ms).round().clamp(1.0, MAX_TICKS)).abs();
+    let deviations: Vec<f64> = intervals.iter().map(deviation).collect();
     let count = deviations.iter().filter(|&&deviation| deviation <= allowed).count();
 
     let steady = count >= 2 && count as f64 >= intervals.len() as f64 * MIN_SHARE;
     let held = evidence.share(&|burst| burst.is_bunched() && !burst.is_masked() && burst.wait >= ms / 2.0);
     // Two or three runs of a fast model can be evenly spaced by chance.
     let lumps = count >= 4 || evidence.share(&|burst| burst.is_lump()) >= MIN_SHARE;
-    let is_sharp = quantile(deviations, 0.6) < delta_ms / 4.0;
-    (ms >= NOTICEABLE_MS && steady && lumps && held >= MIN_SHARE).then_some(Period { ms, count, is_sharp })
+    let waver_ms = quantile(deviations, 0.5);
+    (ms >= NOTICEABLE_MS && steady && lumps && held >= MIN_SHARE).then_some(Period { ms, count, waver_ms })
 }
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
@@ -52,7 +62,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         seen += " A backend that writes in batches fits too.";
     }
     let mut advice = String::new();
-    if CORK_MS.contains(&period.ms) {
+    if period.is_cork() {
         advice += "HAProxy holds small writes for about 200 ms: set `option http-no-delay`. ";
     }
     advice += "Set the proxy's flush interval to flush at once: `flush_interval -1` in Caddy, \
