@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
 /** The engines that `launch` can start. `BROWSERS=chromium` narrows a run. */
-export const ENGINES = process.env.BROWSERS?.split(',') ?? ['chromium'];
+export const ENGINES = process.env.BROWSERS?.split(',') ?? ['chromium', 'firefox', 'webkit'];
 
 export const onPath = (program) => execFileSync('which', [program], { encoding: 'utf8' }).trim();
 
@@ -10,19 +10,28 @@ export const onPath = (program) => execFileSync('which', [program], { encoding: 
 export const launchChromium = (args = []) =>
   chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium'), args: ['--disable-gpu', ...args] });
 
+async function launchFirefox() {
+  const { default: puppeteer } = await import('puppeteer-core');
+  return puppeteer.launch({ browser: 'firefox', executablePath: process.env.FIREFOX ?? onPath('firefox-esr') });
+}
+
+/** Playwright and Puppeteer agree on this much. */
+const withTabs = (browser) => ({
+  async open(url) {
+    const page = await browser.newPage();
+    await page.goto(url);
+    return { evaluate: (fn, argument) => page.evaluate(fn, argument), close: () => page.close() };
+  },
+  close: () => browser.close(),
+});
+
 /**
  * A browser with what all engines can do: `open(url)` gives a page with `evaluate(fn, argument)` and `close()`.
- * The argument and the result are JSON.
+ * The argument and the result are JSON. Keep one page open at a time: only the newest is sure to be shown.
  */
 export async function launch(engine) {
-  if (engine !== 'chromium') throw new Error(`No browser named ${engine}`);
-  const browser = await launchChromium();
-  return {
-    async open(url) {
-      const page = await browser.newPage();
-      await page.goto(url);
-      return { evaluate: (fn, argument) => page.evaluate(fn, argument), close: () => page.close() };
-    },
-    close: () => browser.close(),
-  };
+  if (engine === 'chromium') return withTabs(await launchChromium());
+  if (engine === 'firefox') return withTabs(await launchFirefox());
+  if (engine === 'webkit') return (await import('./webkit.js')).launchWebKit();
+  throw new Error(`No browser named ${engine}`);
 }

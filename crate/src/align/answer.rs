@@ -92,7 +92,12 @@ impl Answer {
 
     /// So short a number could as well be a counter.
     pub fn is_small_number(&self) -> bool {
-        self.source.len() <= 3 && self.source.head(3).bytes().all(|byte| byte.is_ascii_digit())
+        self.source.len() <= 3 && self.begins_with_number(3)
+    }
+
+    pub fn begins_with_number(&self, units: usize) -> bool {
+        let head = self.source.head(units.min(MAX_ECHO));
+        !head.is_empty() && head.bytes().all(|byte| byte.is_ascii_digit())
     }
 
     pub fn is_open(&self) -> bool {

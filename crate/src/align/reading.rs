@@ -20,6 +20,8 @@ const CHUNK: u32 = 1024;
 const DETOUR_INSIDE: u32 = 600;
 /// And outside it, before the answer's next block: a tool bar, a code block's header.
 const DETOUR_OUTSIDE: u32 = 60;
+/// Tries at finding the place again out there.
+const SEARCHES_OUTSIDE: u32 = 3;
 /// Unreadable nodes to look past. A fade leaves the newest words so, and nothing follows them.
 const MAX_UNSEEN: u32 = 24;
 /// Style is read for this many nodes in a frame, and then for one in so many. The last is always checked.
@@ -57,7 +59,7 @@ impl<N: Clone + PartialEq> Bookmark<N> {
 pub struct Step<N> {
     pub place: Rc<Place<N>>,
     pub end: u32,
-    pub index: usize,
+    pub position: Position,
 }
 
 /// What a walk needs besides the page.
@@ -98,6 +100,8 @@ struct Walk<'a, P: Page> {
     /// The latest significant characters that matched nothing.
     strays: Vec<char>,
     searches: u32,
+    /// Where the strays lead if they are read as the answer's beginning.
+    copy: Option<Position>,
     detour: u32,
     since_bookmark: u32,
     styled: u32,
@@ -130,12 +134,16 @@ pub fn read<P: Page>(page: &P, brief: &Brief<P::Node>, from: &Bookmark<P::Node>)
         climbed: from.scope,
         strays: Vec::new(),
         searches: 0,
+        copy: None,
         detour: 0,
         since_bookmark: 0,
         styled: 0,
         unseen: 0,
     };
     walk.text(&from.place, from.offset, true);
+    if walk.position.index() == 0 && walk.reading.nodes.is_empty() {
+        return walk.reading;
+    }
     let (mut place, mut kind) = (from.place.clone(), Kind::Text);
     while walk.goes_on()
         && let Some(next) = place.next(page, kind == Kind::Branch)
@@ -228,13 +236,18 @@ impl<P: Page> Walk<'_, P> {
                         self.reading.first_miss.get_or_insert((self.position, c));
                         if trusted {
                             self.strays.clear();
+                            self.copy = None;
                         } else {
                             self.reading.contradicted |= resumed && !run.is_empty();
                             self.go_back(&entry);
-                            self.strays.append(&mut run);
+                            self.copy = self.copy.or(Some(Position::at(0)));
+                            for c in run.drain(..) {
+                                self.stray(c);
+                            }
                         }
                     }
-                    if !self.stray(c) {
+                    self.stray(c);
+                    if !self.rejoin() {
                         if self.may_detour() {
                             continue;
                         }
@@ -283,7 +296,7 @@ impl<P: Page> Walk<'_, P> {
 
     fn arrive(&mut self) {
         self.scope = self.climbed;
-        (self.detour, self.searches) = (0, 0);
+        (self.detour, self.searches, self.copy) = (0, 0, None);
     }
 
     fn go_back(&mut self, entry: &Entry) {
@@ -292,23 +305,35 @@ impl<P: Page> Walk<'_, P> {
         self.reading.steps.truncate(entry.steps);
     }
 
-    /// Takes a character that matched nothing. True if the strays turn out to be text from further on.
-    fn stray(&mut self, c: char) -> bool {
+    /// Takes a character that matched nothing. The walk ends at a copy of the answer.
+    fn stray(&mut self, c: char) {
         self.detour += 1;
         self.strays.push(c);
-        if self.strays.len() < SURE_RUN {
-            return false;
+        self.copy = self.copy.and_then(|copy| self.brief.source.step(copy, c));
+        let matched = self.position.index();
+        let is_copy = self.copy.is_some_and(|copy| {
+            copy.index() == matched
+                || self.strays.len() >= CLOSING_RUN && copy.index() >= matched.min(SURE_RUN)
+        });
+        if is_copy && (self.is_outside() || matched < SURE_RUN) {
+            self.detour = DETOUR_INSIDE;
         }
-        let source = self.brief.source;
-        // Outside, only text that comes straight after the answer may be its sequel, and not if it is the
-        // answer's own beginning: that is a copy.
-        let is_copy = self.is_outside()
-            && (self.searches > 1 || source.find(0, &self.strays).is_some_and(|end| end <= 2 * SURE_RUN));
-        self.searches += if is_copy { 2 } else { 1 };
-        let found = if is_copy { None } else { source.find(self.position.index(), &self.strays) };
-        self.strays.clear();
+    }
+
+    /// True if the strays turn out to be text from further on.
+    fn rejoin(&mut self) -> bool {
+        // Outside the answer's element, only text that comes straight after it may be its sequel.
+        let is_far = self.is_outside() && self.searches >= SEARCHES_OUTSIDE;
+        let Some(from) = self.strays.len().checked_sub(SURE_RUN).filter(|_| !is_far && self.may_detour())
+        else {
+            return false;
+        };
+        self.searches += 1;
+        let found = self.brief.source.find(self.position.index(), &self.strays[from..]);
+        self.strays.drain(..from + SURE_RUN / 2);
         if let Some(end) = found {
             self.position = Position::at(end);
+            self.strays.clear();
             self.arrive();
         }
         found.is_some()
@@ -328,8 +353,7 @@ impl<P: Page> Walk<'_, P> {
 
     /// Notes a matched character, and reads the node's style at its first new one.
     fn note(&mut self, place: &Rc<Place<P::Node>>, end: u32, sight: &mut Option<Sight>) -> Sight {
-        let index = self.position.index();
-        if index <= self.brief.shown {
+        if self.position.furthest() <= self.brief.shown {
             return Sight::Visible;
         }
         let sight = *sight.get_or_insert_with(|| {
@@ -341,7 +365,7 @@ impl<P: Page> Walk<'_, P> {
             sight
         });
         if sight == Sight::Visible {
-            self.reading.steps.push(Step { place: place.clone(), end, index });
+            self.reading.steps.push(Step { place: place.clone(), end, position: self.position });
         }
         sight
     }

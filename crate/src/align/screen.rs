@@ -82,7 +82,7 @@ impl<N: Clone + PartialEq> Screen<N> {
     /// Stops counting an answer's frames if some of it is still to be shown, and says whether it did.
     pub fn freeze_if_behind(&mut self, id: AnswerId) -> bool {
         let is_behind = self.answer(id).is_some_and(|answer| {
-            let shown = self.best(answer).map_or(0, |trail| trail.shown);
+            let shown = self.best(answer).map_or(0, |trail| trail.furthest);
             answer.is_open() && (shown == 0 || !answer.source.only_syntax_after(shown))
         });
         if let Some(answer) = self.answer_mut(id).filter(|_| is_behind) {
@@ -166,7 +166,14 @@ impl<N: Clone + PartialEq> Screen<N> {
         let trail = &mut self.trails[index];
         let Some(answer) = self.answers.iter().find(|answer| answer.id == trail.owner) else { return };
         let is_done = answer.proven && trail.shown >= answer.source.len();
-        if answer.frozen || is_done || trail.lost_in.is_some() {
+        if answer.frozen || is_done {
+            return;
+        }
+        if trail.lost_in.is_some() {
+            // It may come back by a change that leaves its first node alone.
+            if answer.proven && answer.idle_frames.is_power_of_two() {
+                self.search_again(page, index, taken);
+            }
             return;
         }
         // Another trail of the same answer is no wall: its first word may simply have come again.
@@ -191,13 +198,19 @@ impl<N: Clone + PartialEq> Screen<N> {
         if !starts.is_empty() {
             taken.extend_from_slice(&reading.nodes);
         }
-        trail.advance(page, &answer.source, reading);
+        let is_stuck_at_end = answer.ended_at.is_some() && answer.idle_frames >= STUCK_FRAMES;
+        if !trail.advance(page, &answer.source, reading) && is_stuck_at_end && !trail.recounted {
+            trail.recount(page, &answer.source, walls);
+        }
     }
 
     fn lose(&mut self, page: &impl Page<Node = N>, index: usize, taken: &mut Vec<N>) {
+        let trail = &self.trails[index];
+        let was_number =
+            self.answer(trail.owner).is_some_and(|answer| answer.begins_with_number(trail.shown));
         let trail = &mut self.trails[index];
         taken.retain(|node| *node != trail.start().node);
-        trail.lose(page);
+        trail.lose(page, was_number);
         let id = trail.owner;
         if let Some(answer) = self.answer_mut(id).filter(|answer| answer.proven) {
             answer.idle_frames = STUCK_FRAMES;
@@ -268,7 +281,8 @@ impl<N: Clone + PartialEq> Screen<N> {
         let answer = &self.answers[index];
         let id = answer.id;
         if answer.proven {
-            let waits = |trail: &Trail<N>| !trail.is_painting() && answer.source.has_text_after(trail.shown);
+            let waits =
+                |trail: &Trail<N>| !trail.is_painting() && answer.source.has_text_after(trail.furthest);
             let is_idle = self.trails_of(id).all(|trail| waits(trail) || trail.lost_in.is_some());
             self.answers[index].idle_frames = if is_idle { answer.idle_frames.saturating_add(1) } else { 0 };
             return;
@@ -313,7 +327,7 @@ impl<N: Clone + PartialEq> Screen<N> {
     fn best(&self, answer: &Answer) -> Option<&Trail<N>> {
         let is_doubtful = |trail: &Trail<N>| answer.is_echo(trail.shown) || answer.is_small_number();
         let is_credible = |trail: &&Trail<N>| {
-            let is_whole = !answer.source.has_text_after(trail.shown) && trail.lost_in.is_none();
+            let is_whole = !answer.source.has_text_after(trail.furthest) && trail.lost_in.is_none();
             let is_long = trail.shown >= PROOF_UNITS || trail.frames.len() >= PROOF_FRAMES as usize;
             let was_in_step = trail.in_step >= PROOF_FRAMES || answer.frozen && trail.in_step > 0;
             let holds = is_whole || was_in_step || is_long && !is_doubtful(trail);
@@ -344,7 +358,7 @@ impl<N: Clone + PartialEq> Screen<N> {
         };
         Some(match self.best(answer).filter(is_sure).filter(|trail| !trail.is_painting()) {
             Some(trail) if trail.shown >= answer.source.len() => ended_at,
-            Some(trail) if !trail.expects && answer.source.only_syntax_after(trail.shown) => {
+            Some(trail) if !trail.expects && answer.source.only_syntax_after(trail.furthest) => {
                 answer.active_at + SYNTAX_GRACE_MS
             }
             _ => answer.active_at.max(ended_at) + PATIENCE_MS,
@@ -363,7 +377,8 @@ impl<N: Clone + PartialEq> Screen<N> {
             Shown { frames: self.frames(id).to_vec(), too_long: answer.source.too_long, ..Shown::default() };
         match (self.best(answer), shown.frames.last_mut()) {
             (Some(trail), Some(last)) => {
-                shown.all = !answer.frozen && !shown.too_long && !answer.source.has_text_after(trail.shown);
+                shown.all =
+                    !answer.frozen && !shown.too_long && !answer.source.has_text_after(trail.furthest);
                 if shown.all {
                     last.1 = self.received_chars(id);
                 }

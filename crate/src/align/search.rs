@@ -3,12 +3,12 @@
 use super::page::{Page, Place};
 use super::reading::SURE_RUN;
 use super::screen::Screen;
-use super::source::{Position, Source, is_significant};
+use super::source::{Position, Role, Source, is_significant};
 use super::trail::Trail;
 
 /// Code units of a node's start, and of its end, that are searched for an answer's beginning.
 const SEARCHED: u32 = 2048;
-/// Beginnings tried in the middle of one node.
+/// Beginnings tried in the middle of one node, or for one lost answer.
 const MAX_TRIES: usize = 32;
 /// Trails of one answer: its own, a copy for screen readers, and chance matches of a short first token.
 const MAX_TRAILS: usize = 8;
@@ -36,7 +36,7 @@ fn begins(source: &Source, text: &str) -> bool {
         }
     }
     // Punctuation alone must be the very first characters, or a spinner's dots would do.
-    letters > 0 || (marks > 0 && marks == position.index())
+    letters > 0 || (marks > 0 && source.count(Role::Mark, position.index()) == position.index())
 }
 
 /// The offset at which an answer begins after a label or an earlier transcript, and runs to the text's end.
@@ -125,7 +125,7 @@ impl<N: Clone + PartialEq> Screen<N> {
             let old_texts = old_texts.get_or_insert_with(|| {
                 let mut texts = page.old_texts(&words);
                 for node in &held {
-                    take_equal(&mut texts, &Candidate::of(page, node));
+                    take_earlier_state(&mut texts, &Candidate::of(page, node));
                 }
                 texts
             });
@@ -151,23 +151,34 @@ impl<N: Clone + PartialEq> Screen<N> {
         let root = trail.start().ancestors().last().map(|place| place.node.clone());
         let words = [self.answers[answer].source.first_word(WORD_LETTERS)];
         for within in [trail.lost_in.clone(), root].into_iter().flatten() {
-            // From the end, because an older equal answer comes first.
-            for node in page.texts_in(&within, &words).into_iter().rev() {
-                let start = Candidate::of(page, &node).start_of(&self.answers[answer].source);
-                if let Some(offset) = start.filter(|_| !taken.contains(&node) && page.may_hold_answer(&node))
+            let source = &self.answers[answer].source;
+            let wanted = source.count(Role::Text, self.trails[lost].shown);
+            let (mut best, mut passed, mut tries) = (None, taken.clone(), 0);
+            for node in page.texts_in(&within, &words) {
+                if let Some(offset) = Candidate::of(page, &node).start_of(source)
+                    && !passed.contains(&node)
+                    && page.may_hold_answer(&node)
                     && let Some(place) = Place::of(page, &node)
                 {
-                    self.admit(
-                        page,
-                        answer,
-                        Trail::new(self.answers[answer].id, place, offset),
-                        Some(lost),
-                        taken,
-                    );
-                    if self.trails[lost].lost_in.is_none() {
-                        return;
+                    let trail = Trail::new(self.answers[answer].id, place, offset);
+                    let reading = trail.read(page, source, &[], false);
+                    // Of those that hold all that was shown it is the last, since an older equal answer comes first.
+                    let letters = source.count(Role::Text, reading.matched).min(wanted);
+                    if best.as_ref().is_none_or(|(most, _)| letters >= *most) {
+                        best = Some((letters, trail));
                     }
+                    passed.extend(reading.nodes);
+                    tries += 1;
                 }
+                if tries == MAX_TRIES {
+                    break;
+                }
+            }
+            if let Some((_, trail)) = best {
+                self.admit(page, answer, trail, Some(lost), taken);
+            }
+            if self.trails[lost].lost_in.is_none() {
+                return;
             }
         }
     }
@@ -213,9 +224,10 @@ impl<N: Clone + PartialEq> Screen<N> {
         if let Some(known) = known.filter(|_| answer.proven) {
             // A lost answer is taken up where most of it is, and a stuck one only where there is more.
             let enough = if known.lost_in.is_some() {
-                reading.matched * 2 > known.shown
+                let letters = |units| answer.source.count(Role::Text, units);
+                letters(reading.matched) * 2 >= letters(known.shown)
             } else {
-                !reading.steps.is_empty()
+                reading.steps.last().is_some_and(|step| step.position.index() > known.shown)
             };
             if !enough || reading.contradicted && reading.matched == answer.source.len() {
                 return;
@@ -241,4 +253,15 @@ impl<N: Clone + PartialEq> Screen<N> {
 
 fn take_equal(texts: &mut Vec<String>, candidate: &Candidate) -> bool {
     texts.iter().position(|text| candidate.is(text)).map(|index| texts.swap_remove(index)).is_some()
+}
+
+/// Removes what a trail's node said before: less than now if it has grown, else the same.
+fn take_earlier_state(texts: &mut Vec<String>, candidate: &Candidate) {
+    let is_shorter = |text: &String| {
+        !text.is_empty() && text.len() < candidate.head.len() && candidate.head.starts_with(text)
+    };
+    match texts.iter().enumerate().filter(|(_, text)| is_shorter(text)).max_by_key(|(_, text)| text.len()) {
+        Some((index, _)) => drop(texts.swap_remove(index)),
+        None => drop(take_equal(texts, candidate)),
+    }
 }

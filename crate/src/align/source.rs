@@ -71,6 +71,11 @@ impl Position {
         self.0[0] as usize
     }
 
+    pub fn furthest(self) -> usize {
+        self.0.into_iter().rfind(|index| *index != u32::MAX).unwrap_or(0) as usize
+    }
+
+    /// When there are too many, the lowest and the highest stay.
     fn add(&mut self, index: usize) {
         let mut carried = index as u32;
         if self.0.contains(&carried) {
@@ -80,6 +85,9 @@ impl Position {
             if carried < *slot {
                 std::mem::swap(slot, &mut carried);
             }
+        }
+        if carried != u32::MAX {
+            self.0[3] = carried;
         }
     }
 }
@@ -124,6 +132,11 @@ impl Source {
     /// Text that every renderer shows is still to come.
     pub fn has_text_after(&self, index: usize) -> bool {
         self.after(index).iter().take(MAX_SKIP).any(|unit| unit.role == Role::Text)
+    }
+
+    /// How many of the first units have this role.
+    pub fn count(&self, role: Role, units: usize) -> usize {
+        self.units.iter().take(units).filter(|unit| unit.role == role).count()
     }
 
     /// All that is left is what a Markdown renderer swallows.

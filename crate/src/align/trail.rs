@@ -21,6 +21,8 @@ pub struct Trail<N> {
     bystanders: Vec<(N, u32)>,
     /// Units that could be read, scrolling aside.
     pub shown: usize,
+    /// The same, where the page's text can be read in several ways, by the most generous.
+    pub furthest: usize,
     pub frames: Vec<(f64, u32)>,
     /// The count of the frame that is being painted.
     unstamped: Option<u32>,
@@ -29,6 +31,8 @@ pub struct Trail<N> {
     /// Set while the text is gone: the nearest element that is still there.
     pub lost_in: Option<N>,
     pub contradicted: bool,
+    /// It has been read whole since it last grew.
+    pub recounted: bool,
     /// It matches text that cannot be seen yet, which may appear without a mutation.
     pub expects: bool,
 }
@@ -40,11 +44,13 @@ impl<N: Clone + PartialEq> Trail<N> {
             bookmarks: vec![Bookmark::start(place, offset)],
             bystanders: Vec::new(),
             shown: 0,
+            furthest: 0,
             frames: Vec::new(),
             unstamped: None,
             in_step: 0,
             lost_in: None,
             contradicted: false,
+            recounted: false,
             expects: false,
         }
     }
@@ -85,8 +91,13 @@ impl<N: Clone + PartialEq> Trail<N> {
         self.renew_start(page)
     }
 
-    pub fn lose(&mut self, page: &impl Page<Node = N>) {
-        let survivor = self.start().ancestors().find(|place| page.is_attached(&place.node));
+    /// Unless the text was a number, which may be a counter's, it may come back in a sibling of its element.
+    pub fn lose(&mut self, page: &impl Page<Node = N>, was_number: bool) {
+        let survivor = self
+            .start()
+            .ancestors()
+            .skip(usize::from(!was_number))
+            .find(|place| page.is_attached(&place.node));
         self.lost_in = Some(survivor.unwrap_or(self.start()).node.clone());
         self.expects = false;
     }
@@ -111,23 +122,39 @@ impl<N: Clone + PartialEq> Trail<N> {
             if steps.last().is_none_or(visible) { steps.len() } else { steps.partition_point(visible) };
         let tip = count.checked_sub(1).and_then(|last| steps.get(last));
         let mut shows_more = false;
-        if let Some(tip) = tip {
+        if let Some(tip) = tip.filter(|tip| tip.position.index() <= self.shown) {
+            self.furthest = self.furthest.max(tip.position.furthest());
+        } else if let Some(tip) = tip {
             let start = &self.bookmarks[0];
             shows_more = self.is_seen()
                 || page.in_view((&start.place.node, start.offset + 1), (&tip.place.node, tip.end));
             if shows_more {
-                self.shown = tip.index;
-                self.unstamped = Some(source.chars_at(tip.index));
-                self.in_step += u32::from(tip.index == source.len());
+                (self.shown, self.furthest) = (tip.position.index(), tip.position.furthest());
+                self.unstamped = Some(source.chars_at(tip.position.index()));
+                self.recounted = false;
+                self.in_step += u32::from(tip.position.index() == source.len());
             }
         }
         self.expects = matched > self.shown || (self.shown == 0 && !nodes.is_empty());
-        let readable = tip.map_or(self.shown, |tip| tip.index);
+        let readable = tip.map_or(0, |tip| tip.position.index()).max(self.shown);
         self.bookmarks.extend(bookmarks.into_iter().take_while(|mark| mark.position.index() <= readable));
         self.thin();
         self.bystanders.extend(bystanders);
         self.bystanders.drain(..self.bystanders.len().saturating_sub(MAX_BYSTANDERS));
         shows_more
+    }
+
+    /// Reads the whole answer again. In text that repeats itself a bookmark can hold at the wrong place, and
+    /// what it passed over was on screen by the last frame.
+    pub fn recount(&mut self, page: &impl Page<Node = N>, source: &Source, walls: &[N]) {
+        self.bookmarks.truncate(1);
+        if self.renew_start(page) {
+            self.advance(page, source, self.read(page, source, walls, false));
+            if let Some((last, chars)) = self.frames.last_mut().zip(self.unstamped.take()) {
+                last.1 = chars.max(last.1);
+            }
+        }
+        self.recounted = true;
     }
 
     fn thin(&mut self) {

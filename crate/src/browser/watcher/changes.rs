@@ -38,14 +38,15 @@ impl Changes {
         nodes
     }
 
-    /// Of what the last frame had: the subtrees that were removed, and what the changed text nodes said.
-    pub fn old_nodes_and_texts(&self) -> (Vec<Node>, Vec<String>) {
+    /// Of what the last frame had where it `counts`: the subtrees that were removed, and what the changed text nodes said.
+    pub fn old_nodes_and_texts(&self, counts: &dyn Fn(&Node) -> bool) -> (Vec<Node>, Vec<String>) {
         let (touched, mut nodes, mut texts) = (Set::default(), Vec::new(), Vec::new());
         let is_first_touch = |node: &Node| !touched.has(node) && touched.add(node).is_truthy();
         for mutation in self.mutations() {
             let target = mutation.target();
-            let is_new = std::iter::successors(Some(target.clone()), Node::parent_or_host)
-                .any(|node| touched.has(&node));
+            let is_new = !counts(&target)
+                || std::iter::successors(Some(target.clone()), Node::parent_or_host)
+                    .any(|node| touched.has(&node));
             match mutation.old_value() {
                 Some(text) if is_first_touch(&target) && !is_new => texts.push(text.into()),
                 Some(_) => {}

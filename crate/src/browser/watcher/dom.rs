@@ -131,7 +131,11 @@ impl Page for Dom<'_> {
     }
 
     fn old_texts(&self, words: &[String]) -> Vec<String> {
-        let (removed, mut texts) = self.changes.old_nodes_and_texts();
+        let counts = |node: &Node| {
+            let mut path = std::iter::successors(Some(node.clone()), Node::parent_or_host);
+            self.roots.contain(node) && path.all(|node| self.kind(&node) != Kind::Ignored)
+        };
+        let (removed, mut texts) = self.changes.old_nodes_and_texts(&counts);
         texts.extend(self.texts(&removed, words).iter().map(|text| String::from(text.data())));
         texts
     }

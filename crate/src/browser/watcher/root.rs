@@ -36,7 +36,7 @@ impl Roots {
     pub fn contain(&self, node: &Node) -> bool {
         match self {
             Self::Anywhere => true,
-            Self::Named(roots) => std::iter::successors(node.parent_or_host(), Node::parent_or_host)
+            Self::Named(roots) => std::iter::successors(Some(node.clone()), Node::parent_or_host)
                 .any(|node| roots.contains(&node)),
             Self::Faulty => false,
         }

@@ -1,0 +1,7 @@
+//! Alignment against a document in memory, on a clock of one frame a step.
+
+mod decoys;
+mod document;
+mod markdown;
+mod rendering;
+mod session;
