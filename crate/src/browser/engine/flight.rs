@@ -213,7 +213,8 @@ impl Flight {
     fn stop_watching(&mut self) {
         if let Some(watch) = self.watch.take() {
             let interrupted = !watch.settled();
-            let Sighting { frames, all_shown, hidden_tab, advice, .. } = watch.finish();
+            let Sighting { frames, all_shown, hidden_tab, too_long, advice } = watch.finish();
+            let interrupted = interrupted || too_long;
             self.context.screen = Screen { frames: self.rebased(frames), all_shown, hidden_tab, interrupted };
             self.advice = advice.unwrap_or(self.advice);
         }
