@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 
 const STEPS = [
   'kit',
+  'tokenizer',
   'types',
   'pack',
 ];
