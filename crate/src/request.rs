@@ -1,6 +1,6 @@
 //! What a request says of itself.
 
-use crate::json::Json;
+use crate::json::{Json, Surrogates};
 
 const SYSTEM_KEYS: &[&str] = &["system", "instructions", "systemInstruction", "system_instruction"];
 const CONVERSATION_KEYS: &[&str] = &["messages", "contents", "input"];
@@ -42,7 +42,8 @@ pub struct Asked {
 impl Asked {
     pub fn read(url: &str, body: Option<&str>) -> Self {
         let path = url.split(['?', '#']).next().unwrap_or(url);
-        let body = body.and_then(Json::parse).unwrap_or(Json::Null);
+        let body = Surrogates::default().mend(body.unwrap_or(""));
+        let body = Json::parse(&body).unwrap_or(Json::Null);
         let model = body["model"].word().map(str::to_owned).or_else(|| model_in_path(path));
 
         let mut texts = Vec::new();
@@ -56,7 +57,9 @@ impl Asked {
             }
         }
 
-        let has_roles = conversation.items().iter().any(|message| message["role"].exists());
+        let messages = if conversation.is_object() { &conversation["messages"] } else { conversation };
+        let has_roles =
+            messages.items().iter().chain([&body["message"]]).any(|message| message["role"].exists());
         let prompts_a_model = texts.len() > system_texts
             && (model.is_some() || body["prompt"].exists() && body["stream"].is_true());
         let generates = body.exists() && GENERATING_PATHS.iter().any(|&ending| path.ends_with(ending));

@@ -25,7 +25,10 @@ enum Stage {
 
 impl Decoder {
     pub fn new(content_type: &str, custom: Option<CustomReader>) -> Self {
-        Self { stage: Stage::Opening(Opening::new(content_type)), dispatch: Dispatch::new(custom) }
+        Self {
+            stage: Stage::Opening(Opening::new(content_type, custom.is_some())),
+            dispatch: Dispatch::new(custom),
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8], at: f64) -> Decoded {

@@ -1,7 +1,7 @@
 use super::Usage;
 use super::reply::Reply;
 use super::usage::count;
-use crate::json::Json;
+use crate::json::{Json, Surrogates};
 use crate::record::Outcome;
 use serde::Serialize;
 
@@ -27,7 +27,8 @@ pub struct Delta {
 impl Delta {
     /// Reads the JSON form. A field of the wrong type counts as absent.
     pub fn from_json(json: &str) -> Self {
-        let json = Json::parse(json).unwrap_or(Json::Null);
+        let json = Surrogates::default().mend(json);
+        let json = Json::parse(&json).unwrap_or(Json::Null);
         let string = |key| json[key].as_str().map(str::to_owned);
         let usage = &json["usage"];
         Self {

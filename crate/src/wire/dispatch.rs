@@ -4,7 +4,7 @@ use super::format::{self, Event, Reader};
 use super::framing::{Frame, Origin, Sink};
 use super::reply::Reply;
 use super::{CustomReader, Delta, Reading, error};
-use crate::json::Json;
+use crate::json::{Json, Surrogates};
 use crate::record::{Format, Outcome};
 
 /// Backends report progress and sources before the answer. A stream that opens with this many events of no
@@ -18,6 +18,7 @@ pub struct Dispatch {
     /// The reader whose format the body has. Until there is output, another may take its place:
     /// home-made streams borrow openings such as `{"type":"start"}`.
     current: Option<usize>,
+    surrogates: Surrogates,
     known_events: u32,
     unknown_events: u32,
     /// Nothing has come but one JSON value that stands alone.
@@ -31,6 +32,7 @@ impl Dispatch {
             custom,
             readers: format::readers(),
             current: None,
+            surrogates: Surrogates::default(),
             known_events: 0,
             unknown_events: 0,
             lone_value: false,
@@ -63,7 +65,7 @@ impl Dispatch {
         if mostly_unknown && reply.outputs == 0 && facts.ending.is_none() {
             self.foreign();
         } else if clean && facts.format.is_some() {
-            facts.whole_reply = self.lone_value && (complete || facts.ending.is_some());
+            facts.whole_reply |= self.lone_value && complete;
             if complete || facts.format == Some(Format::Custom) {
                 facts.ending.get_or_insert(Outcome::Complete);
             }
@@ -87,13 +89,20 @@ impl Dispatch {
     }
 
     fn read(&mut self, frame: &Frame, data: &str) {
-        let parsed = Json::parse(data);
+        let mended;
+        let parsed = match Json::parse(data) {
+            None => {
+                mended = self.surrogates.mend(data);
+                Json::parse(&mended)
+            }
+            parsed => parsed,
+        };
         let json = parsed.as_ref().unwrap_or(&Json::Null);
         let name = if frame.name == "message" { "" } else { frame.name };
         let event = Event { name, data, json, origin: frame.origin };
         let silent = self.reply.outputs == 0;
 
-        if silent && self.current.is_none() && json["jsonrpc"].exists() {
+        if silent && self.current.is_none() && self.custom.is_none() && json["jsonrpc"].exists() {
             self.foreign();
         } else if data.trim_ascii() == "[DONE]" {
             self.offer_to_formats(&event);
@@ -104,12 +113,12 @@ impl Dispatch {
             self.reply.fail(message);
         } else if !format::is_heartbeat(&event) {
             // An event with a name of the app's own need not be JSON.
-            let owes_json = name.is_empty() || data.starts_with('{');
+            let owes_json = name.is_empty() && self.current.is_some() || data.starts_with('{');
             if parsed.is_none() && owes_json && frame.origin != Origin::Stray {
                 self.reply.skip_event();
             }
             if self.lone_value {
-                self.reply.facts.error = error::implied(json).map(str::to_owned);
+                self.reply.facts.explanation = error::implied(json).map(str::to_owned);
             }
             self.unknown_events = self.unknown_events.saturating_add(1);
             if silent && self.unknown_events >= MAX_UNKNOWN_EVENTS && self.custom.is_none() {
@@ -160,10 +169,6 @@ impl Sink for Dispatch {
         if self.reply.facts.foreign {
             return;
         }
-        if self.lone_value && self.reply.facts.ending.is_none() {
-            // What looked like an error body was the first of many lines.
-            self.reply.facts.error = None;
-        }
         self.lone_value = frame.origin == Origin::Body;
         let outputs = self.reply.outputs;
         let data = String::from_utf8_lossy(frame.data);
@@ -173,7 +178,9 @@ impl Sink for Dispatch {
         self.count_event(outputs);
         let reply = &mut self.reply;
         reply.decoded.sent.extend(frame.sent.or(reply.sent.take()));
-        reply.facts.whole_reply = self.lone_value && reply.facts.ending.is_some();
+        if frame.origin != Origin::Element {
+            reply.facts.whole_reply = self.lone_value && reply.facts.ending.is_some();
+        }
     }
 
     fn text(&mut self, text: &str) {

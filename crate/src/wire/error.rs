@@ -1,6 +1,6 @@
 //! Errors, in the shapes that providers and web frameworks give them.
 
-use super::format::Event;
+use super::format::{Event, Label};
 use crate::json::Json;
 
 pub const UNEXPLAINED: &str = "The stream reported an error";
@@ -9,11 +9,19 @@ pub const UNEXPLAINED: &str = "The stream reported an error";
 pub fn declared<'a>(event: &Event<'a>) -> Option<&'a str> {
     let json = event.json;
     let error = &json["error"];
-    let is_error = error.word().is_some()
+    let reports_one = error.word().is_some()
         || error.is_true()
         || !error.fields().is_empty()
-        || event.name == "error"
-        || ["type", "event", "object", "status"].iter().any(|&key| json[key].text() == "error");
+        || json["status"].text() == "error";
+    let names = [event.name, json["type"].text(), json["event"].text(), json["object"].text()];
+    // A tool or a search can fail, and the answer still come.
+    let of_the_stream = || {
+        Label::of(event) != Label::Other
+            || names
+                .iter()
+                .any(|&name| name == "status" || name.ends_with("_error") && !name.contains("tool"))
+    };
+    let is_error = names.contains(&"error") || reports_one && of_the_stream();
     let bare = Some(event.data).filter(|data| !json.exists() && !data.is_empty());
     is_error.then(|| message(json).or(bare).unwrap_or(UNEXPLAINED))
 }

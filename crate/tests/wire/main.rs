@@ -1,4 +1,12 @@
 //! The decoder, through its public interface.
 
+mod app;
+mod counting;
+mod fixtures;
+mod framing;
+mod homemade;
+mod limits;
+mod properties;
 mod recordings;
+mod requests;
 mod support;

@@ -144,3 +144,31 @@ impl Case {
         }
     }
 }
+
+/// The project's own bodies. Each file holds the expected values, a line `---`, and the body.
+pub fn fixtures() -> Vec<Case> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/formats");
+    let mut paths: Vec<_> = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "case"));
+    paths.sort();
+    let read = |path: &std::path::PathBuf| {
+        let bytes = std::fs::read(path).unwrap();
+        let (head, rest) = bytes.split_at(bytes.windows(5).position(|line| line == b"\n---\n").unwrap());
+        let name = json!(path.file_stem().unwrap().to_str());
+        Case::new(&name, rest[5..].to_vec(), &serde_json::from_slice(head).unwrap())
+    };
+    paths.iter().map(read).collect()
+}
+
+pub fn fixture(name: &str) -> Heard {
+    let case = fixtures().into_iter().find(|case| case.name == name).unwrap();
+    hear(&case.content_type, [case.body])
+}
+
+pub fn event(data: impl std::fmt::Display) -> String {
+    format!("data: {data}\n\n")
+}
+
+pub fn chat(content: &str) -> String {
+    event(json!({ "choices": [{ "delta": { "content": content } }] }))
+}

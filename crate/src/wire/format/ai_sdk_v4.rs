@@ -2,7 +2,7 @@
 
 use super::tool_ids::ToolIds;
 use super::{Event, Origin, Reader, Reply};
-use crate::json::Json;
+use crate::json::{Json, Surrogates};
 use crate::record::Format;
 use crate::wire::{Facts, Kind, Usage};
 
@@ -12,6 +12,7 @@ pub struct AiSdkV4 {
     /// Early versions send text alone. One that opens a step also ends its message.
     owes_finish: bool,
     steps: Usage,
+    surrogates: Surrogates,
 }
 
 impl Reader for AiSdkV4 {
@@ -20,10 +21,14 @@ impl Reader for AiSdkV4 {
     }
 
     fn read(&mut self, event: &Event, reply: &mut Reply) -> bool {
-        let Some((code, json)) = event.data.split_once(':').filter(|_| event.origin == Origin::Line) else {
+        let (Origin::Line, Some((code, json))) = (event.origin, event.data.split_once(':')) else {
             return false;
         };
-        let Some(json) = Json::parse(json) else { return false };
+        if code.len() != 1 {
+            return false;
+        }
+        let json = self.surrogates.mend(json);
+        let Some(json) = Json::parse(&json) else { return false };
         match (code, json.as_str()) {
             ("0", Some(text)) => reply.answer(text),
             ("g", Some(text)) => reply.reasoning(text),

@@ -16,7 +16,7 @@ mod parts;
 mod tgi;
 mod tool_ids;
 
-pub use homemade::is_heartbeat;
+pub use homemade::{Label, is_heartbeat};
 
 use super::Facts;
 use super::framing::Origin;

@@ -23,7 +23,10 @@ impl Reader for OpenAiChat {
         let chunk = event.json;
         let choices = chunk["choices"].items();
         let is_chunk = match choices.first() {
-            Some(choice) => choice.any(&["delta", "message", "text", "finish_reason", "index"]).exists(),
+            Some(choice) => {
+                choice.any(&["delta", "message", "finish_reason", "index"]).exists()
+                    || choice["text"].exists() && chunk.any(&["model", "object"]).exists()
+            }
             None => chunk["choices"].is_array() || chunk["object"].text() == "chat.completion.chunk",
         };
         if !is_chunk {

@@ -28,6 +28,14 @@ impl Look<'_> {
         self.opens_with(&[b"data:", b"event:", b"id:", b"retry:", b":"])
     }
 
+    /// JSON that is neither an object nor an array.
+    pub fn opens_scalar(&self) -> Option<bool> {
+        if matches!(self.head, [b'"' | b'-' | b'0'..=b'9', ..]) {
+            return Some(true);
+        }
+        self.opens_with(&[b"true", b"false", b"null"])
+    }
+
     /// Such as a proxy's error page.
     pub fn opens_document(&self) -> Option<bool> {
         self.opens_with(&[b"<!DOCTYPE", b"<!doctype", b"<html", b"<HTML", b"<?xml"])

@@ -36,6 +36,8 @@ enum Framing {
 
 pub struct Opening {
     declared: Declared,
+    /// The app reads the events itself, so lines need not be JSON.
+    has_reader: bool,
     held: Vec<u8>,
     /// Each held read's moment, and where it ends.
     reads: Vec<(f64, usize)>,
@@ -48,7 +50,7 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn new(content_type: &str) -> Self {
+    pub fn new(content_type: &str, has_reader: bool) -> Self {
         let content_type = content_type.to_ascii_lowercase();
         let says = |words: &[&str]| words.iter().any(|&word| content_type.contains(word));
         let declared = if says(&["event-stream"]) {
@@ -64,6 +66,7 @@ impl Opening {
         };
         Self {
             declared,
+            has_reader,
             held: Vec::new(),
             reads: Vec::new(),
             mark: 0,
@@ -119,6 +122,8 @@ impl Opening {
             _ if look.opens_field()? && (self.declared == Declared::Events || look.is_sse()?) => Framing::Sse,
             _ if look.opens_coded_line()? => Framing::Lines,
             _ if look.opens_document()? => Framing::Foreign,
+            (_, Declared::Lines) if self.has_reader => Framing::Lines,
+            (_, Declared::Json) if look.opens_scalar()? => Framing::Foreign,
             _ => Framing::Text,
         })
     }

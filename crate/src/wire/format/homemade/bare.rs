@@ -29,7 +29,7 @@ impl Reader for Bare {
         let (data, label) = (event.data, Label::of(event));
         let started = self.quoted.is_some();
         let is_string = event.json.as_str().is_some();
-        if !started && reply.outputs > 0 && label != Label::End || event.origin != Origin::Sse && !is_string {
+        if event.origin != Origin::Sse && !(is_string && event.origin == Origin::Line) {
             return false;
         }
         if END_MARKERS.contains(&data) || label == Label::End && !event.json.is_object() {
@@ -39,6 +39,11 @@ impl Reader for Bare {
                 reply.complete();
             }
             return is_ours;
+        }
+        // In a stream of JSON, a text with nothing to vouch for it is a malformed event.
+        let is_vouched = reply.facts.format.is_none() || is_string || label != Label::None;
+        if !started && (reply.outputs > 0 || !is_vouched) {
+            return false;
         }
         let kind = match label {
             Label::None | Label::Text => Kind::Answer,

@@ -70,7 +70,8 @@ impl Reader for Keyed {
         }
         reply.model(json["model"].word());
         let stopped = ends && json["aborted"].is_true();
-        if !has_text && !stopped && reply.outputs == 0 {
+        let is_ours = has_text || calls_tool || stopped || ends && reply.outputs > 0;
+        if !is_ours && reply.outputs == 0 {
             return false;
         }
         reply.id(json.any(&["request_id", "message_id", "messageId"]).word());
@@ -85,7 +86,7 @@ impl Reader for Keyed {
             reply.finish_reason(json["interrupted"].is_true().then_some("interrupted"));
             reply.end(if stopped { Outcome::Aborted } else { Outcome::Complete });
         }
-        true
+        is_ours
     }
 
     fn complete_at_close(&self, _facts: &Facts) -> bool {
@@ -165,7 +166,11 @@ impl Texts {
             self.add(Kind::Reasoning, reasoning);
         }
         let message = &json["message"];
-        let inner = match json.any(TEXT_KEYS) {
+        let filled = TEXT_KEYS
+            .iter()
+            .map(|&key| &json[key])
+            .find(|value| value.word().is_some() || value.is_object() || !value.items().is_empty());
+        let inner = match filled.unwrap_or_else(|| json.any(TEXT_KEYS)) {
             Json::Null if message["role"].text() == "assistant" => message,
             Json::Null if labelled => &json["data"],
             inner => inner,

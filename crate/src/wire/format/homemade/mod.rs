@@ -7,4 +7,4 @@ mod label;
 
 pub use bare::Bare;
 pub use keyed::Keyed;
-pub use label::is_heartbeat;
+pub use label::{Label, is_heartbeat};

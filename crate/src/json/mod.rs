@@ -1,6 +1,10 @@
 //! A JSON tree for reading events of unknown shape. Unlike `serde_json::Value` it borrows its strings, builds
 //! no maps and has a size limit. Whatever is absent or of another type reads as empty.
 
+mod surrogates;
+
+pub use surrogates::Surrogates;
+
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
