@@ -13,6 +13,7 @@ impl Measurement {
         let said = facts.error.clone();
         let stop = self.stop.as_ref().map(|stop| &stop.0);
         if let Some(status) = self.status.filter(|_| self.refused()) {
+            let said = said.or_else(|| facts.explanation.clone());
             return (Outcome::Error, Some(said.unwrap_or_else(|| format!("HTTP {status}"))));
         }
         match (stop, &facts.ending) {
