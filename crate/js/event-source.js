@@ -15,7 +15,9 @@ export function hookEventSource(start, patch) {
     const tap = taps.get(this);
     // The browser has taken the framing off; the engine gets it back, so that it has one reader for both.
     if (typeof data === 'string') {
-      tap?.report(CHUNK, `event: ${type}\ndata: ${data.replaceAll('\n', '\ndata: ')}\n\n`, timeStamp);
+      // `message` is seldom spelled out, and the bytes should be those of the wire: they give a buffer's size.
+      const name = type === 'message' ? '' : `event: ${type}\n`;
+      tap?.report(CHUNK, `${name}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`, timeStamp);
     } else if (type === 'open') {
       tap?.respond(200, (name) => (name === 'content-type' ? 'text/event-stream' : null), timeStamp);
     } else if (type === 'error') {
