@@ -18,7 +18,7 @@ function chunk(delta, finish = null) {
 
 /**
  * Writes the answer that the query asks for: `events` deltas, `gap` ms apart from `first` ms, with `stamps` or as
- * `plain` text; a `pause` of that many ms half-way; a `cut` there, without the ending.
+ * `plain` text, and with a `pause` of that many ms half-way.
  */
 async function writeAnswer(query, write, isOpen) {
   const { events = 120, gap = 20, first = 200, pause = 0 } = Object.fromEntries(
@@ -27,10 +27,7 @@ async function writeAnswer(query, write, isOpen) {
   const stamp = () => (query.has('stamps') ? `: t=${Date.now()}\n` : '');
   await sleep(first);
   for (let index = 0; index < events && isOpen(); index++) {
-    if (index === events >> 1) {
-      if (pause) await sleep(pause);
-      if (query.has('cut')) return;
-    }
+    if (pause && index === events >> 1) await sleep(pause);
     const content = `${WORDS[(index * 7 + (index >> 2)) % WORDS.length]} `;
     write(query.has('plain') ? content : stamp() + chunk({ content }));
     // Never catches up after a late timer, which would be a burst of the backend's own.
@@ -50,12 +47,13 @@ function headersFor(query) {
 
 const queryOf = (url) => new URLSearchParams(url.split('?')[1]);
 
-async function answer(request, response) {
+async function answer(request, response, written) {
   const query = queryOf(request.url);
   request.resume();
   response.writeHead(200, headersFor(query));
   response.flushHeaders();
   const write = (text) => {
+    written.push(Date.now());
     response.write(text);
     if (query.has('flush')) response.flush();
   };
@@ -111,14 +109,17 @@ export async function startBackend() {
   const app = express();
   app.get('/', async (_, response) => response.type('html').send(await readFile(PAGE)));
   app.get('/streamgauge.js', async (_, response) => response.type('js').send(await readFile(KIT)));
-  app.all('/chat', answer);
-  app.all('/compressed/chat', compression(), answer);
+  const written = [];
+  app.use('/compressed', compression());
+  app.all(['/chat', '/compressed/chat'], (request, response) => answer(request, response, written));
   const http = app.listen(0, '127.0.0.1');
   const fastCgi = net.createServer({ noDelay: true }, answerFastCgi).listen(0, '127.0.0.1');
   await Promise.all([once(http, 'listening'), once(fastCgi, 'listening')]);
   return {
     port: http.address().port,
     fastCgiPort: fastCgi.address().port,
+    /** The moment of each write by HTTP, on this machine's clock. */
+    written,
     close() {
       http.close();
       http.closeAllConnections();

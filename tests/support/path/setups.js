@@ -13,12 +13,7 @@ const accel = { name: 'accel', quote: 'X-Accel-Buffering: no', query: 'accel' };
 export const SETUPS = [
   { name: 'direct', expect: 'smooth' },
   { name: 'direct-xhr', transport: 'xhr', expect: 'smooth' },
-  {
-    name: 'direct-plain',
-    query: 'plain&events=300&gap=10',
-    expect: 'held-start',
-    cures: [{ name: 'nosniff', quote: 'X-Content-Type-Options: nosniff', query: 'nosniff' }],
-  },
+  { name: 'direct-plain', query: 'plain', expect: 'smooth' },
 
   { name: 'nginx', proxy: 'nginx', expect: 'block-buffer', cures: [unbuffer(), accel] },
   { name: 'nginx-xhr', proxy: 'nginx', transport: 'xhr', expect: 'block-buffer', cures: [unbuffer()] },

@@ -48,13 +48,20 @@ impl LongFrames {
         evidence.long_frames = seen.log.since(zero);
         evidence.overflowed |= seen.log.has_forgotten(zero);
         let mut longest = 0.0;
-        for frame in seen.suspects.iter().filter(|frame| frame.start_time() + frame.duration() > zero) {
-            for script in frame.scripts().iter().map(Entry::from) {
+        for frame in &seen.suspects {
+            for script in frame
+                .scripts()
+                .iter()
+                .map(Entry::from)
+                .filter(|script| script.start_time() + script.duration() > zero)
+            {
                 // A script that took less of its frame is not why the frame was long.
                 if script.duration() > f64::max(longest, frame.duration() / 2.0) {
                     longest = script.duration();
+                    // What awaits a promise is put down to the script that made it, which for a read is the kit.
                     evidence.slowest_script =
-                        script_name(&script.source_function_name(), &script.source_url());
+                        script_name(&script.source_function_name(), &script.source_url())
+                            .filter(|_| !script.invoker_type().ends_with("promise"));
                 }
             }
         }

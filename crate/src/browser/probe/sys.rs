@@ -33,6 +33,8 @@ extern "C" {
     pub fn duration(this: &Entry) -> f64;
     #[wasm_bindgen(method, getter)]
     pub fn scripts(this: &Entry) -> Array;
+    #[wasm_bindgen(method, getter = invokerType)]
+    pub fn invoker_type(this: &Entry) -> String;
     #[wasm_bindgen(method, getter = sourceURL)]
     pub fn source_url(this: &Entry) -> String;
     #[wasm_bindgen(method, getter = sourceFunctionName)]

@@ -3,7 +3,7 @@
 //! nginx cuts at the buffer's last byte, inside an event. Apache lets go after the write that passes its limit,
 //! so its blocks end with an event and differ by up to one.
 
-use super::timer_flush;
+use super::{advice, timer_flush};
 use crate::diagnosis::NOTICEABLE_MS;
 use crate::diagnosis::evidence::{Burst, Evidence, STALL_MS, largest, median};
 use crate::record::Transport;
@@ -24,7 +24,9 @@ const MIN_SHARE: f64 = 0.6;
 /// The response's headers take up to this much of the first block.
 const HEADER_BYTES: f64 = 700.0;
 /// Chunked framing takes a few bytes of a block.
-const EXACT_WITHIN: f64 = 0.01;
+const ROUND_WITHIN: f64 = 0.01;
+/// A steady source behind a timer comes as close as that, so an odd size must repeat to within one character.
+const EXACT_WITHIN_BYTES: f64 = 3.0;
 /// This many bursts within an event of one size are no chance, even if the size is an odd one.
 const MIN_ODD_BLOCKS: usize = 3;
 /// A lost packet is sent again well within this.
@@ -36,12 +38,14 @@ pub fn of(evidence: &Evidence) -> Option<f64> {
     // The last burst is what was left over.
     let (rest, blocks) = evidence.bursts.split_last()?;
     let middle = blocks.get(1..)?;
-    equal_cuts(evidence, middle)
-        .or_else(|| cuts_at_pages(evidence))
+    // A compressor cuts anywhere: HAProxy's keeps an event's last bits until the next write.
+    let cuts_tell = !advice::is_compressed(evidence.trace);
+    equal_cuts(evidence, middle, cuts_tell)
+        .or_else(|| cuts_at_pages(evidence).filter(|_| cuts_tell))
         .or_else(|| nearly_equal(evidence, middle))
         .or_else(|| flushes_before_a_pause(evidence))
         .or_else(|| one_or_two_blocks(evidence, blocks, rest))
-        .or_else(|| long_stops_inside_events(evidence))
+        .or_else(|| long_stops_inside_events(evidence).filter(|_| cuts_tell))
 }
 
 /// How many bursts fit, if most do.
@@ -51,14 +55,16 @@ fn most(bursts: &[Burst], fits: &dyn Fn(&Burst) -> bool) -> Option<usize> {
 }
 
 /// No busy page cuts events at equal distances, so this holds whatever the page did.
-fn equal_cuts(evidence: &Evidence, blocks: &[Burst]) -> Option<f64> {
+fn equal_cuts(evidence: &Evidence, blocks: &[Burst], cuts_tell: bool) -> Option<f64> {
     let size = median(blocks, &|burst| Some(burst.bytes));
-    let slack = size * EXACT_WITHIN;
+    let margin = size * ROUND_WITHIN;
+    let round = is_round(size, margin, margin);
+    let slack = if round { margin } else { EXACT_WITHIN_BYTES };
     most(blocks, &|burst| {
-        let cut = if evidence.framed { burst.cut } else { is_round(size, slack, slack) };
+        let cut = if evidence.framed && cuts_tell { burst.cut } else { round };
         cut && burst.deltas >= 2.0 && burst.wait >= MIN_EXACT_FILL_MS && (burst.bytes - size).abs() <= slack
     })?;
-    let page_paced = evidence.trace.transport == Transport::Xhr && !is_round(size, slack, slack);
+    let page_paced = evidence.trace.transport == Transport::Xhr && !round;
     let plausible = size >= MIN_BLOCK_BYTES && !PACKET_BYTES.contains(&size);
     (plausible && !(page_paced && median(blocks, &|burst| Some(burst.wait)) < NOTICEABLE_MS)).then_some(size)
 }

@@ -1,0 +1,7 @@
+//! One trace for each finding, and for each thing that must not raise one.
+
+mod any_input;
+mod page;
+mod path;
+mod source;
+mod traces;
