@@ -1,5 +1,6 @@
 // Streams an answer through each real set-up into Chromium, then applies the finding's own advice and streams again.
-// `--record` keeps the traces as the fixtures of crate/tests/recorded_traces.rs. Other arguments choose set-ups by name.
+// `--record` keeps the traces as the fixtures of crate/tests/recorded_traces.rs, `--browser` names another engine,
+// and other arguments choose set-ups by name.
 import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
 import { launch } from '../support/browser.js';
@@ -7,8 +8,9 @@ import { startBackend } from '../support/path/backend.js';
 import { SETUPS, bufferOf, cured, runSetup, verdictOf } from '../support/path/setups.js';
 
 const FIXTURES = new URL('../../crate/tests/fixtures/traces/', import.meta.url);
-const { values, positionals } = parseArgs({ options: { record: { type: 'boolean' } }, allowPositionals: true });
-const [browser, backend] = await Promise.all([launch('chromium'), startBackend()]);
+const options = { record: { type: 'boolean' }, browser: { type: 'string', default: 'chromium' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const [browser, backend] = await Promise.all([launch(values.browser), startBackend()]);
 let [runs, wrong] = [0, 0];
 
 // Frames say nothing about the path, and would double a fixture's size.

@@ -72,7 +72,7 @@ for (const engine of ENGINES) {
       const { basis, cost_ms } = findingOf(last, 'queued');
       assert.equal(basis, 'measured');
       assert.ok(cost_ms > 1400 && cost_ms <= last.headers_ms, `${cost_ms} of ${last.headers_ms}`);
-      for (const other of others) assert.ok((findingOf(other, 'queued')?.cost_ms ?? 0) <= other.headers_ms);
+      for (const other of others) assert.ok((findingOf(other, 'queued')?.cost_ms ?? 0) < 1400);
       assert.equal(buffered, 0);
     });
 
