@@ -4,6 +4,8 @@ import { parseArgs } from 'node:util';
 const STEPS = [
   'kit',
   'tokenizer',
+  'overlay',
+  'site',
   'types',
   'pack',
 ];

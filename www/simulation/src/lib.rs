@@ -3,10 +3,12 @@
 //! Nothing here reads a clock or opens a socket, so the stream server and the page run the same code.
 
 mod buffer;
+mod lane;
 mod model;
 mod settings;
 
 pub use buffer::{Buffer, Holding};
+pub use lane::{Lane, READING_RATE};
 pub use model::{Event, MODEL, Reply, reply};
 pub use settings::{Failure, Number, Settings};
 

@@ -50,8 +50,10 @@ impl Upstream {
         let client = Client::builder(TokioExecutor::new());
         // A machine with no root certificates can still reach a local model.
         let connection = if endpoint.scheme_str() == Some("https") {
+            #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds without cmake")]
+            let provider = rustls::crypto::ring::default_provider();
             let tls = HttpsConnectorBuilder::new()
-                .with_provider_and_native_roots(rustls::crypto::ring::default_provider())
+                .with_provider_and_native_roots(provider)
                 .map_err(|error| format!("cannot read this machine's root certificates: {error}"))?;
             Connection::Secure(client.build(tls.https_only().enable_http1().wrap_connector(tcp)))
         } else {

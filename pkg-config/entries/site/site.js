@@ -1,0 +1,34 @@
+import glue from 'glue:streamgauge-site';
+import wasm from 'wasm-gzip:streamgauge-site';
+import { inflate } from '../inflate.js';
+import { loadScript } from './load-script.js';
+
+const shared = (/** @type {any} */ (globalThis).streamgauge ??= {});
+const instantiated = glue.default({ module_or_path: inflate(wasm) });
+
+async function tokenizer() {
+  if (!shared.o200k) await loadScript('streamgauge-tokenizer.js');
+  return shared.o200k();
+}
+
+/** @type {(host: HTMLElement, root: HTMLElement) => Promise<{ free(): void }>} For lane.js. */
+shared.mountLane = async (host, root) => {
+  await instantiated;
+  return glue.mountLane(host, root, tokenizer);
+};
+
+/** @param {HTMLElement} root */
+async function start(root) {
+  try {
+    await instantiated;
+  } catch (error) {
+    root.replaceChildren(`This site needs WebAssembly, which did not start: ${error}`);
+    return;
+  }
+  glue.mountSite(root, tokenizer);
+  // Loaded now, it does not compete with the first answer. Whatever needs it reports a failure.
+  tokenizer().then((loaded) => loaded.count('')).catch(() => {});
+}
+
+const root = document.getElementById('streamgauge-site');
+if (root) start(root);

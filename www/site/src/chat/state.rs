@@ -1,0 +1,137 @@
+//! The conversation. It outlives its view, so a look at the log does not lose it.
+
+use super::backend::Backend;
+use super::page::Page;
+use super::reply::Reply;
+use crate::kit::Kit;
+use crate::route;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use serde_json::{Value, json};
+use streamgauge_simulation::{Buffer, MODEL, Settings};
+use web_sys::AbortController;
+
+const RACE_PROMPT: &str = "Where does the time go?";
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Setup {
+    pub settings: Settings,
+    pub page: Page,
+    /// Use the simulated model although there is a real one.
+    pub simulate: bool,
+}
+
+impl Setup {
+    pub fn from_query(query: &str) -> Result<Self, String> {
+        let page = route::values(query, "page").pop().map_or(Ok(Page::default()), |name| {
+            let page = Page::ALL.into_iter().find(|page| page.name() == name);
+            page.ok_or_else(|| format!("`page` must be one of {}.", Page::ALL.map(Page::name).join(", ")))
+        })?;
+        let simulate = route::values(query, "model") == [MODEL];
+        Ok(Self { settings: Settings::from_query(query)?, page, simulate })
+    }
+
+    pub fn to_query(self) -> String {
+        let mut query = form_urlencoded::Serializer::new(self.settings.to_query());
+        query.extend_pairs((self.page != Page::default()).then_some(("page", self.page.name())));
+        query.extend_pairs(self.simulate.then_some(("model", MODEL))).finish()
+    }
+}
+
+#[derive(Clone)]
+pub struct Turn {
+    pub prompt: String,
+    /// Two in a race.
+    pub replies: Vec<Reply>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Chat {
+    pub kit: Kit,
+    /// None until the page knows whether it has a server.
+    pub backend: RwSignal<Option<Backend>>,
+    pub setup: RwSignal<Setup>,
+    pub turns: RwSignal<Vec<Turn>>,
+    pub inspected: RwSignal<Option<Reply>>,
+    pub busy: Memo<bool>,
+    abort: StoredValue<Option<AbortController>, LocalStorage>,
+    owner: StoredValue<Owner>,
+}
+
+impl Chat {
+    pub fn new(kit: Kit) -> Self {
+        let (backend, turns) = (RwSignal::new(None), RwSignal::new(Vec::<Turn>::new()));
+        spawn_local(async move { backend.set(Some(Backend::discover().await)) });
+        let is_open = |turn: &Turn| turn.replies.iter().any(|reply| reply.open.get());
+        Self {
+            kit,
+            backend,
+            turns,
+            setup: RwSignal::default(),
+            inspected: RwSignal::new(None),
+            busy: Memo::new(move |_| {
+                backend.with(Option::is_none) || turns.with(|all| all.last().is_some_and(is_open))
+            }),
+            abort: StoredValue::new_local(None),
+            owner: StoredValue::new(Owner::new()),
+        }
+    }
+
+    pub fn ask(self, prompt: &str) {
+        self.start(prompt, &[self.setup.get_untracked()]);
+    }
+
+    /// Always of the simulated model, since a real one would not say the same thing twice.
+    pub fn race(self) {
+        let setup = self.setup.get_untracked();
+        let through =
+            |buffer| Setup { settings: Settings { buffer, ..setup.settings }, simulate: true, ..setup };
+        let buffer =
+            Some(setup.settings.buffer).filter(|&chosen| chosen != Buffer::Direct).unwrap_or(Buffer::Block);
+        self.start(RACE_PROMPT, &[through(Buffer::Direct), through(buffer)]);
+    }
+
+    pub fn stop(self) {
+        self.abort.try_with_value(|abort| abort.as_ref().map(AbortController::abort));
+    }
+
+    pub fn clear(self) {
+        self.stop();
+        self.turns.set(Vec::new());
+        self.inspected.set(None);
+    }
+
+    fn start(self, prompt: &str, setups: &[Setup]) {
+        let (Some(backend), Ok(abort)) = (self.backend.get_untracked(), AbortController::new()) else {
+            return;
+        };
+        if self.busy.get_untracked() {
+            return;
+        }
+        let mut replies = Vec::new();
+        for &setup in setups {
+            let real = backend.upstream.as_ref().filter(|_| !setup.simulate).map(|real| real.model.clone());
+            let mut messages = self.history(real.is_some());
+            messages.push(json!({ "role": "user", "content": prompt }));
+            let reply = self.owner.with_value(|owner| owner.with(|| Reply::new(setup, real)));
+            spawn_local(reply.run(self.kit, backend.clone(), messages, abort.signal()));
+            replies.push(reply);
+        }
+        self.abort.set_value(Some(abort));
+        self.inspected.set(replies.last().copied());
+        self.turns.update(|turns| turns.push(Turn { prompt: prompt.to_owned(), replies }));
+    }
+
+    /// A real model is told its own turns. The simulated one is told none, so equal prompts hash equally in the log.
+    fn history(self, real: bool) -> Vec<Value> {
+        let exchange = |turn: &Turn| {
+            let reply = turn.replies.first().filter(|reply| real && reply.is_real())?;
+            let answer = Some(reply.answer.get_untracked()).filter(|answer| !answer.is_empty())?;
+            Some([
+                json!({ "role": "user", "content": turn.prompt }),
+                json!({ "role": "assistant", "content": answer }),
+            ])
+        };
+        self.turns.with_untracked(|turns| turns.iter().filter_map(exchange).flatten().collect())
+    }
+}

@@ -1,0 +1,124 @@
+//! The turns of the conversation.
+
+use super::controls::path_title;
+use super::markdown::to_html;
+use super::reply::Reply;
+use super::state::{Chat, Turn};
+use crate::browser::reveal;
+use crate::format::{self, or_none};
+use crate::readout::verdict;
+use crate::widgets::problem;
+use leptos::html::Div;
+use leptos::prelude::*;
+
+const SUGGESTIONS: [&str; 3] =
+    ["Where does the time go?", "Why does nginx make my stream lumpy?", "How fast is fast enough?"];
+
+#[component]
+pub fn Thread() -> impl IntoView {
+    let chat: Chat = expect_context();
+    let empty = Memo::new(move |_| chat.turns.with(Vec::is_empty));
+    let turns = move || chat.turns.get().into_iter().enumerate();
+    let source = move || {
+        let text = chat.backend.get()?.describe(chat.setup.get().simulate);
+        Some(view! { <span class="source">{text}</span> })
+    };
+    view! {
+        <header data-streamgauge-ignore>
+            <h2>"Chat "{source}</h2>
+            <button class="small" disabled=empty on:click=move |_| chat.clear()>"New chat"</button>
+        </header>
+        <div class="thread" tabindex="0" role="group" aria-label="Turns">
+            {move || empty.get().then(|| suggestions(chat))}
+            <For each=turns key=|(index, _)| *index children=move |(_, one)| turn(chat, one) />
+        </div>
+    }
+    .into_any()
+}
+
+fn suggestions(chat: Chat) -> AnyView {
+    let suggestion =
+        |prompt| view! { <button disabled=chat.busy on:click=move |_| chat.ask(prompt)>{prompt}</button> };
+    view! {
+        <div class="suggestions" data-streamgauge-ignore>
+            <p>"Ask anything, or start with one of these."</p>
+            {SUGGESTIONS.map(suggestion)}
+        </div>
+    }
+    .into_any()
+}
+
+fn turn(chat: Chat, Turn { prompt, replies }: Turn) -> AnyView {
+    // The new turn goes to the top and stays there, so its first words are never scrolled away.
+    let node = NodeRef::<Div>::new();
+    let is_new = replies.iter().any(|reply| reply.open.get_untracked());
+    Effect::new(move |_| {
+        let turn = node.get()?;
+        let thread = turn.parent_element()?;
+        thread.set_scroll_top(turn.offset_top());
+        is_new.then(|| reveal(&thread))
+    });
+    let is_race = replies.len() > 1;
+    view! {
+        <div class="turn" node_ref=node>
+            <p class="prompt" data-streamgauge-ignore>{prompt}</p>
+            <div class="replies" class:race=is_race>
+                {replies.into_iter().map(|one| reply(chat, one, is_race)).collect_view()}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
+    let shown: Memo<String> =
+        Memo::new(move |_| reply.answer.with(|all| all.chars().take(reply.limit.get()).collect()));
+    let has_reasoning = Memo::new(move |_| reply.reasoning.with(|text| !text.is_empty()));
+    let is_waiting = Memo::new(move |_| reply.open.get() && shown.with(String::is_empty));
+    let reasoning = move || {
+        has_reasoning.get().then(|| {
+            view! {
+                <details class="reasoning" open=is_waiting data-streamgauge-ignore>
+                    <summary>"Reasoning"</summary>
+                    <p>{reply.reasoning}</p>
+                </details>
+            }
+        })
+    };
+    let activity = Memo::new(move |_| match (reply.calling_tool.get(), is_waiting.get()) {
+        (true, _) => "Waiting for a tool",
+        (_, true) => "Waiting",
+        _ => "",
+    });
+    let author = if is_race { path_title(reply.setup.settings.buffer).to_owned() } else { reply.model() };
+    view! {
+        <article class="reply" aria-busy=move || reply.open.get().to_string()>
+            <header data-streamgauge-ignore>
+                <b>{author}</b>
+                {summary(chat, reply)}
+            </header>
+            {reasoning}
+            <div class="answer" dir="auto" inner_html=move || shown.with(|text| to_html(text))></div>
+            <p class="activity" data-streamgauge-ignore>{activity}</p>
+            {move || reply.problem.get().map(problem)}
+        </article>
+    }
+    .into_any()
+}
+
+fn summary(chat: Chat, reply: Reply) -> AnyView {
+    let figures = Memo::new(move |_| {
+        reply.measurement.with(|now| {
+            let first = now.record.first_visible_ms.map(|ms| ms + now.record.input_delay_ms.unwrap_or(0.0));
+            let rate = or_none(now.record.visible_tps, format::rate);
+            format!("visible in {} · {rate} tokens/s", or_none(first, format::duration))
+        })
+    });
+    let inspected = move || (chat.inspected.get() == Some(reply)).to_string();
+    view! {
+        {move || reply.measurement.with(|now| now.is_final.then(|| verdict(&now.record)))}
+        <button class="summary" title="Show this answer’s measurements" aria-pressed=inspected
+            on:click=move |_| chat.inspected.set(Some(reply))>{figures}</button>
+    }
+    .into_any()
+}

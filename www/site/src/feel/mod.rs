@@ -1,0 +1,129 @@
+//! `#/feel`: token rates, raced side by side.
+
+mod bands;
+mod calculators;
+mod card;
+mod element;
+mod lane;
+mod presets;
+mod race;
+mod sample;
+mod setup;
+mod toolbar;
+mod track;
+
+pub use setup::replay_query;
+
+use crate::kit::Kit;
+use crate::log::Files;
+use crate::route::{Router, View};
+use crate::tokenizer::Tokenizer;
+use crate::widgets::problem;
+use leptos::prelude::*;
+use race::Race;
+use setup::Setup;
+use streamgauge::record::GaugeRecord;
+use track::Track;
+
+/// What the view's parts share.
+#[derive(Clone, Copy)]
+struct Feel {
+    setup: RwSignal<Setup>,
+    race: Race,
+    /// Start as soon as the tracks of the present setup are loaded.
+    eager: StoredValue<bool>,
+}
+
+impl Feel {
+    fn start_with(self, change: impl FnOnce(&mut Setup)) {
+        self.eager.set_value(true);
+        self.setup.update(change);
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    }
+}
+
+#[component]
+pub fn FeelView(query: String) -> impl IntoView {
+    let (kit, files, tokenizer) =
+        (expect_context::<Kit>(), expect_context::<Files>(), expect_context::<Tokenizer>());
+    let setup = Setup::from_query(&query);
+    let bad_address =
+        setup.as_ref().err().map(|why| problem(format!("The settings in this link were not used. {why}")));
+    let setup = RwSignal::new(setup.unwrap_or_default());
+    let feel = Feel { setup, race: Race::new(Some(kit)), eager: StoredValue::new(false) };
+    expect_context::<Router>().keep(View::Feel, move || setup.with(Setup::to_query));
+
+    let sample = Memo::new(move |_| setup.with(|setup| setup.sample));
+    let split = LocalResource::new(move || {
+        let sample = sample.get();
+        async move { (sample, tokenizer.split(sample.text()).await) }
+    });
+    let tokens =
+        Memo::new(move |_| split.get().filter(|(of, _)| *of == sample.get()).map(|(_, tokens)| tokens));
+    let replayed = Memo::new(move |_| {
+        let id = setup.with(|setup| setup.replay.clone())?;
+        let find = |all: &[GaugeRecord]| all.iter().find(|one| one.id == id && can_replay(one)).cloned();
+        files.records.with(|all| find(all)).or_else(|| kit.records.with(|all| find(all)))
+    });
+    Effect::new(move || {
+        let tokens = tokens.get().and_then(Result::ok).unwrap_or_default();
+        feel.race.load(setup.with(|setup| tracks(setup, replayed.get(), &tokens)));
+        if !tokens.is_empty() && feel.eager.try_update_value(std::mem::take) == Some(true) {
+            feel.race.restart();
+        }
+    });
+
+    let shape = Memo::new(move |_| (replayed.with(Option::is_some), setup.with(|setup| setup.lanes.len())));
+    let cards = move || {
+        let names = match shape.get() {
+            (true, _) => vec![Some("As recorded"), Some("At a constant rate")],
+            (false, count) => vec![None; count],
+        };
+        names
+            .into_iter()
+            .enumerate()
+            .map(|(at, name)| card::card(at, feel.race.runners[at], setup, name))
+            .collect_view()
+    };
+    let trouble = Memo::new(move |_| {
+        let lost =
+            setup.with(|setup| setup.replay.is_some()) && replayed.with(Option::is_none) && kit.ready.get();
+        let lost = lost.then(|| {
+            "That recording is not in this browser’s log, so the lanes below are not a replay.".into()
+        });
+        tokens.get().and_then(Result::err).or(lost)
+    });
+    let race_lanes = Callback::new(move |lanes| {
+        feel.start_with(|setup| *setup = Setup { lanes, tokens: 500, ..Setup::default() })
+    });
+    view! {
+        <div class="intro" data-streamgauge-ignore>
+            <div>
+                <h1>"What does 30 tokens a second feel like?"</h1>
+                <p>"Real o200k tokens, side by side. The "<b class="reading">"marker"</b>" moves at reading speed."</p>
+            </div>
+        </div>
+        {bad_address}
+        {move || trouble.get().map(problem)}
+        <toolbar::Toolbar feel loading=Signal::derive(move || tokens.with(Option::is_none)) />
+        <div class="lanes">{cards}</div>
+        <div class="extras" data-streamgauge-ignore>
+            <bands::Bands />
+            <calculators::WaitCalculator />
+            <calculators::Ceiling race=race_lanes />
+            <element::Snippet setup />
+        </div>
+    }
+    .into_any()
+}
+
+pub fn can_replay(record: &GaugeRecord) -> bool {
+    !track::recorded(record).is_empty()
+}
+
+fn tracks(setup: &Setup, replayed: Option<GaugeRecord>, tokens: &[String]) -> Vec<Track> {
+    match replayed.map(|record| Track::of_record(&record, tokens)) {
+        Some(recorded) => vec![recorded.clone(), recorded.evened()],
+        None => setup.lanes.iter().map(|&lane| Track::of_lane(lane, tokens, setup.tokens)).collect(),
+    }
+}
