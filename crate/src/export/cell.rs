@@ -10,7 +10,7 @@ const SAFE_DIGITS: usize = 11;
 pub(super) fn needs_mark(text: &str) -> bool {
     let Some(first) = text.bytes().next() else { return true };
     matches!(first, b'=' | b'+' | b'-' | b'@' | b'\'' | ..=b' ')
-        || text.ends_with(' ')
+        || text.ends_with(|last| last <= ' ')
         || ["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
         || (looks_like_number_or_date(text) && !is_plain_integer(text))
 }

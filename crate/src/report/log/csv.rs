@@ -13,8 +13,7 @@ const MAX_LINES_ABOVE_HEADER: usize = 20;
 
 pub(super) fn each_row(lines: &mut Lines, timelines: Timelines, visit: Visit) -> Result<(), Error> {
     let separator = find_header(lines)?;
-    // We write LF. If the header ends otherwise, the line breaks inside cells were rewritten too.
-    let mut splitter = Splitter::new(separator, lines.ending() != "\n");
+    let mut splitter = Splitter::new(separator);
     let mut layout = None;
     let mut json = Vec::new();
     loop {
@@ -66,22 +65,23 @@ fn find_header(lines: &mut Lines) -> Result<u8, Error> {
 
 struct Splitter {
     reader: csv_core::Reader,
-    restores_line_breaks: bool,
+    /// Whether the row before ended in LF, as ours do. If not, the line breaks inside cells were rewritten too.
+    line_breaks_are_ours: bool,
     text: Vec<u8>,
     ends: Vec<usize>,
 }
 
 impl Splitter {
-    fn new(separator: u8, restores_line_breaks: bool) -> Self {
+    fn new(separator: u8) -> Self {
         let reader = ReaderBuilder::new().delimiter(separator).build();
-        Self { reader, restores_line_breaks, text: vec![0; 1 << 12], ends: vec![0; 1 << 7] }
+        Self { reader, line_breaks_are_ours: true, text: vec![0; 1 << 12], ends: vec![0; 1 << 7] }
     }
 
     /// The row that starts on the current line. A quoted cell may take in further lines.
     fn split(&mut self, lines: &mut Lines) -> Result<Vec<&str>, Error> {
         let mut filled = (0, 0);
         loop {
-            let as_written = !self.restores_line_breaks && !lines.ending().is_empty();
+            let as_written = self.line_breaks_are_ours && !lines.ending().is_empty();
             let ending = if as_written { lines.ending() } else { "\n" };
             if self.feed(lines.text(), &mut filled)? || self.feed(ending, &mut filled)? {
                 break;
@@ -90,6 +90,7 @@ impl Splitter {
                 return Err(Error::new("a quoted cell is never closed: the file may be cut short"));
             }
         }
+        self.line_breaks_are_ours = lines.ending() == "\n";
         // The lines were UTF-8, and only ASCII was taken out of them.
         let text = str::from_utf8(&self.text[..filled.0]).unwrap_or_default();
         let mut start = 0;

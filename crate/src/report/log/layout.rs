@@ -2,7 +2,7 @@
 
 use super::Timelines;
 use super::spelling::{self, Numbers};
-use crate::export::columns::{self, COLUMNS, Kind, LABELS, TEXTS};
+use crate::export::columns::{self, Kind, LABELS, TEXTS};
 use crate::report::error::{Error, quoted};
 use serde::de::IgnoredAny;
 
@@ -41,8 +41,8 @@ impl Layout {
             return Err(Error::new(format!("the header has more than the limit of {MAX_COLUMNS} columns")));
         }
         let mut layout = Self { record: Node::default(), separator, width: header.len(), least_width: 0 };
-        for (index, cell) in header.iter().enumerate() {
-            let name = column_name(cell, index);
+        for index in 0..header.len() {
+            let name = column_name(header, index);
             let kind = columns::kind_of(&name);
             if kind.is_some() && !name.starts_with(TEXTS) && !name.starts_with(LABELS) {
                 layout.least_width = index + 1;
@@ -70,12 +70,15 @@ impl Layout {
     }
 }
 
-fn column_name(cell: &str, index: usize) -> String {
-    match COLUMNS.iter().find(|(name, _)| name.eq_ignore_ascii_case(cell.trim())) {
-        Some((name, _)) => (*name).to_owned(),
-        None if cell.trim().is_empty() => format!("column_{}", index + 1),
-        None => spelling::text(cell.trim()).to_owned(),
+fn column_name(header: &[&str], index: usize) -> String {
+    if header[index].trim_ascii().is_empty() {
+        return format!("column_{}", index + 1);
     }
+    // A header that was given capitals still names our columns, unless it has them as well.
+    let name = spelling::text(header[index]);
+    let fixed = name.find('.').filter(|&dot| columns::is_map(&name[..dot].to_ascii_lowercase())).unwrap_or(name.len());
+    let lowered = name[..fixed].to_ascii_lowercase() + &name[fixed..];
+    if columns::kind_of(&lowered).is_some() && !header.contains(&lowered.as_str()) { lowered } else { name.to_owned() }
 }
 
 /// The keys that a column's name joins. A label's own dots join nothing, nor does a dot after a backslash.
@@ -180,7 +183,7 @@ impl Column {
             None if !trimmed.starts_with('"') && is_json() => push(trimmed),
             None if let Some(value) = spelling::untyped(trimmed, numbers) => push(&value),
             None | Some(Kind::Text) => {
-                serde_json::to_writer(json, spelling::text(trimmed)).map_err(|_| "not text")?;
+                serde_json::to_writer(json, spelling::text(cell)).map_err(|_| "not text")?;
             }
         }
         Ok(())

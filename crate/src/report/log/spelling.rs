@@ -13,8 +13,9 @@ const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 const NOT_A_NUMBER: &str = "not a number";
 const AMBIGUOUS: &str = "which may have decimals or thousands: save the file without thousands separators";
 
+/// Spaces around a cell are part of its text only after the mark.
 pub(super) fn text(cell: &str) -> &str {
-    cell.strip_prefix(TEXT_MARK).unwrap_or(cell)
+    cell.trim_ascii_start().strip_prefix(TEXT_MARK).unwrap_or(cell.trim_ascii())
 }
 
 pub(super) fn flag(cell: &str) -> Option<&'static str> {

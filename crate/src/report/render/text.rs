@@ -22,7 +22,7 @@ pub fn printable(text: &str) -> String {
 
 /// To a tenth, or to three digits below 10.
 pub fn number(value: f64) -> String {
-    let decimals = if value == 0.0 { 0.0 } else { (2.0 - value.abs().log10().floor()).clamp(1.0, 9.0) };
+    let decimals = (2.0 - value.abs().log10().floor()).clamp(1.0, 9.0);
     let text = format!("{value:.*}", decimals as usize);
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }

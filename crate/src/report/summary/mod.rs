@@ -70,7 +70,7 @@ impl Run {
         let goodput_rps = within.zip(seconds).map(|(within, seconds)| within as f64 / seconds);
         let cost_per_accepted_task =
             if self.prices.is_empty() { None } else { spending.per_accepted_task(&mut notes) };
-        let budgets = self.targets.budgets(requests, &|figure| match figure {
+        let mut budgets = self.targets.budgets(requests, &|figure| match figure {
             Figure::Total("aggregate_tps") => Ok(aggregate_tps),
             Figure::Total("goodput_rps") => Ok(goodput_rps),
             Figure::Total(_) => Ok(cost_per_accepted_task),
@@ -78,6 +78,8 @@ impl Run {
                 Err(Error::new(format!("the target {}.ratio needs two runs to compare", metric.name())))
             }
         })?;
+        // A group that the warm-up used up has nothing to hold to a target.
+        budgets.retain(|_| !requests.is_empty());
         let distribution =
             |metric: Metric| Some((metric.name().to_owned(), Distribution::of(&samples(requests, metric))?));
         Ok(Group {

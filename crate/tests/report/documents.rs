@@ -1,0 +1,44 @@
+use crate::{requests, sample};
+use pulldown_cmark::{Event, Parser, Tag};
+use streamgauge::report::{Detail, Document, Options, compare, summarize};
+
+#[test]
+fn every_report_states_what_its_figures_rest_on() {
+    let groups = summarize(&sample(), &Options::default()).unwrap();
+    let comparison = compare(&sample(), &sample()).unwrap();
+    for document in [
+        Document::of_summary(&groups, Detail::All),
+        Document::of_comparison(&comparison, ["a", "b"], Detail::All),
+    ] {
+        for text in [document.to_text(), document.to_markdown()] {
+            for wanted in [
+                "1 prompt; median input 1200",
+                "5, of which 1 failed",
+                "Concurrency",
+                "usage (3)",
+                "Zero is the call",
+            ] {
+                assert!(text.contains(wanted), "{wanted} is not in {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_logs_own_words_stay_text() {
+    const MODEL: &str = "a\u{1b}[2J\u{9b}\u{202e}\n# <b>_x_</b> | ![i](u) `c` **d**";
+    let groups =
+        summarize(&requests(1, |_, record| record.model = Some(MODEL.into())), &Options::default()).unwrap();
+    let document = Document::of_summary(&groups, Detail::Headlines);
+    let shown = r"a\u001b[2J\u009b\u202e\u000a# <b>_x_</b> | ![i](u) `c` **d**";
+    assert!(document.to_text().contains(shown));
+
+    let markdown = document.to_markdown();
+    let mut events = Parser::new_ext(&markdown, pulldown_cmark::Options::ENABLE_TABLES).skip(1);
+    let heading: String = events
+        .by_ref()
+        .map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })
+        .collect();
+    assert!(heading.contains(shown), "{heading}");
+    assert!(events.any(|event| matches!(event, Event::Start(Tag::Table(columns)) if columns.len() == 8)));
+}

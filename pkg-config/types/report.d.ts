@@ -1,0 +1,40 @@
+import type { Comparison, GaugeRecord, Group } from './generated.js';
+
+export type { Budget, Change, Comparison, Conditions, Distribution, GaugeRecord, Group } from './generated.js';
+
+export interface CompareOptions {
+  /** Keeps only the records whose fields have these values, as in `{ 'labels.region': 'eu' }`. */
+  where?: Record<string, string>;
+  /** How many of each group's earliest requests to leave out. Default 0. */
+  warmup?: number;
+  /**
+   * Limits for each request (`first_visible_ms`) or for a group (`first_visible_ms.p95`).
+   * Rates and fluidity are minimums, the rest maximums. What was not measured misses.
+   */
+  targets?: Record<string, number>;
+}
+
+export interface SummaryOptions extends CompareOptions {
+  /**
+   * Fields such as `model` or `labels.region`. Default: `endpoint`, `model`, `streamed` and `load`.
+   * Requests that ran alone and under load are kept apart in any case.
+   */
+  groupBy?: readonly string[];
+  /** By model, per million tokens. */
+  prices?: Record<string, { input: number; output: number; cached?: number }>;
+}
+
+/** Reads JSONL or CSV, and keeps unknown fields. Throws, naming the line and the cause, on what it cannot read. */
+export function parseLog(text: string): GaugeRecord[];
+
+/** Percentiles, throughput and cost, by group. */
+export function summarize(records: readonly GaugeRecord[], options?: SummaryOptions): Group[];
+
+/** The medians of run `b` against those of run `a`. Read `caveats` first. */
+export function compare(a: readonly GaugeRecord[], b: readonly GaugeRecord[], options?: CompareOptions): Comparison;
+
+/** The body for an OpenTelemetry collector's `/v1/traces`, by the GenAI conventions 1.41.0. */
+export function toOtlp(records: readonly GaugeRecord[]): object;
+
+/** Trace Event JSON, for Perfetto and DevTools. */
+export function toTrace(records: readonly GaugeRecord[]): object;
