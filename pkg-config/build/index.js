@@ -6,6 +6,7 @@ const STEPS = [
   'tokenizer',
   'overlay',
   'site',
+  'report',
   'types',
   'pack',
 ];

@@ -1,11 +1,9 @@
 //! Records in the Trace Event format, which Perfetto and the browser's DevTools open.
 
 use super::{Error, time};
+use crate::metrics::STALL_MS;
 use crate::record::{Cadence, GaugeRecord, Point};
 use serde_json::{Value, json};
-
-/// The record's own threshold for a stall.
-const STALL_MS: f64 = 500.0;
 
 /// Each request is a process with two threads, the network and the screen, and a counter of the characters
 /// that each had. Zero is the earliest request's start.

@@ -96,10 +96,11 @@ fn numbers_are_read_in_any_locale_or_refused_where_they_are_ambiguous() {
     assert_eq!(end_ms(";", "1,234"), Ok(1.234));
     assert_eq!(end_ms(",", "1,234,567"), Ok(1_234_567.0));
     assert!(end_ms(",", "1,234").unwrap_err().cause.contains("decimals or thousands"));
+    assert!(end_ms(";", "1.234").unwrap_err().cause.contains("decimals or thousands"));
     for cell in ["12 ms", "50%", "1.2.3", "NaN", "inf", "1e999", ".", "-", "#VALUE!"] {
         assert_eq!(end_ms(",", cell).unwrap_err().cause, format!("end_ms is \"{cell}\", not a number"));
     }
-    let mixed = format!("{HEADER},input_tokens\n{ROW},\"5,5\",1.200");
+    let mixed = format!("{HEADER},input_tokens\n{ROW},\"5,5\",12.5");
     assert!(refusal(&mixed).contains("both decimal points and decimal commas"));
 }
 
@@ -153,6 +154,16 @@ fn a_refusal_names_the_line_and_the_cause() {
     let latin_1 = [format!("{HEADER},model\n{ROW},5,caf").as_bytes(), b"\xe9"].concat();
     assert!(read_log(&latin_1[..]).unwrap_err().to_string().starts_with("line 2: the text is not UTF-8"));
     assert!(read_log(std::io::repeat(b'x')).unwrap_err().cause.contains("limit of 64 MiB"));
+}
+
+#[test]
+fn a_summary_notices_a_record_that_was_cut_anywhere_and_written_over() {
+    let line = SAMPLE_JSONL.lines().next().unwrap();
+    for cut in 1..line.len() {
+        let mut run = Run::new(&Options::default()).unwrap();
+        let error = run.read(format!("{}{line}", &line[..cut]).as_bytes()).expect_err(&line[..cut]);
+        assert_eq!((error.line, run.records()), (Some(1), 0));
+    }
 }
 
 #[test]

@@ -58,7 +58,9 @@ fn spelled(data: &impl Serialize, document: Document, format: &str) -> Result<St
 }
 
 fn printout(text: String, budgets: Vec<(&Budget, String)>) -> Result<String, JsError> {
-    let missed =
-        budgets.iter().filter(|(budget, _)| !budget.met).map(|(budget, place)| format!("{budget}: {place}"));
+    let missed = budgets
+        .iter()
+        .filter(|(budget, _)| !budget.met)
+        .map(|(budget, place)| format!("{budget}, for {place}"));
     Ok(serde_json::to_string(&Printout { text, checked: budgets.len(), missed: missed.collect() })?)
 }

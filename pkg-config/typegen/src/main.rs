@@ -23,6 +23,8 @@ fn main() {
     declarations.visit::<GaugeRecord>();
     declarations.visit::<About>();
     declarations.visit::<Delta>();
+    declarations.visit::<streamgauge::report::Group>();
+    declarations.visit::<streamgauge::report::Comparison>();
     println!("// Generated from the Rust source.");
     for declaration in declarations.0.values() {
         println!("\n{declaration}");

@@ -76,9 +76,16 @@ fn column_name(header: &[&str], index: usize) -> String {
     }
     // A header that was given capitals still names our columns, unless it has them as well.
     let name = spelling::text(header[index]);
-    let fixed = name.find('.').filter(|&dot| columns::is_map(&name[..dot].to_ascii_lowercase())).unwrap_or(name.len());
+    let fixed = name
+        .find('.')
+        .filter(|&dot| columns::is_map(&name[..dot].to_ascii_lowercase()))
+        .unwrap_or(name.len());
     let lowered = name[..fixed].to_ascii_lowercase() + &name[fixed..];
-    if columns::kind_of(&lowered).is_some() && !header.contains(&lowered.as_str()) { lowered } else { name.to_owned() }
+    if columns::kind_of(&lowered).is_some() && !header.contains(&lowered.as_str()) {
+        lowered
+    } else {
+        name.to_owned()
+    }
 }
 
 /// The keys that a column's name joins. A label's own dots join nothing, nor does a dot after a backslash.

@@ -79,7 +79,11 @@ pub(super) fn each_record(text: &mut dyn Read, timelines: Timelines, visit: Visi
     }
     match lines.text().trim_start().as_bytes() {
         [b'{', ..] => loop {
-            visit(lines.text().trim()).map_err(|error| error.on_line(lines.number()))?;
+            let json = lines.text().trim();
+            let shortened = if timelines == Timelines::MayDrop { without_timeline(json) } else { None };
+            // A column in an error must be that of the line as it is written.
+            (visit(shortened.as_deref().unwrap_or(json)).or_else(|_| visit(json)))
+                .map_err(|error| error.on_line(lines.number()))?;
             if !lines.advance_to_content()? {
                 return Ok(());
             }
@@ -87,6 +91,16 @@ pub(super) fn each_record(text: &mut dyn Read, timelines: Timelines, visit: Visi
         [b'[', ..] => each_in_array(&mut lines, visit),
         _ => csv::each_row(&mut lines, timelines, visit),
     }
+}
+
+/// Empties the timeline, which is far quicker than parsing past its numbers. Inside a string the opening's quotes
+/// would be escaped, and a line that was cut there has another record's brace before any closing one.
+fn without_timeline(json: &str) -> Option<String> {
+    const OPENING: &str = r#","timeline":{"#;
+    let start = json.find(OPENING)? + OPENING.len();
+    let end = start + memchr::memchr2(b'{', b'}', &json.as_bytes()[start..])?;
+    (json[..end].ends_with(']') && json[end..].starts_with('}'))
+        .then(|| [&json[..start], &json[end..]].concat())
 }
 
 fn each_in_array(lines: &mut Lines, visit: Visit) -> Result<(), Error> {

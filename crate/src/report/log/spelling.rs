@@ -41,13 +41,13 @@ fn is_digits(text: &str) -> bool {
 /// Reads the numbers of one row, which must agree on their decimal mark.
 pub(super) struct Numbers {
     /// Spreadsheets separate cells by semicolons where the comma marks decimals.
-    semicolons: bool,
+    likely_mark: char,
     decimal_mark: Option<char>,
 }
 
 impl Numbers {
     pub fn new(separator: u8) -> Self {
-        Self { semicolons: separator == b';', decimal_mark: None }
+        Self { likely_mark: if separator == b';' { ',' } else { '.' }, decimal_mark: None }
     }
 
     pub fn read<'a>(&mut self, cell: &'a str) -> Result<Cow<'a, str>, &'static str> {
@@ -83,7 +83,9 @@ impl Numbers {
             fraction.len() == 3 && whole.len() <= 3 && is_digits(whole) && !whole.starts_with('0');
         match mark {
             _ if whole.contains(mark) => Ok(None),
-            ',' if could_be_thousands && !self.semicolons && self.decimal_mark != Some(',') => Err(AMBIGUOUS),
+            _ if could_be_thousands && mark != self.decimal_mark.unwrap_or(self.likely_mark) => {
+                Err(AMBIGUOUS)
+            }
             _ => Ok(Some(mark)),
         }
     }
