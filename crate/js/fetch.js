@@ -1,20 +1,26 @@
 import { ABORT, CLOSE, FAIL, FORGET } from './ops.js';
 import { passThrough } from './pass-through.js';
 
-/** A JSON reply up to this size is already here, so a clone of it cannot hold a socket open. */
+/** A JSON reply under this size is already here, so a clone of it cannot hold a socket open. */
 const SMALL_REPLY_BYTES = 4096;
 
 /**
- * Gives a constructed Response, and its clones, what only the browser can set.
- * @type {(copy: Response, original: Response) => Response}
+ * Gives a constructed Response, and its clones, what only the browser's own have.
+ * @type {(copy: any, original: any, signal?: AbortSignal | null) => Response}
  */
-const disguise = (copy, original) => {
-  const clone = () => disguise(Response.prototype.clone.call(copy), original);
-  const { url, type, redirected, headers } = original;
-  for (const [name, value] of Object.entries({ url, type, redirected, headers, clone })) {
-    Object.defineProperty(copy, name, { value, configurable: true, writable: value === clone });
+const disguise = (copy, original, signal) => {
+  /** @type {(name: string, value: unknown) => void} */
+  const define = (name, value) => Object.defineProperty(copy, name, { value, configurable: true, writable: true });
+  for (const name of ['url', 'type', 'redirected', 'headers']) define(name, original[name]);
+  define('clone', () => disguise(Response.prototype.clone.call(copy), original, signal));
+  // Chromium turns any failure of a constructed body into a TypeError, so an app would not know its own abort.
+  for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
+    const rethrow = (/** @type {unknown} */ error) => {
+      throw signal?.aborted ? signal.reason : error;
+    };
+    if (copy[name]) define(name, () => /** @type {any} */ (Response.prototype)[name].call(copy).catch(rethrow));
   }
-  return Object.assign(copy, original);
+  return copy;
 };
 
 /**
@@ -24,46 +30,44 @@ const disguise = (copy, original) => {
  * @returns {import('./gauge.js').Trap}
  */
 export function hookFetch(start, patch) {
-  /** Each response and error that a hook has handed on, so that a hook above it adds no second record. */
+  // A wrapped fetch may call the hooked one. What that has handed on makes no second record.
   const taps = new WeakMap();
+  /** @type {unknown} */
+  let hookError;
 
   /** @type {(response: Response, tap: import('./tap.js').Tap, signal?: AbortSignal | null) => Response} */
-  const tapResponse = (response, { respond, report }, signal) => {
+  const tapResponse = (response, tap, signal) => {
     const { status, headers } = response;
-    if (!respond(status, (name) => headers.get(name))) return response;
-    if (!response.body) {
-      report(CLOSE);
-      return response;
-    }
+    if (!tap.respond(status, (name) => headers.get(name), headers)) return response;
     const length = Number(headers.get('content-length'));
-    if (length && length <= SMALL_REPLY_BYTES && headers.get('content-type')?.includes('/json')) {
-      passThrough(/** @type {ReadableStream} */ (response.clone().body), report);
-      return response;
+    if (!response.body || [204, 205, 304].includes(status)) {
+      tap.report(CLOSE);
+    } else if (length && length < SMALL_REPLY_BYTES && headers.get('content-type')?.includes('/json')) {
+      passThrough(/** @type {ReadableStream} */ (response.clone().body), tap);
+    } else {
+      // A status that no constructor takes, a subclass, or a wrapper's additions cannot be copied: leave those alone.
+      if (new Response(null, response).constructor !== response.constructor || Object.keys(response)[0]) throw response;
+      return disguise(new Response(passThrough(response.body, tap, signal), response), response, signal);
     }
-    // This throws for a status that only the network can give, before the body is touched.
-    const { constructor } = new Response(null, response);
-    if (constructor !== response.constructor) throw response;
-    return disguise(new Response(passThrough(response.body, report, signal), response), response);
+    return response;
   };
 
-  /** @type {import('./gauge.js').Trap} */
-  const trap = (call, [input, init]) => {
-    /** @type {import('./tap.js').Tap | undefined} */
-    let found;
+  /** @type {(isHook: boolean) => import('./gauge.js').Trap} */
+  const trap = (isHook) => (call, [input, init]) => {
+    /** @type {any} */
+    let tap;
     /** @type {AbortSignal | null | undefined} */
     let signal;
     try {
-      signal = init?.signal === undefined ? input.signal : init.signal;
-      found = start('fetch', input.url ?? input, init?.method ?? input.method ?? 'GET', init?.body, {
-        headers: init?.headers ?? input.headers,
-      });
+      /** @param {string} name */
+      const given = (name) => (init?.[name] === undefined ? input[name] : init[name]);
+      signal = given('signal');
+      tap = start('fetch', { headers: given('headers') }, input.url ?? input, given('method') ?? 'GET', init?.body);
     } catch {
       // Arguments that cannot be read are for fetch itself to refuse.
     }
-    const tap = found;
-    const pending = call();
-    if (!tap) return pending;
-    return Promise.resolve(pending).then(
+    if (!tap) return call();
+    return Promise.resolve(call()).then(
       (response) => {
         try {
           if (taps.has(response)) throw response;
@@ -74,13 +78,14 @@ export function hookFetch(start, patch) {
         return response;
       },
       (error) => {
-        tap.report(signal?.aborted ? ABORT : FAIL, error);
+        if (isHook) hookError = error;
+        tap.report(!isHook && hookError === error ? FORGET : signal?.aborted ? ABORT : FAIL, error);
         throw error;
       },
     );
   };
 
-  patch(globalThis, 'fetch', trap);
+  patch(globalThis, 'fetch', trap(true));
   // A job's id is taken from the reply as the app reads it, which needs neither a clone nor a copy.
   for (const name of ['json', 'text']) {
     patch(Response.prototype, name, (call, _, response) => {
@@ -88,5 +93,5 @@ export function hookFetch(start, patch) {
       return tap ? call().then((/** @type {unknown} */ value) => (tap.reply(value), value)) : call();
     });
   }
-  return trap;
+  return trap(false);
 }

@@ -1,139 +1,153 @@
+// This file and all that it imports must load before `install` returns, within 3 kB of gzip.
 import { hookEventSource } from './event-source.js';
 import { hookFetch } from './fetch.js';
-import { link } from './link.js';
-import { CLEAR, DELTA, END, STOP, TASK_END, TASK_START, TASK_USEFUL, WANT_PROGRESS } from './ops.js';
+import { CHUNK, CLEAR, DELTA, END, STOP, TASK_END, TASK_START, TASK_USEFUL } from './ops.js';
 import { passThrough } from './pass-through.js';
 import { taps } from './tap.js';
 import { hookXhr } from './xhr.js';
 
 /**
  * @typedef {import('streamgauge').Gauge} Gauge
- * @typedef {import('streamgauge').Options} Options
+ * @typedef {(op: number, id?: number, value?: any, time?: number) => void} Emit
  * @typedef {(call: () => any, args: any[], receiver?: any) => any} Trap `call` runs the original, unchanged.
- * @typedef {(owner: any, name: string, trap: Trap, prototype?: object) => void} Patch
- * @typedef {(options: Options, host: object) => import('./link.js').Engine} StartEngine
+ * @typedef {(owner: any, name: string, trap: Trap) => void} Patch
+ *
+ * @typedef {object} Line What the gauge shares with connect.js.
+ * @property {import('streamgauge').Options} options
+ * @property {Parameters<import('./connect.js').Engine>[]} backlog
+ * @property {string[]} log Records as JSON, kept outside the engine so that they outlive a trap.
+ * @property {Set<(record: any) => void>} listeners
+ * @property {Set<(soFar: any) => void>} progressListeners
+ * @property {(message: string, cause: unknown) => void} warn Shows each message once.
+ * @property {<T>(what: string, run: () => T) => T | undefined} attempt Runs the app's own code.
+ * @property {(cause: unknown) => void} fault Stops measuring.
+ * @property {(measuring: boolean) => void} settle Resolves `ready`.
+ * @property {() => string} newId
+ * @property {() => void} [drain]
+ * @property {Gauge['export']} [export]
  */
 
 /** Shared by every copy of the kit in a page. */
 const RUNNING = Symbol.for('streamgauge');
-
-const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+/** What may wait for an engine that is still loading. */
+const BACKLOG_BYTES = 8e6;
+const MESSAGE_BYTES = 500;
 
 /**
- * Hooks the page at once, and measures from the moment that the engine has loaded.
- * The log is kept here as JSON lines, so that it outlives a fault in the engine.
- * @param {() => StartEngine | Promise<StartEngine>} loadEngine
- * @param {Options} [options]
+ * Hooks the page at once. What happens before the engine has loaded waits for it, with its true times.
+ * @param {(line: Line) => unknown} load Loads the engine and calls `connect`.
+ * @param {import('streamgauge').Options} [options]
  * @returns {Gauge}
  */
-export function installGauge(loadEngine, options = {}) {
+export function installGauge(load, options = {}) {
   const page = /** @type {any} */ (globalThis);
   if (page[RUNNING]) return page[RUNNING];
 
-  const { maxRecords = 1000 } = options;
-  let active = !!page.document;
-  /** @type {string[]} */
-  let log = [];
-  /** @type {Set<(record: any) => void>[]} */
-  const [recordListeners, progressListeners] = [new Set(), new Set()];
+  let active = page.document;
+  let backlogBytes = 0;
+  let lastTask = 0;
+  /** @type {number | undefined} */
+  let lastInput;
+  /** @type {Trap} */
+  let fetchTrap;
+  /** @type {any} */
+  let settle;
+  const ready = new Promise((resolve) => (settle = resolve));
   /** @type {(() => void)[]} */
   const undo = [];
   const warned = new Set();
-  /** @type {number | undefined} */
-  let lastInput;
-  let lastTask = 0;
-  /** @type {(measuring: boolean) => void} */
-  let settle;
-  /** @type {Promise<boolean>} */
-  const ready = new Promise((resolve) => (settle = resolve));
 
-  /** @type {(message: string, cause?: unknown) => void} */
-  const warn = (message, cause = '') => {
-    if (!warned.has(message)) console.warn(`streamgauge: ${message}`, cause);
-    warned.add(message);
-  };
-  /** @type {<T>(what: string, run: () => T) => T | undefined} */
-  const attempt = (what, run) => {
-    try {
-      return run();
-    } catch (cause) {
-      warn(`your ${what} threw:`, cause);
-    }
-  };
   const unhook = () => {
     active = false;
     while (undo.length) undo.pop()?.();
     settle(false);
   };
-  const { emit, connect, fault, guard, csv } = link((cause) => {
-    warn('the engine failed, so nothing more is measured:', cause);
-    unhook();
-  });
+  /** @type {Line} */
+  const line = {
+    options,
+    settle,
+    backlog: [],
+    log: [],
+    listeners: new Set(),
+    progressListeners: new Set(),
+    newId: () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36),
+    warn(message, cause) {
+      if (!warned.has(message)) console.warn(`streamgauge: ${message}`, cause);
+      warned.add(message);
+    },
+    attempt(what, run) {
+      try {
+        return run();
+      } catch (cause) {
+        line.warn(`your ${what} threw:`, cause);
+      }
+    },
+    fault(cause) {
+      line.warn('the engine failed, so measuring stopped:', cause);
+      unhook();
+    },
+  };
+
+  /** @type {Emit} */
+  const emit = (op, id = 0, value, time = performance.now()) => {
+    if (!active) return;
+    // A chunk is copied, because handing it to the app detaches its buffer.
+    line.backlog.push([op, id, time, op === CHUNK ? value?.slice?.() : value]);
+    if (line.drain) line.drain();
+    else if ((backlogBytes += value?.length || MESSAGE_BYTES) > BACKLOG_BYTES) line.fault('not loaded');
+  };
 
   // A Proxy keeps the name, length, statics and prototype of what it stands for.
   /** @type {(original: any, trap: Trap) => any} */
   const intercept = (original, trap) => {
-    /** @type {(call: () => any, args: any[], receiver?: any) => any} */
+    /** @type {Trap} */
     const run = (call, args, receiver) => (active ? trap(call, args, receiver) : call());
     return new Proxy(original, {
-      apply: (_, receiver, args) => run(() => Reflect.apply(original, receiver, args), args, receiver),
-      construct: (_, args, target) => run(() => Reflect.construct(original, args, target), args),
+      apply: (original, receiver, args) => run(() => Reflect.apply(original, receiver, args), args, receiver),
+      construct: (original, args, target) => run(() => Reflect.construct(original, args, target), args),
     });
   };
   /** @type {Patch} */
-  const patch = (owner, name, trap, prototype) => {
+  const patch = (owner, name, trap) => {
     const original = owner[name];
     const hook = intercept(original, trap);
-    /** @type {(value: unknown) => void} */
+    /** @param {any} value */
     const set = (value) => {
+      // Unlike an assignment, this does not throw on a page that has frozen its globals.
       Reflect.set(owner, name, value);
-      if (prototype) Reflect.set(prototype, 'constructor', value);
+      if (original.prototype) Reflect.set(original.prototype, 'constructor', value);
     };
     set(hook);
     // Beneath someone else's wrapper the hook stays, and only passes calls on.
     undo.push(() => owner[name] === hook && set(original));
   };
 
-  const startTap = taps(options, emit, attempt, () => lastInput);
-  /** @type {(transport: string, about: unknown) => import('./tap.js').Tap | undefined} */
-  const startOwn = (transport, about) => (active ? startTap(transport, '', '', null, { about }) : undefined);
-  /** @type {Trap} */
-  let fetchTrap;
-
-  /** @type {(lines: string[]) => void} */
-  const keep = (lines) => void (log = lines.slice(Math.max(0, lines.length - maxRecords)));
-  /** @type {(listeners: Set<(record: any) => void>, record: unknown) => void} */
-  const notify = (listeners, record) => listeners.forEach((listener) => attempt('listener', () => listener(record)));
+  const start = taps(line, emit, () => lastInput);
+  /** @type {(listeners: Set<any>) => (listener: any) => () => void} */
+  const subscriber = (listeners) => (listener) => (listeners.add(listener), () => void listeners.delete(listener));
 
   /** @type {Gauge} */
   const gauge = {
     ready,
-    onRecord: (listener) => (recordListeners.add(listener), () => void recordListeners.delete(listener)),
-    onProgress(listener) {
-      emit(WANT_PROGRESS, progressListeners.add(listener).size);
-      return () => (progressListeners.delete(listener), emit(WANT_PROGRESS, progressListeners.size));
-    },
-    records: () => log.map((line) => JSON.parse(line)),
-    export(format) {
-      const jsonl = log.map((line) => `${line}\n`).join('');
-      if (format === 'jsonl') return jsonl;
-      if (format === 'csv') return csv(jsonl);
-      throw new TypeError(`streamgauge exports 'jsonl' or 'csv', not '${format}'`);
-    },
-    clear: () => (keep([]), emit(CLEAR)),
+    onRecord: subscriber(line.listeners),
+    onProgress: subscriber(line.progressListeners),
+    records: () => line.log.map((json) => JSON.parse(json)),
+    export: (format) => line.export?.(format) ?? '',
+    clear: () => ((line.log = []), emit(CLEAR)),
     wrap: (fetch) => intercept(fetch, fetchTrap),
     begin(about) {
-      const tap = startOwn('manual', about);
+      const tap = start('manual', { about });
       return { push: (delta) => tap?.report(DELTA, { ...delta }), end: (outcome) => tap?.report(END, outcome) };
     },
     track(stream, about) {
-      const tap = !stream.locked && startOwn('stream', about);
-      return tap ? passThrough(stream, tap.report) : stream;
+      const tap = active && start('stream', { about });
+      return tap ? passThrough(stream, tap) : stream;
     },
     task(labels) {
-      const [number, id] = [++lastTask, newId()];
+      const number = ++lastTask;
+      const id = line.newId();
       emit(TASK_START, number, { id, labels });
-      return { id, useful: () => emit(TASK_USEFUL, number), end: (result) => emit(TASK_END, number, result?.accepted) };
+      return { id, useful: () => emit(TASK_USEFUL, number), end: (result) => emit(TASK_END, number, result) };
     },
     uninstall() {
       emit(STOP);
@@ -142,34 +156,20 @@ export function installGauge(loadEngine, options = {}) {
     },
   };
 
-  if (!active) {
+  if (active) {
+    page[RUNNING] = gauge;
+    fetchTrap = hookFetch(start, patch);
+    hookXhr(start, patch);
+    if (page.EventSource) hookEventSource(start, patch);
+    for (const type of ['click', 'keydown']) {
+      /** @param {any} event */
+      const note = (event) => (type === 'click' || event.key === 'Enter') && (lastInput = event.timeStamp);
+      addEventListener(type, note, { capture: true, passive: true });
+      undo.push(() => removeEventListener(type, note, true));
+    }
+    (async () => load(line))().catch(line.fault);
+  } else {
     unhook();
-    connect(() => {});
-    return gauge;
   }
-
-  page[RUNNING] = gauge;
-  fetchTrap = hookFetch(startTap, patch);
-  hookXhr(startTap, patch);
-  if (page.EventSource) hookEventSource(startTap, patch);
-
-  /** @param {any} event */
-  const noteInput = ({ type, key, timeStamp }) => {
-    if (type === 'click' || key === 'Enter') lastInput = timeStamp;
-  };
-  for (const type of ['click', 'keydown']) {
-    addEventListener(type, noteInput, { capture: true, passive: true });
-    undo.push(() => removeEventListener(type, noteInput, true));
-  }
-
-  const host = {
-    guard,
-    warn,
-    newId,
-    record: (/** @type {string} */ line) => (keep([...log, line]), notify(recordListeners, JSON.parse(line))),
-    progress: (/** @type {unknown} */ soFar) => notify(progressListeners, soFar),
-    ready: (/** @type {string[]} */ stored) => (keep([...stored, ...log]), settle(true)),
-  };
-  (async () => connect((await loadEngine())(options, host)))().catch(fault);
   return gauge;
 }

@@ -1,4 +1,4 @@
-// What the hooks tell the engine. `browser/engine/op.rs` lists the same operations in the same order.
+// What the hooks tell the engine. `browser/engine/op.rs` explains each, in the same order.
 export const OPEN = 0;
 export const HEADERS = 1;
 export const CHUNK = 2;
@@ -7,14 +7,15 @@ export const FAIL = 4;
 export const ABORT = 5;
 export const FORGET = 6;
 export const BACKPRESSURE = 7;
-export const DELTA = 8;
-export const END = 9;
-export const REPLY = 10;
-export const SKIP = 11;
-export const TASK_START = 12;
-export const TASK_USEFUL = 13;
-export const TASK_END = 14;
-export const WANT_PROGRESS = 15;
-export const CLEAR = 16;
-export const STOP = 17;
-export const CSV = 18;
+export const BODY_SO_FAR = 8;
+export const SOURCE_EVENT = 9;
+export const DELTA = 10;
+export const END = 11;
+export const REPLY = 12;
+export const SKIP = 13;
+export const TASK_START = 14;
+export const TASK_USEFUL = 15;
+export const TASK_END = 16;
+export const CLEAR = 17;
+export const STOP = 18;
+export const CSV = 19;

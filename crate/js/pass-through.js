@@ -6,11 +6,11 @@ const READ_AHEAD_BYTES = 2 ** 20;
 /**
  * A stream of the same chunks as `source`, each reported before the app gets it.
  * @param {ReadableStream} source
- * @param {import('./tap.js').Tap['report']} report
+ * @param {import('./tap.js').Tap} tap
  * @param {AbortSignal | null} [signal]
  * @returns {ReadableStream}
  */
-export function passThrough(source, report, signal) {
+export function passThrough(source, { report }, signal) {
   /** @type {'bytes' | undefined} */
   let type;
   try {

@@ -1,50 +1,38 @@
-import { ABORT, CHUNK, CLOSE, FAIL, FORGET } from './ops.js';
+import { ABORT, BODY_SO_FAR, CLOSE, FAIL } from './ops.js';
 
 /**
  * @param {import('./tap.js').StartTap} start
  * @param {import('./gauge.js').Patch} patch
  */
 export function hookXhr(start, patch) {
-  /** @type {WeakMap<XMLHttpRequest, { args: any[], tap?: import('./tap.js').Tap, looks?: boolean, read: number }>} */
+  /** @type {WeakMap<XMLHttpRequest, { args: any[], tap?: import('./tap.js').Tap, looks?: unknown }>} */
   const states = new WeakMap();
 
   /**
-   * Reports what the request holds by now.
-   * @type {(xhr: XMLHttpRequest, time?: number, stopping?: boolean) => void}
+   * Reports what the request holds by now. Without an event, the app is about to discard it.
+   * @type {(xhr: XMLHttpRequest, event?: Event) => void}
    */
-  const update = (xhr, time, stopping) => {
+  const update = (xhr, event) => {
     const state = states.get(xhr);
     const tap = state?.tap;
     if (!tap) return;
-    const { status, responseType } = xhr;
+    const { status } = xhr;
     const done = xhr.readyState === 4;
     if (status) {
-      const readable = /^(text|json|)$/.test(responseType);
-      // Asking for a header that CORS hides logs an error in Chromium; the list of all of them does not.
-      state.looks ??= tap.respond(
-        status,
-        ((all) => (name) => all.match(RegExp(`^${name}: (.*)`, 'm'))?.[1] ?? null)(xhr.getAllResponseHeaders()),
-        time,
-      );
-      if (!readable) tap.report(FORGET);
-      else if (state.looks && xhr.response) {
-        const text = responseType === 'json' ? JSON.stringify(xhr.response) : xhr.response;
-        if (text.length > state.read) tap.report(CHUNK, text.slice(state.read), time);
-        state.read = text.length;
-      }
-      if (done && readable && state.args[0].toUpperCase() === 'POST') tap.reply(xhr.response);
+      // The engine gets the whole list, since asking for a header that CORS hides logs an error in Chromium.
+      state.looks ??= tap.respond(status, (name) => xhr.getResponseHeader(name), xhr.getAllResponseHeaders());
+      if (state.looks) tap.report(BODY_SO_FAR, xhr.response, event?.timeStamp);
+      if (done) tap.reply(xhr.response);
     }
-    if (done || stopping) {
+    if (done || !event) {
       states.delete(xhr);
-      tap.report(done ? (status ? CLOSE : FAIL) : ABORT, 0, time);
+      tap.report(done ? (status ? CLOSE : FAIL) : ABORT);
     }
   };
 
   /** @type {(this: XMLHttpRequest, event: Event) => void} */
   function listener(event) {
-    try {
-      update(this, event.timeStamp);
-    } catch {}
+    update(this, event);
   }
 
   /** @type {(name: string, observe: (xhr: XMLHttpRequest, args: any[]) => void) => void} */
@@ -59,14 +47,14 @@ export function hookXhr(start, patch) {
     });
 
   // Both `open` and `abort` discard the response, and the app may call them from a listener that runs before ours.
-  before('abort', (xhr) => update(xhr, undefined, true));
+  before('abort', (xhr) => update(xhr));
   before('open', (xhr, args) => {
-    update(xhr, undefined, true);
-    states.set(xhr, { args, read: 0 });
+    update(xhr);
+    states.set(xhr, { args });
     xhr.addEventListener('readystatechange', listener, true);
   });
   before('send', (xhr, [body]) => {
     const state = states.get(xhr);
-    if (state) state.tap ??= start('xhr', state.args[1], state.args[0], body);
+    if (state) state.tap ??= start('xhr', {}, state.args[1], state.args[0], body);
   });
 }

@@ -1,8 +1,8 @@
 import { installGauge } from '../../crate/js/gauge.js';
-import { loadEngine } from './engine.js';
+import { load } from './engine.js';
 
 /** @type {typeof import('streamgauge').install} */
-const install = (options) => installGauge(loadEngine, options);
+const install = (options) => installGauge(load, options);
 
 // The companion scripts add to the same object, in any order.
 Object.assign((/** @type {any} */ (globalThis).streamgauge ??= {}), { install });

@@ -1,12 +1,13 @@
 import glue from 'glue:streamgauge-engine';
 import wasm from 'wasm-gzip:streamgauge-engine';
+import { connect } from '../../crate/js/connect.js';
 import { inflate } from './inflate.js';
 
 /** @type {Promise<unknown> | undefined} */
 let instantiated;
 
-/** @returns {Promise<import('../../crate/js/gauge.js').StartEngine>} */
-export async function loadEngine() {
+/** @param {import('../../crate/js/gauge.js').Line} line */
+export async function load(line) {
   await (instantiated ??= glue.default({ module_or_path: inflate(wasm) }));
-  return glue.start;
+  connect(glue.start, line);
 }

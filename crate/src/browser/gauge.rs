@@ -13,8 +13,11 @@ use web_sys::ReadableStream;
 
 /// Starts measuring. A second call returns the running gauge, and ignores its options.
 pub fn install(options: Options) -> Gauge {
-    let start = || Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(engine::start).into_js_value();
-    Gauge(snippets::install_gauge(&Closure::once_into_js(start), &options.into_js()))
+    let load = |line: JsValue| {
+        let start = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(engine::start);
+        snippets::connect(start.as_ref(), &line)
+    };
+    Gauge(snippets::install_gauge(&Closure::once_into_js(load), &options.into_js()))
 }
 
 /// The page's gauge. It measures until [`Gauge::uninstall`], whether or not a handle to it is kept.

@@ -5,10 +5,16 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(module = "/js/gauge.js")]
 extern "C" {
     #[wasm_bindgen(js_name = installGauge)]
-    pub fn install_gauge(load_engine: &JsValue, options: &JsValue) -> JsValue;
+    pub fn install_gauge(load: &JsValue, options: &JsValue) -> JsValue;
 }
 
-// wasm-bindgen ships only the files that Rust names, so each file that gauge.js imports is named here.
+#[wasm_bindgen(module = "/js/connect.js")]
+extern "C" {
+    #[wasm_bindgen(catch)]
+    pub fn connect(start: &JsValue, line: &JsValue) -> Result<(), JsValue>;
+}
+
+// wasm-bindgen ships only the files that Rust names, so each file that those two import is named here.
 #[wasm_bindgen(module = "/js/event-source.js")]
 extern "C" {
     fn hookEventSource();
@@ -16,10 +22,6 @@ extern "C" {
 #[wasm_bindgen(module = "/js/fetch.js")]
 extern "C" {
     fn hookFetch();
-}
-#[wasm_bindgen(module = "/js/link.js")]
-extern "C" {
-    fn link();
 }
 #[wasm_bindgen(module = "/js/ops.js")]
 extern "C" {

@@ -3,8 +3,10 @@
 use super::Engine;
 use super::custom::custom_reader;
 use super::explain::{self, explain};
+use super::message::{Message, Translator};
+use super::op::Op;
 use super::secrets::secrets;
-use super::sys::{self, call, get, text};
+use super::sys::{self, get, text};
 use super::tokenizer;
 use crate::browser::handles::{Timer, now};
 use crate::browser::probe::Probe;
@@ -13,9 +15,9 @@ use crate::measurement::{Context, Counted, Measurement, Request, Screen, Stop};
 use crate::record::{GaugeRecord, Point, Transport, Visibility};
 use crate::trace::Span;
 use crate::wire::{Kind, Piece};
-use js_sys::{Date, Uint8Array};
+use js_sys::Date;
 use std::rc::Rc;
-use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen::JsValue;
 
 /// Long enough for a first download of the tokenizer on a slow line.
 const TOKENIZER_WITHIN_MS: i32 = 15_000;
@@ -41,6 +43,7 @@ pub struct Flight {
     request: JsValue,
     /// The body that asked for the answer, until it has been read.
     unread_body: Option<JsValue>,
+    translator: Translator,
     stage: Stage,
     context: Context,
     watch: Option<Watch>,
@@ -85,6 +88,7 @@ impl Flight {
             probe: (facts.posted || facts.matched).then(Probe::start),
             measurement: Measurement::new(facts, custom.flatten()),
             request,
+            translator: Translator::default(),
             stage: Stage::Open,
             watch: None,
             advice: explain::NOT_FOUND,
@@ -103,31 +107,34 @@ impl Flight {
         matches!(self.stage, Stage::Open)
     }
 
-    pub fn headers(&mut self, engine: &Rc<Engine>, at: f64, head: &JsValue) {
-        let status = get(head, "status").as_f64().unwrap_or(0.0) as u16;
-        let header = |name: &str| call(head, "header", &[&name.into()]).ok()?.as_string();
-        self.measurement.headers(at - self.zero, status, &header);
-        // Any other stream may be a page's idle subscription, and is not watched until it proves to be an answer.
-        if self.probe.is_some() && status < 400 {
-            self.start_watching(engine);
+    /// Takes a hook's message. False means that the request is not to be measured after all.
+    pub fn take(&mut self, engine: &Rc<Engine>, op: Op, at: f64, value: &JsValue) -> bool {
+        let since_zero = at - self.zero;
+        match self.translator.translate(op, value) {
+            Message::Head(head) => {
+                self.measurement.headers(since_zero, head.status, &|name| head.header(name));
+                // Any other stream may be an idle subscription, and is not watched until it proves to be an answer.
+                if self.probe.is_some() && head.status < 400 {
+                    self.start_watching(engine);
+                }
+            }
+            Message::Bytes(bytes) if bytes.is_empty() => {}
+            Message::Bytes(bytes) => {
+                let pieces = self.measurement.read(since_zero, &bytes);
+                self.show(engine, at, pieces);
+            }
+            Message::Delta(delta) => {
+                let pieces = self.measurement.delta(since_zero, *delta);
+                self.show(engine, at, pieces);
+                if self.measurement.has_ended_itself() {
+                    self.stop(engine, at, Stop::Closed);
+                }
+            }
+            Message::Backpressure => self.measurement.backpressure(since_zero),
+            Message::Stop(stop) => self.stop(engine, at, stop),
+            Message::Forget => return false,
         }
-    }
-
-    pub fn chunk(&mut self, engine: &Rc<Engine>, at: f64, chunk: &JsValue) {
-        let bytes = match chunk.dyn_ref::<Uint8Array>() {
-            Some(bytes) => bytes.to_vec(),
-            None => chunk.as_string().unwrap_or_default().into_bytes(),
-        };
-        let pieces = self.measurement.read(at - self.zero, &bytes);
-        self.show(engine, at, pieces);
-    }
-
-    pub fn delta(&mut self, engine: &Rc<Engine>, at: f64, delta: &JsValue) {
-        let pieces = self.measurement.delta(at - self.zero, sys::delta(delta));
-        self.show(engine, at, pieces);
-        if self.measurement.has_ended_itself() {
-            self.stop(engine, at, Stop::Closed);
-        }
+        true
     }
 
     pub fn stop(&mut self, engine: &Rc<Engine>, at: f64, stop: Stop) {

@@ -4,6 +4,7 @@ mod custom;
 mod explain;
 mod flight;
 mod jobs;
+mod message;
 mod op;
 mod progress;
 mod secrets;
@@ -14,7 +15,7 @@ mod tokenizer;
 use super::handles::{Listener, now, set_guard, window};
 use super::watcher::Watcher;
 use crate::measurement::{Counted, Settings, Stop, Tasks, most_at_once};
-use crate::record::{GaugeRecord, Outcome};
+use crate::record::GaugeRecord;
 use crate::trace::Span;
 use flight::Flight;
 use jobs::Jobs;
@@ -30,7 +31,6 @@ use wasm_bindgen::prelude::*;
 const CAUSE_WITHIN_MS: f64 = 3000.0;
 /// Finished requests that are remembered, because a request that is still open may have overlapped them.
 const LOADS_KEPT: usize = 256;
-const DEFAULT_MAX_RECORDS: f64 = 1000.0;
 
 /// The app's listeners may call back into the engine, so none is called while a part of it is borrowed.
 struct Engine {
@@ -53,7 +53,7 @@ struct Engine {
     _page_hide: Listener,
 }
 
-/// Starts an engine for `js/gauge.js`, and returns the function that takes its messages.
+/// Starts an engine for `js/connect.js`, and returns the function that takes its messages.
 pub fn start(options: JsValue, host: JsValue) -> JsValue {
     let engine = RefCell::new(Some(Engine::new(&options, host.unchecked_into())));
     let receive = move |op: u8, number: u32, at: f64, value: JsValue| {
@@ -78,10 +78,7 @@ impl Engine {
     fn new(options: &JsValue, host: Host) -> Rc<Self> {
         set_guard(host.guard());
         let store = if get(options, "persist").is_truthy() {
-            Some(Store::open(
-                host.clone(),
-                get(options, "maxRecords").as_f64().unwrap_or(DEFAULT_MAX_RECORDS),
-            ))
+            Some(Store::open(host.clone()))
         } else {
             host.ready(&js_sys::Array::new());
             None
@@ -89,7 +86,7 @@ impl Engine {
         Rc::new_cyclic(|engine: &Weak<Self>| {
             let leaving = engine.clone();
             Self {
-                host,
+                host: host.clone(),
                 settings: Settings {
                     labels: sys::labels(&get(options, "labels")),
                     keep_text: get(options, "keepText").as_bool() == Some(true),
@@ -110,7 +107,7 @@ impl Engine {
                 spent_input: Cell::default(),
                 jobs: RefCell::default(),
                 tasks: RefCell::default(),
-                progress: Progress::new(engine.clone()),
+                progress: Progress::new(engine.clone(), host),
                 store,
                 _page_hide: Listener::new(&window(), "pagehide", move |_| {
                     if let Some(engine) = leaving.upgrade() {
@@ -121,7 +118,7 @@ impl Engine {
         })
     }
 
-    /// `number` names a request or a task, or counts the listeners for progress.
+    /// `number` names a request or a task.
     fn receive(self: &Rc<Self>, op: Op, number: u32, at: f64, value: JsValue) {
         match op {
             Op::Open => self.open(number, value),
@@ -134,10 +131,9 @@ impl Engine {
             }
             Op::TaskUseful => self.tasks.borrow_mut().useful(number, at),
             Op::TaskEnd => {
-                self.tasks.borrow_mut().end(number, value.as_bool(), at);
+                self.tasks.borrow_mut().end(number, get(&value, "accepted").as_bool(), at);
                 self.release_tasks();
             }
-            Op::WantProgress => self.progress.want(number > 0),
             Op::Clear => self.store.iter().for_each(|store| store.clear()),
             _ => self.follow(op, number, at, value),
         }
@@ -157,29 +153,9 @@ impl Engine {
         if !flight.is_open() {
             return;
         }
-        let stop = match op {
-            Op::Close => Some(Stop::Closed),
-            Op::Abort => Some(Stop::Aborted),
-            Op::Fail => {
-                Some(Stop::Failed(text(&value, "message").unwrap_or_else(|| "the connection failed".into())))
-            }
-            Op::End => {
-                Some(Stop::Declared(value.as_string().map_or(Outcome::Complete, |word| word.as_str().into())))
-            }
-            _ => None,
-        };
-        match (op, stop) {
-            (_, Some(stop)) => flight.stop(self, at, stop),
-            (Op::Headers, _) => flight.headers(self, at, &value),
-            (Op::Chunk, _) => flight.chunk(self, at, &value),
-            (Op::Delta, _) => flight.delta(self, at, &value),
-            (Op::Backpressure, _) => {
-                let at = at - flight.zero;
-                flight.measurement.backpressure(at);
-            }
-            _ => self.remove(number),
-        }
-        if flight.measurement.is_foreign() {
+        if !flight.take(self, op, at, &value) {
+            self.remove(number);
+        } else if flight.measurement.is_foreign() {
             flight.explain(self, &[explain::NOT_A_MODEL]);
             self.remove(number);
         } else if let Some(input) = flight.input.filter(|_| !flight.is_open() && flight.load().is_some()) {

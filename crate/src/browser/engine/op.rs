@@ -9,7 +9,12 @@ pub enum Op {
     Abort,
     /// The request cannot be measured, or a hook beneath this one measures it.
     Forget,
+    /// The read-ahead is full.
     Backpressure,
+    /// All that an XHR holds by now.
+    BodySoFar,
+    /// Any event of an EventSource.
+    SourceEvent,
     Delta,
     End,
     /// The app has read a POST's reply, which may name a job.
@@ -19,7 +24,6 @@ pub enum Op {
     TaskStart,
     TaskUseful,
     TaskEnd,
-    WantProgress,
     Clear,
     Stop,
     Csv,
@@ -37,6 +41,8 @@ impl Op {
             Abort,
             Forget,
             Backpressure,
+            BodySoFar,
+            SourceEvent,
             Delta,
             End,
             Reply,
@@ -44,7 +50,6 @@ impl Op {
             TaskStart,
             TaskUseful,
             TaskEnd,
-            WantProgress,
             Clear,
             Stop,
             Csv,

@@ -1,6 +1,7 @@
 //! `onProgress`: each open request's figures, at most once a frame.
 
 use super::Engine;
+use super::sys::Host;
 use crate::browser::handles::{Callback, window};
 use std::cell::Cell;
 use std::rc::Weak;
@@ -22,23 +23,19 @@ const UNKNOWN_UNTIL_FINAL: [&str; 12] = [
 ];
 
 pub struct Progress {
-    wanted: Cell<bool>,
+    host: Host,
     frame: Cell<Option<i32>>,
     callback: Callback,
 }
 
 impl Progress {
-    pub fn new(engine: Weak<Engine>) -> Self {
+    pub fn new(engine: Weak<Engine>, host: Host) -> Self {
         let callback = Callback::new(move |_| engine.upgrade().map_or((), |engine| report(&engine)));
-        Self { wanted: false.into(), frame: None.into(), callback }
-    }
-
-    pub fn want(&self, wanted: bool) {
-        self.wanted.set(wanted);
+        Self { host, frame: None.into(), callback }
     }
 
     pub fn schedule(&self) {
-        if self.wanted.get() && self.frame.get().is_none() {
+        if self.frame.get().is_none() && self.host.wants_progress() {
             self.frame.set(window().request_animation_frame(self.callback.function()).ok());
         }
     }

@@ -27,7 +27,6 @@ enum State {
 
 pub struct Store {
     host: Host,
-    max_records: f64,
     state: RefCell<State>,
     /// The stored lines are no longer wanted: `ready` has been answered, or the log was cleared.
     skip_loaded: Cell<bool>,
@@ -37,12 +36,11 @@ pub struct Store {
 
 impl Store {
     /// Answers `ready` with the stored lines, or with none if they cannot be had.
-    pub fn open(host: Host, max_records: f64) -> Rc<Self> {
+    pub fn open(host: Host) -> Rc<Self> {
         let store = Rc::new_cyclic(|store: &std::rc::Weak<Self>| {
             let store = store.clone();
             Self {
                 host,
-                max_records,
                 state: State::Opening(Vec::new()).into(),
                 skip_loaded: false.into(),
                 deadline: Timer::new(move || {
@@ -130,7 +128,7 @@ impl Store {
     fn apply(&self, change: Change) {
         let written = match &mut *self.state.borrow_mut() {
             State::Opening(changes) => return changes.push(change),
-            State::Open(database) => write(database, change, self.max_records),
+            State::Open(database) => write(database, change, self.host.max_records()),
             State::Closed => return,
         };
         if let Err(error) = written {

@@ -8,11 +8,15 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
-    /// What `js/gauge.js` offers the engine.
+    /// What `js/connect.js` offers the engine.
     #[derive(Clone)]
     pub type Host;
     #[wasm_bindgen(method, getter)]
     pub fn guard(this: &Host) -> Function;
+    #[wasm_bindgen(method, getter, js_name = maxRecords)]
+    pub fn max_records(this: &Host) -> f64;
+    #[wasm_bindgen(method, js_name = wantsProgress)]
+    pub fn wants_progress(this: &Host) -> bool;
     /// Each message is shown once.
     #[wasm_bindgen(method)]
     pub fn warn(this: &Host, message: &str, cause: &JsValue);
