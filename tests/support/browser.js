@@ -7,8 +7,8 @@ export const ENGINES = process.env.BROWSERS?.split(',') ?? ['chromium', 'firefox
 export const onPath = (program) => execFileSync('which', [program], { encoding: 'utf8' }).trim();
 
 /** A Playwright browser, for tests that need more than `launch` offers. */
-export const launchChromium = (args = []) =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium'), args: ['--disable-gpu', ...args] });
+export const launchChromium = (args = [], options = {}) =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium'), args: ['--disable-gpu', ...args], ...options });
 
 async function launchFirefox() {
   const { default: puppeteer } = await import('puppeteer-core');

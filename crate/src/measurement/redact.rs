@@ -51,7 +51,7 @@ fn hide_words(message: &str, hidden: &mut [bool]) {
     let is_separator = |character: char| " \n\t\"'`,;()[]{}<>".contains(character);
     let mut previous = "";
     for word in message.split(is_separator).filter(|word| !word.is_empty()) {
-        let word = word.trim_end_matches('.');
+        let word = word.trim_end_matches(['.', '?', '!']);
         let at = word.as_ptr() as usize - message.as_ptr() as usize;
         let hidden = &mut hidden[at..at + word.len()];
         if let Some(query) = word.find('?').filter(|&query| word[query..].contains('=')) {

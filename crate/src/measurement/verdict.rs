@@ -36,7 +36,9 @@ impl Measurement {
 
     fn is_empty_stream(&self) -> bool {
         let is_stream = |media_type: &str| media_type.contains("stream") || media_type.contains("ndjson");
-        !self.decoder.facts().foreign && self.hints.content_type.as_deref().is_some_and(is_stream)
+        self.status == Some(200)
+            && !self.decoder.facts().foreign
+            && self.hints.content_type.as_deref().is_some_and(is_stream)
     }
 
     fn is_model_call(&self) -> bool {

@@ -1,0 +1,253 @@
+// One right record per request, and the options and methods that shape the log.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { describe, it } from 'node:test';
+import { CHAT_ENDING, chatEvent, chatStream, paced, sse, words } from '../support/streams.js';
+import { assertFields, assertWithin, useBrowser } from '../support/suite.js';
+
+const DELTAS = words(40);
+const STEADY = chatStream(DELTAS, { start: 150, gap: 15 });
+const SHORT = chatStream(words(4), { start: 10, gap: 10 });
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+const json = (status, body) => ({ status, type: 'application/json', steps: [[0, JSON.stringify(body)]] });
+
+describe('the record', () => {
+  const context = useBrowser();
+  const serve = (script, path) => context.server.stream(script, path).url;
+  const recordOf = (url, options, init) =>
+    context.run(
+      async ({ url, options, init }) => {
+        await start(options);
+        await chat(url, init).catch(() => {});
+        return (await logged())[0];
+      },
+      { url, options, init },
+    );
+
+  it('agrees with what the app itself saw of a steady stream', async () => {
+    const url = serve(STEADY, '/c/3f2b8c1e-9d4a-4e7b-a1c5-0f6e2d8b7a90/chat');
+    const { record, reply, before } = await context.run(async (url) => {
+      await start({ labels: { build: 'a1' } });
+      return { before: Date.now(), reply: await chat(`${url}?key=1`), record: (await logged())[0] };
+    }, url);
+    assertFields(record, {
+      schema: 1,
+      endpoint: `${context.server.origin}/c/:id/chat`,
+      request_id: 'chatcmpl-1',
+      transport: 'fetch',
+      format: 'openai-chat',
+      model: 'test-model',
+      prompt_hash: sha256('A private question'),
+      streamed: true,
+      status: 200,
+      outcome: 'complete',
+      finish_reason: 'stop',
+      labels: { build: 'a1' },
+      concurrent: 1,
+      input_delay_ms: null,
+      visibility: 'seen',
+      output_tokens: 40,
+      token_source: 'usage',
+      answer_chars: reply.text.length,
+      answer_words: 40,
+      text: undefined,
+    });
+    const order = ['headers', 'first_byte', 'first_answer', 'first_visible', 'first_sentence', 'last_visible'];
+    const moments = order.map((name) => record[`${name}_ms`]);
+    assert.deepEqual(moments, moments.filter(Number.isFinite).sort((a, b) => a - b));
+    // The kit reads each chunk after the server wrote it and before the app has it.
+    assertWithin(record.first_answer_ms, 149, reply.deltasAt[0] + 0.2, 'first_answer_ms');
+    assertWithin(record.last_answer_ms, 149 + 39 * 15, reply.deltasAt.at(-1) + 0.2, 'last_answer_ms');
+    const tokensAfterFirstRead = 40 * (1 - record.timeline.arrival[0][1] / record.answer_chars);
+    const rate = (1000 * tokensAfterFirstRead) / (record.last_answer_ms - record.first_answer_ms);
+    assertWithin(record.decode_tps, rate - 0.1, rate + 0.1, 'decode_tps');
+    assertWithin(Date.parse(record.started_at), before - 2, before + reply.deltasAt[0], 'started_at');
+  });
+
+  it('times the network, not an app that reads slowly', async () => {
+    const { record, readFrom } = await context.run(async (url) => {
+      await start();
+      const zero = performance.now();
+      const response = await fetch(url, ASK);
+      const [record] = await logged();
+      const readFrom = performance.now() - zero;
+      await response.text();
+      return { record, readFrom };
+    }, serve(SHORT));
+    assertWithin(record.last_answer_ms, 0, readFrom);
+    assertFields(record, { visibility: 'not-found', first_visible_ms: null, render: null });
+  });
+
+  const partial = [[0, chatEvent({ content: 'Part of it' })]];
+  for (const [name, script, expected] of [
+    ['an HTTP error', json(429, { error: { message: 'Slow down' } }), { status: 429, outcome: 'error', error: 'Slow down', background: false }],
+    ['an error page', { status: 502, type: 'text/plain', steps: [[0, 'Bad gateway']] }, { error: 'HTTP 502', answer_chars: 0, format: null }],
+    ['an error inside a 200', { steps: [...partial, [20, sse({ error: { message: 'Overloaded' } })]] }, { status: 200, outcome: 'error', error: 'Overloaded', answer_chars: 10 }],
+    ['an error as the whole body of a 200', json(200, { error: 'No such model' }), { outcome: 'error', error: 'No such model' }],
+    ['a stream that closes early', { steps: partial }, { outcome: 'truncated', error: null, answer_chars: 10 }],
+    ['a stream that closes empty', { steps: [] }, { outcome: 'truncated', first_byte_ms: null, output_tokens: null }],
+    ['a reset', { steps: partial, end: 'reset' }, { outcome: 'truncated', error: 'network error' }],
+    ['no response', { end: 'refuse' }, { status: null, outcome: 'error', error: 'Failed to fetch', headers_ms: null, model: 'asked-model' }],
+  ]) {
+    it(`is made for ${name}`, async () => assertFields(await recordOf(serve(script)), expected));
+  }
+
+  it('is made for an abort before any response', async () => {
+    const record = await context.run(async (url) => {
+      await start();
+      await chat(url, { signal: AbortSignal.timeout(30) }).catch(() => {});
+      return (await logged())[0];
+    }, serve({ headersAt: 5000 }));
+    assertFields(record, { outcome: 'aborted', status: null, error: null, visibility: 'no-answer' });
+  });
+
+  it('holds no header, query, prompt, answer or echoed key unless asked', async () => {
+    const echo = json(401, { error: { message: 'Refused headersecret, querysecret and sk-abc123 for "A private question"' } });
+    const { exports, records } = await context.run(
+      async (urls) => {
+        await start();
+        for (const url of urls) await chat(`${url}?key=querysecret`, { headers: { authorization: 'Bearer headersecret' } });
+        return { records: await logged(2), exports: gauge.export('jsonl') + gauge.export('csv') };
+      },
+      [serve(SHORT), serve(echo)],
+    );
+    assert.doesNotMatch(exports, new RegExp(`secret|sk-abc|private|${words(2).join('')}`));
+    assert.equal(records.find(({ error }) => error).error, 'Refused [removed], [removed] and [removed] for "[removed]"');
+  });
+
+  it('takes keepText, salt and timeline', async () => {
+    const steps = [[0, chatEvent({ reasoning: 'Hm.' })], [10, chatEvent({ content: 'Yes indeed' }) + CHAT_ENDING]];
+    assertFields(await recordOf(serve({ steps }), { keepText: true, salt: 'pepper', timeline: false }), {
+      text: { prompt: 'A private question', reasoning: 'Hm.', answer: 'Yes indeed' },
+      prompt_hash: sha256('pepperA private question'),
+      timeline: { arrival: [], visible: [] },
+    });
+  });
+
+  it('logs what match names and what is a model stream, and nothing else', async () => {
+    const text = { type: 'text/plain', steps: paced(['Plain words ', 'in pieces']) };
+    const urls = {
+      matched: serve(text, '/matched'),
+      posted: serve(text, '/posted'),
+      fetched: serve(text, '/fetched'),
+      ignored: serve(SHORT, '/ignored'),
+      declined: serve(SHORT, '/declined'),
+      notices: serve({ steps: paced(Array(40).fill(sse({ unread: 3 })), { gap: 0 }) }, '/notices'),
+      acknowledged: serve({ type: 'text/plain', steps: [[0, 'OK']] }, '/acknowledged'),
+      failed: serve(json(500, { error: 'No' }), '/failed'),
+    };
+    const paths = await context.run(async (urls) => {
+      await start({ match: /matched/g, ignore: ['/ignored', (url) => !url], describe: ({ url }) => !url.endsWith('declined') && undefined });
+      const post = { method: 'POST', body: '{}' };
+      const calls = [[urls.notices, post], [urls.acknowledged, post], [urls.failed, post], [urls.fetched], [urls.ignored, ASK], [urls.declined, ASK]];
+      for (const call of [...calls, [urls.matched], [urls.matched], [urls.posted, post]]) await (await fetch(...call)).text();
+      return (await logged(3)).map(({ endpoint, format }) => [new URL(endpoint).pathname, format]);
+    }, urls);
+    assert.deepEqual(paths, [['/matched', 'text'], ['/matched', 'text'], ['/posted', 'text']]);
+  });
+
+  it('keeps the newest maxRecords, exports them, and clears', async () => {
+    const result = await context.run(async () => {
+      await start({ maxRecords: 2 });
+      const heard = [];
+      const unsubscribe = gauge.onRecord(({ model }) => heard.push(model) === 3 && unsubscribe());
+      for (const model of ['a', 'b', 'c', '=1+1']) gauge.begin({ model }).end();
+      await until(() => gauge.records().at(-1)?.model === '=1+1');
+      gauge.records()[0].model = 'changed by the app';
+      const [records, jsonl, csv] = [gauge.records(), gauge.export('jsonl'), gauge.export('csv')];
+      gauge.clear();
+      const refusal = await (async () => gauge.export('xml'))().catch(String);
+      return { heard, records, jsonl, csv, refusal, left: [gauge.records(), gauge.export('jsonl')] };
+    });
+    assertFields(result, { heard: ['a', 'b', 'c'], left: [[], ''] });
+    assert.deepEqual(result.records.map(({ model }) => model), ['c', '=1+1']);
+    assert.deepEqual(result.jsonl.trimEnd().split('\n').map((line) => JSON.parse(line)), result.records);
+    assert.equal(result.csv.trimEnd().split('\n').length, 3);
+    assert.match(result.csv, /'=1\+1/);
+    assert.match(result.refusal, /'jsonl' or 'csv', not 'xml'/);
+  });
+
+  it('reports progress at most once a frame, with nothing that is not known yet', async () => {
+    const { calls, record } = await context.run(async (url) => {
+      await start();
+      const calls = [];
+      gauge.onProgress((soFar) => calls.push({ frame: document.timeline.currentTime, ...soFar }));
+      await chat(url);
+      return { record: (await logged())[0], calls };
+    }, serve(chatStream(words(200), { gap: 3 })));
+    assert.equal(new Set(calls.map(({ frame }) => frame)).size, calls.length);
+    assert.ok(calls.every((call) => call.id === record.id && !('outcome' in call) && !('end_ms' in call)));
+    assert.ok(calls.some((call) => call.answer_chars > 0 && call.answer_chars < record.answer_chars));
+    assert.equal(calls.at(-1).first_visible_ms, record.first_visible_ms);
+  });
+
+  it('gives 50 streams at once 50 right records', async () => {
+    // Six connections a host is the limit of HTTP/1.1, so the streams are made in the page.
+    const { records, texts } = await context.run(async (answers) => {
+      await start({ keepText: true });
+      document.body.style.cssText = 'font-size: 8px; columns: 4';
+      const send = async (_, { body }) => {
+        const events = answers[JSON.parse(body).model];
+        const pull = async (controller) => (events.length ? controller.enqueue(await sleep(20).then(() => new TextEncoder().encode(events.shift()))) : controller.close());
+        return new Response(new ReadableStream({ pull }));
+      };
+      const ask = (_, model) => chat('/mock', { body: JSON.stringify({ model, messages: [] }) }, gauge.wrap(send));
+      const replies = await Promise.all(answers.map(ask));
+      return { texts: replies.map(({ text }) => text), records: await logged(50) };
+    }, Array.from({ length: 50 }, (_, seed) => chatStream(words(15, 1000 + seed * 77)).steps.map(([, data]) => data)));
+    assert.deepEqual(records.map(({ text }) => text.answer).sort(), texts.sort());
+    for (const record of records) assertFields(record, { outcome: 'complete', concurrent: 50, visibility: 'seen', output_tokens: 15 });
+  });
+
+  it('counts input_delay_ms from the click, and not for the request after that answer', async () => {
+    const { records, waited } = await context.run(async (url) => {
+      await start();
+      const click = new MouseEvent('click', { bubbles: true });
+      document.body.dispatchEvent(click);
+      await sleep(120);
+      const waited = performance.now() - click.timeStamp;
+      await chat(url);
+      await chat(url);
+      return { waited, records: (await logged(2)).sort((a, b) => a.started_at.localeCompare(b.started_at)) };
+    }, serve(SHORT));
+    assertWithin(records[0].input_delay_ms, waited - 0.2, waited + 100);
+    assert.equal(records[1].input_delay_ms, null);
+  });
+
+  it('samples before anything is tapped', async () => {
+    const { tapped, records } = await context.run(async (ending) => {
+      await start({ sampleRate: 0.25 });
+      let [made, tapped] = [undefined, 0];
+      const send = gauge.wrap(async () => (made = new Response(ending)));
+      for (let index = 0; index < 400; index++) tapped += (await send('/mock', ASK)) !== made;
+      return { tapped, records: await logged(tapped) };
+    }, CHAT_ENDING);
+    // Six standard deviations.
+    assertWithin(tapped, 48, 152);
+    assert.deepEqual(records.map((record) => record.sample_rate), Array(tapped).fill(0.25));
+  });
+
+  it('runs nothing while no request is open', async () => {
+    const body = `<script>
+      window.scheduled = 0;
+      for (const name of ['setTimeout', 'setInterval', 'requestAnimationFrame']) {
+        const native = window[name];
+        window[name] = (...args) => (scheduled++, native(...args));
+      }
+    </script>`;
+    const scheduled = await context.run(
+      async (url) => {
+        await start();
+        await chat(url);
+        await logged();
+        await sleep(100);
+        scheduled = -10;
+        for (let index = 0; index < 10; index++) await sleep(30).then(() => bubble()('Something else'));
+        return scheduled;
+      },
+      serve(SHORT),
+      { body },
+    );
+    assert.equal(scheduled, 0);
+  });
+});
