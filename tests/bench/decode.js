@@ -6,7 +6,8 @@ import { chatEvent, sse, words } from '../support/streams.js';
 
 const RUNS = 3;
 const SSE = 'text/event-stream';
-const line = (response) => `${JSON.stringify({ model: 'm', created_at: '2026-03-01T09:30:00.25Z', response, done: false })}\n`;
+const line = (response) =>
+  `${JSON.stringify({ model: 'm', created_at: '2026-03-01T09:30:00.25Z', response, done: false })}\n`;
 const chat = (content) => chatEvent({ content });
 
 // Each makes the reads of a body of so many words.
@@ -26,7 +27,8 @@ async function timeInPage({ type, reads, runs }) {
   const encoder = new TextEncoder();
   const bare = async () => {
     let next = 0;
-    const pull = (controller) => (next < reads.length ? controller.enqueue(encoder.encode(reads[next++])) : controller.close());
+    const pull = (controller) =>
+      next < reads.length ? controller.enqueue(encoder.encode(reads[next++])) : controller.close();
     return new Response(new ReadableStream({ pull }), { headers: { 'content-type': type } });
   };
   const time = async (fetch) => {

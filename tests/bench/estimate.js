@@ -16,7 +16,8 @@ const readAll = (folder, pattern) =>
     .map((path) => read(join(folder, path)))
     .join('\n');
 const strings = (json) => (typeof json === 'string' ? [json] : Object.values(json).flatMap(strings));
-const paragraphs = (markdown) => markdown.split('\n\n').filter((text) => /^[A-Z][^<]{150,}$/.test(text) && !text.includes(']('));
+const paragraphs = (markdown) =>
+  markdown.split('\n\n').filter((text) => /^[A-Z][^<]{150,}$/.test(text) && !text.includes(']('));
 
 // Each with the characters in a sample, which is then some 250 tokens long.
 const TEXTS = {
@@ -60,7 +61,7 @@ for (const [name, [text, length]] of Object.entries(TEXTS)) {
   const counts = samples.map((sample) => encoding.encode(sample, [], []).length);
   const { bias, mean, p95 } = errors(estimates, counts);
   const naive = errors(samples.map(() => length / 4), counts).mean;
-  rows[name] = { samples: count, 'bias %': bias, 'mean error %': mean, 'p95 error %': p95, 'characters / 4, mean error %': naive };
+  rows[name] = { samples: count, 'bias %': bias, 'mean %': mean, 'p95 %': p95, 'mean % of characters / 4': naive };
 }
 console.table(rows);
 server.close();

@@ -12,6 +12,7 @@ import { words } from '../support/streams.js';
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 after(() => Promise.all([server.close(), browser.close()]));
 const url = server.page(`<main></main><script src="${await server.bundle('ai-sdk-chat.jsx')}"></script>`);
+const page = await browser.newPage();
 
 const stretch = (kind, deltas) => [
   { type: `${kind}-start`, id: kind },
@@ -33,7 +34,6 @@ async function ask(steps, { protocol, tools, respond, meanwhile } = {}) {
     if (protocol === 'text') result.pipeTextStreamToResponse(response);
     else result.pipeUIMessageStreamToResponse(response, respond);
   });
-  const page = await browser.newPage();
   await page.goto(url);
   await page.evaluate((chat) => {
     const gauge = streamgauge.install({ keepText: true });
@@ -42,15 +42,15 @@ async function ask(steps, { protocol, tools, respond, meanwhile } = {}) {
     return gauge.ready;
   }, { api, protocol });
   await page.click('button');
-  await meanwhile?.(page);
+  await meanwhile?.();
   const record = await page.evaluate(() => recorded);
   const shown = await page.locator('p').allTextContents();
-  await page.close();
   return { record, answer: shown.slice(1).join('') };
 }
 
 test('an answer with reasoning', async () => {
-  const { record, answer } = await ask([[...stretch('reasoning', ['Hm', ' so']), ...stretch('text', words(20)), finish('stop', 22)]]);
+  const step = [...stretch('reasoning', ['Hm', ' so']), ...stretch('text', words(20)), finish('stop', 22)];
+  const { record, answer } = await ask([step]);
   assert.equal(answer, words(20).join(''));
   assert.deepEqual(record.text, { prompt: 'Why tides?', reasoning: 'Hm so', answer });
   assert.deepEqual([record.format, record.outcome, record.finish_reason], ['ai-sdk', 'complete', 'stop']);
@@ -65,7 +65,7 @@ test('a tool between two steps, with usage in the metadata', async () => {
     { type: 'tool-call', toolCallId: 'c1', toolName: 'tide', input: '{}' },
   ];
   const execute = () => new Promise((resolve) => setTimeout(resolve, 300, 'high'));
-  const messageMetadata = ({ part }) => (part.type === 'finish' ? { model: 'm-1', totalUsage: part.totalUsage } : undefined);
+  const messageMetadata = ({ part: { totalUsage } }) => totalUsage && { model: 'm-1', totalUsage };
   const { record, answer } = await ask(
     [
       [...stretch('text', words(5)), ...call, finish('tool-calls', 9)],
@@ -85,7 +85,7 @@ test('an error part', async () => {
 });
 
 test('Stop', async () => {
-  const meanwhile = (page) => page.waitForSelector('p + p:not(:empty)').then(() => page.evaluate(() => chat.stop()));
+  const meanwhile = () => page.waitForSelector('p + p:not(:empty)').then(() => page.evaluate(() => chat.stop()));
   const { record, answer } = await ask([[...stretch('text', words(400)), finish('stop', 400)]], { meanwhile });
   assert.equal(record.outcome, 'aborted');
   assert.ok(answer && record.text.answer.startsWith(answer));

@@ -37,7 +37,8 @@ const recordOfAnswer = (page) =>
   page.evaluate(async (url) => {
     const gauge = streamgauge.install({ tokenizer: streamgauge.o200k() });
     const record = new Promise((resolve) => gauge.onRecord(resolve));
-    document.body.append(...[...(await (await fetch(url)).text()).matchAll(/"content":"(.*?)"/g)].map(([, text]) => text));
+    const body = await (await fetch(url)).text();
+    for (const [, text] of body.matchAll(/"content":"(.*?)"/g)) document.body.append(text);
     return record;
   }, server.stream(chatStream(ANSWER, { usage: false })).url);
 

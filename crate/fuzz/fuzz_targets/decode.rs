@@ -5,7 +5,8 @@ use streamgauge::request::Asked;
 use streamgauge::tokens::Estimate;
 use streamgauge::wire::{Decoder, Delta, Facts};
 
-const CONTENT_TYPES: [&str; 4] = ["text/event-stream", "application/x-ndjson", "application/json", "text/plain"];
+const CONTENT_TYPES: [&str; 4] =
+    ["text/event-stream", "application/x-ndjson", "application/json", "text/plain"];
 
 fn decode(content_type: &str, body: &[u8], read_size: usize) -> ([String; 4], u32, Facts) {
     let mut decoder = Decoder::new(content_type, None);

@@ -169,7 +169,7 @@ impl Sink for Dispatch {
         if self.reply.facts.foreign {
             return;
         }
-        self.lone_value = frame.origin == Origin::Body;
+        self.lone_value = frame.origin.opens_body();
         let outputs = self.reply.outputs;
         let data = String::from_utf8_lossy(frame.data);
         if frame.origin == Origin::Stray || !self.offer_to_app(frame.name, &data) {

@@ -84,6 +84,7 @@ pub type CustomReader = Box<dyn FnMut(Option<&str>, &str) -> Reading>;
 
 /// What the app's own reader makes of an event.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "it is never stored, and a box would allocate for every event")]
 pub enum Reading {
     Delta(Delta),
     Metadata,

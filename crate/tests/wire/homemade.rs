@@ -62,6 +62,28 @@ fn a_last_event_may_hold_a_delta_or_everything() {
 }
 
 #[test]
+fn an_agents_finished_messages_add_nothing() {
+    let message =
+        |kind, text| event(json!({ "type": "message", "content": { "type": kind, "content": text } }));
+    let deltas = texts(&["Tides follow", " the Moon."]).concat();
+    let body =
+        [message("human", "Why?"), message("tool", "high"), deltas, message("ai", "Tides follow the Moon.")];
+    assert_eq!(decode(SSE, body.concat()).answer(), "Tides follow the Moon.");
+}
+
+#[test]
+fn a_finished_search_does_not_end_the_answer() {
+    let body =
+        [event(json!({ "text": "Hi" })), event(json!({ "type": "search", "done": true, "status": "done" }))];
+    assert_eq!(run(Decoder::new(SSE, None), body, false).facts.ending, None);
+}
+
+#[test]
+fn the_first_token_of_json_lines_is_not_held_back() {
+    assert_eq!(Decoder::new(LINES, None).push(b"{\"token\":\"Hi\"}\n", 0.0).pieces.len(), 1);
+}
+
+#[test]
 fn a_known_format_takes_over_from_a_preamble() {
     let heard = decode(SSE, event(json!({ "text": "So: " })) + &chat("Hi"));
     assert_eq!((heard.answer().as_str(), heard.facts.format), ("So: Hi", Some(Format::OpenAiChat)));

@@ -20,10 +20,18 @@ pub enum Origin {
     Stray,
     /// A JSON value that opens the body, and may be all of it.
     Body,
+    /// The same, in a body that is served as lines.
+    FirstLine,
     Line,
     /// In an array that is the whole body.
     Element,
     Amazon,
+}
+
+impl Origin {
+    pub fn opens_body(self) -> bool {
+        matches!(self, Self::Body | Self::FirstLine)
+    }
 }
 
 pub struct Frame<'a> {

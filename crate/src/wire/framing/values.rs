@@ -28,7 +28,7 @@ struct Scan {
 
 impl Values {
     pub fn lines() -> Self {
-        Self { by_line: true, ..Self::any() }
+        Self { origin: Origin::FirstLine, by_line: true, ..Self::any() }
     }
 
     pub fn any() -> Self {
@@ -38,7 +38,7 @@ impl Values {
     /// Whether this byte, met between values, begins one.
     fn begins_value(&mut self, byte: u8) -> bool {
         match byte {
-            b'[' if self.origin == Origin::Body && !self.by_line => {
+            b'[' if self.origin == Origin::Body => {
                 self.origin = Origin::Element;
                 false
             }
@@ -52,13 +52,13 @@ impl Values {
         if self.pending.too_long {
             sink.skipped();
         } else {
-            let origin = if scan.bare && self.origin == Origin::Body { Origin::Line } else { self.origin };
+            let origin = if scan.bare && self.origin.opens_body() { Origin::Line } else { self.origin };
             sink.event(Frame::unnamed(&self.pending.bytes, origin));
         }
         self.pending.clear();
-        if self.origin == Origin::Body {
+        if self.origin.opens_body() {
             self.origin = Origin::Line;
-            self.by_line = !scan.multi_line;
+            self.by_line |= !scan.multi_line;
         }
     }
 }
@@ -70,8 +70,7 @@ impl Scan {
             if is_line_end(byte) {
                 // An indented value, such as an error among lines, breaks its line before its first key.
                 self.multi_line |= !by_line || !self.has_string;
-                let next_opens_a_line = self.bare || self.in_string || !self.multi_line;
-                if next_opens_a_line {
+                if self.bare || self.in_string || !self.multi_line {
                     return Some(index);
                 }
             } else if self.in_string {

@@ -90,11 +90,8 @@ impl Reader for Bare {
 
 impl Bare {
     fn release_numbers(&mut self, reply: &mut Reply) {
-        let now = reply.at;
         for (at, text) in self.numbers.drain(..) {
-            reply.at = at;
-            self.answer.push(Kind::Answer, &text, reply);
+            self.answer.push_at(at, Kind::Answer, &text, reply);
         }
-        reply.at = now;
     }
 }

@@ -6,6 +6,8 @@ use crate::wire::reply::{Reply, after_chars};
 /// By chance a delta may begin with the one before it, as `*` and `**` do. It does not happen twice running,
 /// nor after a delta of this many bytes.
 const CONVINCING_BYTES: usize = 8;
+/// A text that begins with this much of the answer's start is the answer again.
+const OPENING_CHARS: usize = 16;
 /// Equal texts tell nothing. After this many they are taken for deltas.
 const MAX_UNDECIDED: usize = 8;
 
@@ -24,13 +26,13 @@ pub struct Growth {
     texts: Vec<(f64, String)>,
     /// Characters given to the reply.
     chars: usize,
-    /// The first bytes of them, by which a repeat of the whole text is known.
+    /// The first of them.
     opening: String,
 }
 
 impl Growth {
     pub fn push(&mut self, kind: Kind, text: &str, reply: &mut Reply) {
-        if text.is_empty() {
+        if text.is_empty() || self.repeats_deltas(text) {
             return;
         }
         if self.mode == Mode::Undecided {
@@ -54,6 +56,13 @@ impl Growth {
         self.give(reply.at, kind, text, reply);
     }
 
+    /// Takes a text that was held back, under the moment when it came.
+    pub fn push_at(&mut self, at: f64, kind: Kind, text: &str, reply: &mut Reply) {
+        let now = std::mem::replace(&mut reply.at, at);
+        self.push(kind, text, reply);
+        reply.at = now;
+    }
+
     /// Takes the text of a last event, which may be a last delta or repeat everything.
     pub fn push_last(&mut self, kind: Kind, text: &str, may_be_delta: bool, reply: &mut Reply) {
         self.release(kind, reply);
@@ -74,6 +83,14 @@ impl Growth {
         }
     }
 
+    /// Agents send the finished message again after its deltas.
+    fn repeats_deltas(&self, text: &str) -> bool {
+        self.mode == Mode::Deltas
+            && self.chars >= OPENING_CHARS
+            && text.starts_with(&self.opening)
+            && text.chars().count() == self.chars
+    }
+
     fn decide(&mut self, mode: Mode, kind: Kind, reply: &mut Reply) {
         self.mode = mode;
         for (at, text) in std::mem::take(&mut self.texts).iter().skip(1) {
@@ -83,7 +100,7 @@ impl Growth {
 
     fn give(&mut self, at: f64, kind: Kind, text: &str, reply: &mut Reply) {
         let new = if self.mode == Mode::SoFar { after_chars(text, self.chars) } else { text };
-        self.opening.extend(new.chars().take((2 * CONVINCING_BYTES).saturating_sub(self.chars)));
+        self.opening.extend(new.chars().take(OPENING_CHARS.saturating_sub(self.chars)));
         self.chars = self.chars.saturating_add(new.chars().count());
         reply.output_at(at, kind, new);
     }

@@ -49,10 +49,14 @@ impl Reader for Keyed {
             return true;
         }
         let label = Label::of(event);
+        // A flag on any other event ends only that search, tool or thought.
         let ends = label == Label::End
-            || END_FLAGS.iter().any(|&flag| json[flag].is_true())
-            || reply.outputs > 0 && matches!(json["status"].text(), "done" | "finished");
+            || matches!(label, Label::None | Label::Text)
+                && END_FLAGS.iter().any(|&flag| json[flag].is_true())
+            || reply.outputs > 0
+                && matches!((event.kind(), json["status"].text()), ("" | "status", "done" | "finished"));
         if event.origin == Origin::Body
+            && label == Label::None
             && !ends
             && let Some(token) = json["token"].word()
         {
@@ -116,9 +120,7 @@ impl Keyed {
         if texts.found
             && let Some((at, token)) = self.lone_token.take()
         {
-            let now = std::mem::replace(&mut reply.at, at);
-            self.answer.push(Kind::Answer, &token, reply);
-            reply.at = now;
+            self.answer.push_at(at, Kind::Answer, &token, reply);
         }
         if !texts.answer.is_empty() {
             self.reasoning.release(Kind::Reasoning, reply);
@@ -180,7 +182,11 @@ impl Texts {
             Json::Array(items) if items.iter().all(|part| part["type"].exists()) => {
                 parts::each(inner, kind, &mut |kind, text| self.add(kind, text));
             }
-            Json::Object(_) => self.find(inner, kind, false),
+            Json::Object(_) => match inner.any(&["role", "type"]).text() {
+                "human" | "user" | "system" | "tool" => {}
+                "thinking" | "thought" | "reasoning" => self.find(inner, Kind::Reasoning, false),
+                _ => self.find(inner, kind, false),
+            },
             _ => {}
         }
     }
