@@ -13,11 +13,10 @@ give_up() {
 from_conda_forge() {
   local folder=$TOOLS/$1 client
   shift
-  [ -e "$folder/.installed" ] && return
+  [ -d "$folder/bin" ] && return
   for client in micromamba mamba conda; do
     if has $client; then
       $client create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2 || return 1
-      touch "$folder/.installed"
       return
     fi
   done
@@ -27,7 +26,7 @@ from_conda_forge() {
 need_wasm_target() {
   has cargo || give_up Rust 'the installer at https://rustup.rs'
   [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ] && return
-  [ ! -e "$TOOLS/rust/.installed" ] && has rustup && rustup target add wasm32-unknown-unknown && return
+  [ ! -d "$TOOLS/rust/bin" ] && has rustup && rustup target add wasm32-unknown-unknown && return
   from_conda_forge rust rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 ||
     give_up 'The wasm32 target of Rust' 'rustup target add wasm32-unknown-unknown'
   PATH=$TOOLS/rust/bin:$PATH
@@ -69,4 +68,20 @@ need_test_programs() {
 
 need_bench_programs() {
   need_debian_packages apache2:apache2 caddy:caddy haproxy:haproxy
+}
+
+need_real_model() {
+  local file model=HuggingFaceTB/SmolLM2-135M-Instruct
+  from_conda_forge ollama 'ollama=*=cpu*' ||
+    give_up Ollama "micromamba create --prefix $TOOLS/ollama --channel conda-forge ollama"
+  from_conda_forge llama.cpp 'llama.cpp=*=cpu*' ||
+    give_up llama.cpp "micromamba create --prefix $TOOLS/llama.cpp --channel conda-forge llama.cpp"
+  mkdir -p "$TOOLS/model"
+  for file in config.json tokenizer.json tokenizer_config.json special_tokens_map.json model.safetensors; do
+    [ -e "$TOOLS/model/$file" ] && continue
+    curl --fail --silent --show-error --location --output "$TOOLS/model/partial" \
+      "https://huggingface.co/$model/resolve/main/$file" || give_up "$model" "hf download $model --local-dir $TOOLS/model"
+    mv "$TOOLS/model/partial" "$TOOLS/model/$file"
+  done
+  export STREAMGAUGE_TOOLS=$TOOLS
 }

@@ -46,7 +46,7 @@ impl Measurement {
         self.asked.model_call
             || about.model.is_some()
             || about.prompt.is_some()
-            || about.resumed == Some(true)
+            || self.is_resumed()
     }
 
     /// Nothing that may still come can make it a record, so it need not be followed.
