@@ -70,6 +70,15 @@ fn a_very_fast_model_that_starts_late_is_not_a_buffer() {
 }
 
 #[test]
+fn nor_is_it_when_each_event_comes_in_two_reads() {
+    let halves = |index: u32| {
+        let whole = Read { bytes: 46, ..read(3000.0 + f64::from(index) * 2.0, 1) };
+        [Read { at: whole.at, bytes: 124, mid_event: true, ..Read::default() }, whole]
+    };
+    assert_eq!(summary(&trace((0..300).flat_map(halves).collect())), "smooth");
+}
+
+#[test]
 fn a_held_start_costs_the_time_to_write_it() {
     let trace = plain(deliver(&steady(), held(0.0, 2400.0)));
     assert_eq!(summary(&trace), "buffered held-start");

@@ -7,6 +7,7 @@ use streamgauge::record::Transport;
 use streamgauge::trace::{PageEvidence, Read, Span, Stamp, Trace};
 
 const XHR_THROTTLE_MS: f64 = 50.0;
+const WEBKIT_FIRST_READ_BYTES: usize = 124;
 /// The server's clock has another zero, and counts whole milliseconds.
 const SERVER_EPOCH_MS: f64 = 1.8e12;
 
@@ -15,6 +16,8 @@ pub struct Page {
     /// The app's work on each read. It is too short for any probe to see.
     handling_ms: f64,
     clock_step_ms: f64,
+    /// WebKit hands over the first bytes of what has arrived as a read of their own.
+    splits_reads: bool,
     pub blocks: Vec<Span>,
 }
 
@@ -38,12 +41,14 @@ impl Page {
         }
         let handling_ms =
             if transport == Transport::EventSource { dice.scale(0.02, 1.0) } else { dice.scale(0.05, 8.0) };
-        Self { transport, handling_ms, clock_step_ms: dice.pick(&[0.1, 0.1, 1.0]), blocks }
+        let clock_step_ms = dice.pick(&[0.1, 0.1, 1.0]);
+        let splits_reads = clock_step_ms == 1.0 && transport == Transport::Fetch && dice.chance(0.5);
+        Self { transport, handling_ms, clock_step_ms, splits_reads, blocks }
     }
 
     pub fn receive(&self, source: &Source, packets: &[Release], dice: &mut Dice) -> Trace {
         let mut trace = Trace { transport: self.transport.clone(), streamed: true, ..Trace::default() };
-        let (mut free, mut taken) = (0.0_f64, 0);
+        let (mut free, mut taken, mut split) = (0.0_f64, 0, false);
         while let Some(next) = packets.get(packets.partition_point(|packet| packet.end <= taken)) {
             let at = self.unblocked(free.max(next.at));
             let mut end = packets[packets.partition_point(|packet| packet.at <= at) - 1].end;
@@ -53,6 +58,10 @@ impl Page {
                 end = end.min(source.events[first].end);
                 from = first.checked_sub(1).map_or(0, |previous| source.events[previous].end);
             }
+            split = self.splits_reads && !split && end > taken + WEBKIT_FIRST_READ_BYTES;
+            if split {
+                end = taken + WEBKIT_FIRST_READ_BYTES;
+            }
             taken = end;
             let events = &source.events[first..source.events.partition_point(|event| event.end <= end)];
             if self.transport == Transport::EventSource && events.is_empty() {
@@ -60,7 +69,8 @@ impl Page {
             }
             self.note(&mut trace, source, events, at, from..end);
             let throttle = if self.transport == Transport::Xhr { XHR_THROTTLE_MS } else { 0.0 };
-            free = at + (self.handling_ms * dice.factor(0.3)).max(throttle);
+            // The first part completes no event, or few, so the app has little to do.
+            free = at + if split { 0.05 } else { (self.handling_ms * dice.factor(0.3)).max(throttle) };
         }
         trace.end_at = trace.reads.last().map_or(0.0, |read| read.at);
         trace.page = self.evidence(dice);

@@ -25,6 +25,9 @@ const HEAD_MS: f64 = 0.5;
 const FASTEST_DELTA_MS: f64 = 0.25;
 /// What an app that renders on each message takes over it.
 const HANDLER_MS: f64 = 1.2;
+/// A slow frame, and the messages around it that show it to lie within a lump.
+const FRAME_MS: f64 = 25.0;
+const MESSAGES_AROUND_A_FRAME: usize = 10;
 /// Stands in for the deltas of plain text.
 const CHARS_PER_TOKEN: f64 = 4.0;
 
@@ -58,6 +61,8 @@ pub struct Burst {
     starts_backlogged: bool,
     /// Of all such reads, and those that finished them.
     backlog_bytes: f64,
+    /// Its latest read was one.
+    after_backlog: bool,
 }
 
 impl Burst {
@@ -122,7 +127,9 @@ pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretch
     for read in &trace.reads {
         let joins = previous.zip(bursts.last()).is_some_and(|(previous, burst)| {
             let gap = read.at - previous.at;
-            gap <= SAME_BURST_MS || gap <= rest_follows_within(trace, burst, previous, read)
+            gap <= SAME_BURST_MS
+                || gap <= rest_follows_within(trace, burst, previous, read)
+                || (gap <= FRAME_MS.min(burst.silence / 10.0) && is_amid_messages(trace, read))
         });
         if !joins {
             let from = previous.map_or(sent_at(trace, read), |previous| previous.at);
@@ -161,18 +168,24 @@ fn rest_follows_within(trace: &Trace, burst: &Burst, previous: &Read, read: &Rea
         .max(round_trip.min(ROUND_TRIP_MS))
 }
 
+/// The page may draw a frame between two of the messages that EventSource received together.
+fn is_amid_messages(trace: &Trace, read: &Read) -> bool {
+    let before = |moment: f64| trace.reads.partition_point(|other| other.at < moment);
+    trace.transport == Transport::EventSource
+        && before(read.at + FRAME_MS) >= before(read.at - FRAME_MS) + MESSAGES_AROUND_A_FRAME
+}
+
 fn add(burst: &mut Burst, read: &Read, framed: bool) {
     let chars = f64::from(read.answer_chars) + f64::from(read.other_chars);
     let deltas = if framed { f64::from(read.deltas) } else { chars / CHARS_PER_TOKEN };
-    let backlogged = if framed {
-        read.mid_event || read.bytes >= BACKLOG_BYTES
-    } else {
-        f64::from(read.bytes) >= PACKET_BYTES
-    };
-    if backlogged || burst.cut {
+    // A small cut read says nothing: WebKit, and backends that write an event in parts, make them of any stream.
+    let full = f64::from(read.bytes) >= PACKET_BYTES;
+    let backlogged = full && (!framed || read.mid_event || read.bytes >= BACKLOG_BYTES);
+    if backlogged || (burst.cut && burst.after_backlog) {
         burst.backlog_bytes += f64::from(read.bytes);
     }
-    burst.starts_backlogged |= backlogged && burst.bytes < PACKET_BYTES && read.at - burst.at <= HEAD_MS;
+    burst.after_backlog = backlogged;
+    burst.starts_backlogged |= backlogged && burst.bytes < PACKET_BYTES && (burst.bytes == 0.0 || burst.cut);
     burst.end = read.at;
     burst.bytes += f64::from(read.bytes);
     burst.events += f64::from(read.events);

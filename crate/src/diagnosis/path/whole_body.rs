@@ -73,7 +73,7 @@ fn is_one_download(evidence: &Evidence, first: &Burst, took: f64) -> bool {
         first.bytes >= FIRST_WINDOW_BYTES
     };
     let in_time = took <= ROUND_TRIPS_MS + bytes / DOWNLOAD_BYTES_PER_MS;
-    let was_waiting = first.is_dense() || (first.cut && in_packets);
+    let was_waiting = first.is_dense() || (first.cut && first.bytes >= PACKET_BYTES && in_packets);
     let is_all = first.bytes >= bytes * 0.9 || (in_packets && in_time && first.bytes >= PACKET_BYTES);
     (through_handlers || (was_waiting && is_all)) && !block_size::is_filling_quickly(evidence)
 }
