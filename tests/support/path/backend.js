@@ -40,7 +40,6 @@ function headersFor(query) {
   return {
     'Content-Type': query.has('plain') ? 'text/plain; charset=utf-8' : 'text/event-stream',
     ...(query.has('accel') && { 'X-Accel-Buffering': 'no' }),
-    ...(query.has('nosniff') && { 'X-Content-Type-Options': 'nosniff' }),
     ...(query.has('no-transform') && { 'Cache-Control': 'no-transform' }),
   };
 }

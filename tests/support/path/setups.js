@@ -7,7 +7,8 @@ const DEFLATE = 'AddOutputFilterByType DEFLATE text/event-stream';
 const FASTCGI = 'ProxyPass /chat ${FASTCGI}/chat';
 const CADDY_ENCODE = '{\ngzip\nminimum_length 1\n}';
 
-const unbuffer = (lines = '') => ({ name: 'unbuffered', quote: 'proxy_buffering off', lines: `${lines} proxy_buffering off;` });
+const UNBUFFERED = 'proxy_buffering off';
+const unbuffer = (lines = '') => ({ name: 'unbuffered', quote: UNBUFFERED, lines: `${lines} ${UNBUFFERED};` });
 const accel = { name: 'accel', quote: 'X-Accel-Buffering: no', query: 'accel' };
 
 export const SETUPS = [
@@ -19,7 +20,7 @@ export const SETUPS = [
   { name: 'nginx-xhr', proxy: 'nginx', transport: 'xhr', expect: 'block-buffer', cures: [unbuffer()] },
   { name: 'nginx-eventsource', proxy: 'nginx', transport: 'eventsource', expect: 'block-buffer', cures: [unbuffer()] },
   { name: 'nginx-stamped', proxy: 'nginx', query: 'stamps', expect: 'block-buffer', cures: [unbuffer()] },
-  { name: 'nginx-plain', proxy: 'nginx', query: 'plain', expect: 'whole-body', cures: [{ ...accel, query: 'accel&nosniff' }] },
+  { name: 'nginx-plain', proxy: 'nginx', query: 'plain', expect: 'whole-body', cures: [accel] },
   { name: 'nginx-16k', proxy: 'nginx', lines: NGINX_16K, expect: 'block-buffer', cures: [unbuffer(NGINX_16K), accel] },
   { name: 'nginx-gzip', proxy: 'nginx', lines: NGINX_GZIP, expect: 'whole-body', cures: [unbuffer(NGINX_GZIP)] },
   { name: 'nginx-http-1.1', proxy: 'nginx', lines: 'proxy_http_version 1.1;', expect: 'smooth' },
@@ -56,7 +57,11 @@ export const SETUPS = [
     lines: `encode ${CADDY_ENCODE}`,
     expect: 'whole-body',
     cures: [
-      { name: 'excluded', quote: 'out of `encode` with a matcher', lines: `@rest not path /chat\nencode @rest ${CADDY_ENCODE}` },
+      {
+        name: 'excluded',
+        quote: 'out of `encode` with a matcher',
+        lines: `@rest not path /chat\nencode @rest ${CADDY_ENCODE}`,
+      },
     ],
   },
 

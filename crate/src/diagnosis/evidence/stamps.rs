@@ -1,7 +1,8 @@
 //! How long each event was held, from the server's own timestamps.
 //!
 //! `arrived - sent` is an event's delay plus the unknown offset between the two clocks. Taking away its least
-//! value removes the offset and the network's fixed delay, and leaves how much longer each event took than the quickest.
+//! value removes the offset and the network's fixed delay. What is left is how much longer each event took
+//! than the quickest.
 
 use super::Stretches;
 use crate::diagnosis::NOTICEABLE_MS;
@@ -37,8 +38,8 @@ impl Stamps {
         let fits_request = written_ms <= last.arrived + NOTICEABLE_MS;
         let fits_arrivals = last.arrived - first.arrived <= written_ms * 20.0 + NOTICEABLE_MS;
         // Whole seconds times a thousand would show every event as held for up to a second.
-        let fine =
-            stamps.iter().any(|stamp| (stamp.sent - first.sent) as u32 % 1000 != 0) || written_ms < 1000.0;
+        let fine = stamps.iter().any(|stamp| !((stamp.sent - first.sent) as u32).is_multiple_of(1000))
+            || written_ms < 1000.0;
         if !(enough && clock_ran_forward && fits_request && fits_arrivals && fine) {
             return None;
         }
