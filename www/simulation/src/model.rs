@@ -17,7 +17,7 @@ const REASONING: &str = include_str!("answers/reasoning.txt");
 /// Longer words take several tokens, which brings the mean near a real tokenizer's.
 const TOKEN_LETTERS: usize = 8;
 /// Shorter than any real proxy's limit, so that the demo need not wait a minute.
-const IDLE_SILENCE_MS: f64 = 10_000.0;
+const IDLE_SILENCE_MS: f64 = 5_000.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {

@@ -8,7 +8,7 @@ use leptos::prelude::window;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use streamgauge::record::Labels;
-use streamgauge_simulation::{MODEL, Settings};
+use streamgauge_simulation::{Holding, MODEL, Settings, reply};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Headers, ReadableStream, RequestInit, Response};
@@ -59,40 +59,43 @@ impl Backend {
         question: Question,
         stop: &AbortSignal,
     ) -> Result<ReadableStream, String> {
-        if !self.server {
-            return in_page::ask(kit, question, stop).await;
-        }
-        let path = self
-            .upstream
-            .as_ref()
-            .filter(|_| question.model != MODEL)
-            .map_or(SIMULATED_PATH, |real| &real.path);
-        let mut query = form_urlencoded::Serializer::new(question.settings.to_query());
-        let query = query.extend_pairs(question.labels.get_key_value(TICKET)).finish();
-        let body = json!({ "model": question.model, "messages": question.messages, "stream": true });
-        let response = post(&format!(".{path}?{query}"), &body, stop).await;
+        let response = self.post(kit, question, stop).await;
         let response =
             response.map_err(|error| format!("Cannot reach the demo’s server: {}", message_of(&error)))?;
-        match response.body().filter(|_| response.ok()) {
-            Some(body) => Ok(body),
-            None => Err(refusal(response.status(), &text_of(&response).await.unwrap_or_default())),
+        if let Some(body) = response.body().filter(|_| response.ok()) {
+            return Ok(body);
         }
+        let body = text_of(&response).await.unwrap_or_default();
+        let message = serde_json::from_str(&body).ok().and_then(|json| error_in(&json));
+        Err(format!("{} (HTTP {})", message.as_deref().unwrap_or("The request failed."), response.status()))
     }
-}
 
-pub fn refusal(status: u16, body: &str) -> String {
-    let message = serde_json::from_str(body).ok().and_then(|json| error_in(&json));
-    format!("{} (HTTP {status})", message.as_deref().unwrap_or("The request failed."))
-}
+    async fn post(&self, kit: Kit, question: Question, stop: &AbortSignal) -> Result<Response, JsValue> {
+        let Question { model, messages, settings, labels } = question;
+        let path =
+            self.upstream.as_ref().filter(|_| model != MODEL).map_or(SIMULATED_PATH, |real| &real.path);
+        let query = form_urlencoded::Serializer::new(settings.to_query())
+            .extend_pairs(labels.get_key_value(TICKET))
+            .finish();
+        let (init, headers) = (RequestInit::new(), Headers::new()?);
+        headers.set("content-type", "application/json")?;
+        init.set_method("POST");
+        init.set_headers(&headers);
+        init.set_body(&json!({ "model": model, "messages": messages, "stream": true }).to_string().into());
+        init.set_signal(Some(stop));
 
-async fn post(url: &str, body: &Value, stop: &AbortSignal) -> Result<Response, JsValue> {
-    let (init, headers) = (RequestInit::new(), Headers::new()?);
-    headers.set("content-type", "application/json")?;
-    init.set_method("POST");
-    init.set_headers(&headers);
-    init.set_body(&body.to_string().into());
-    init.set_signal(Some(stop));
-    Ok(JsFuture::from(window().fetch_with_str_and_init(url, &init)).await?.unchecked_into())
+        let pending = if self.server {
+            window().fetch_with_str_and_init(&format!(".{path}?{query}"), &init)
+        } else {
+            let prompt = messages.last().and_then(|message| message["content"].as_str()).unwrap_or_default();
+            let holding = Holding::new(settings.buffer, settings.seed);
+            let fetch = kit.gauge().wrap(&in_page::fetch(reply(&settings, prompt), holding, stop.clone()));
+            fetch
+                .call2(&JsValue::NULL, &format!("{}{path}?{query}", in_page::ORIGIN).into(), &init)?
+                .unchecked_into()
+        };
+        Ok(JsFuture::from(pending).await?.unchecked_into())
+    }
 }
 
 async fn text_of(response: &Response) -> Option<String> {

@@ -1,53 +1,56 @@
 //! The server's part, played in the page: the same model, buffers and bytes, with no network.
 
-use super::backend::{Question, refusal};
-use crate::browser::{message_of, now, sleep, sleep_until};
-use crate::kit::Kit;
-use js_sys::Uint8Array;
+use crate::browser::{now, sleep_until};
+use js_sys::{Function, Promise, Uint8Array};
 use leptos::task::spawn_local;
-use streamgauge::{About, Delta, Outcome};
-use streamgauge_simulation::{Holding, Reply, reply, timestamp};
+use streamgauge_simulation::{Holding, Reply, timestamp};
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortSignal, ReadableStream, ReadableStreamDefaultController, UnderlyingSource};
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{
+    AbortSignal, Headers, ReadableStream, ReadableStreamDefaultController, Response, ResponseInit,
+    UnderlyingSource,
+};
+
+/// What records name as the server. Nothing is ever sent there, and the domain is reserved for such use.
+pub const ORIGIN: &str = "https://in-page.invalid";
 
 /// How soon Stop takes effect while a refusal is awaited.
 const STOP_CHECK_MS: f64 = 20.0;
 
-pub async fn ask(kit: Kit, question: Question, stop: &AbortSignal) -> Result<ReadableStream, String> {
-    let Question { model, messages, settings, labels } = question;
-    let prompt = messages.last().and_then(|message| message["content"].as_str()).unwrap_or_default();
-    let about = About {
-        endpoint: Some("in-page simulation".into()),
-        model: Some(model),
-        prompt: Some(prompt.into()),
-        labels: Some(labels),
-        ..About::default()
-    };
-    match reply(&settings, prompt) {
+/// A stand-in for `fetch`, good for one call.
+pub fn fetch(reply: Reply, holding: Holding, stop: AbortSignal) -> Function {
+    Closure::once_into_js(move || -> Promise { future_to_promise(respond(reply, holding, stop)) })
+        .unchecked_into()
+}
+
+async fn respond(reply: Reply, holding: Holding, stop: AbortSignal) -> Result<JsValue, JsValue> {
+    let (zero, init, headers) = (now(), ResponseInit::new(), Headers::new()?);
+    init.set_headers(&headers);
+    let response = match reply {
         Reply::Refused { at_ms, status, body } => {
-            let (answer, until, message) = (kit.gauge().begin(about), now() + at_ms, refusal(status, &body));
-            while now() < until && !stop.aborted() {
-                sleep(STOP_CHECK_MS).await;
+            while now() < zero + at_ms {
+                sleep_until((now() + STOP_CHECK_MS).min(zero + at_ms)).await;
+                if stop.aborted() {
+                    return Err(stop.reason());
+                }
             }
-            if !stop.aborted() {
-                answer.push(Delta { error: Some(message.clone()), ..Delta::default() });
-                answer.end(Outcome::Error);
-            }
-            Err(message)
+            headers.set("content-type", "application/json")?;
+            init.set_status(status);
+            Response::new_with_opt_str_and_init(Some(&body), &init)
         }
         Reply::Stream { events, end_ms } => {
             let writes = events.into_iter().map(|event| (event.at_ms, timestamp(event.at_ms) + &event.text));
-            let passes = Holding::new(settings.buffer, settings.seed).replay(writes, end_ms);
-            let stream = play(passes, end_ms).map_err(|error| message_of(&error))?;
-            Ok(kit.gauge().track(stream, about))
+            let body = play(zero, holding.replay(writes, end_ms), end_ms)?;
+            headers.set("content-type", "text/event-stream")?;
+            Response::new_with_opt_readable_stream_and_init(Some(&body), &init)
         }
-    }
+    };
+    Ok(response?.into())
 }
 
-fn play(passes: Vec<(f64, Vec<u8>)>, end_ms: f64) -> Result<ReadableStream, JsValue> {
+fn play(zero: f64, passes: Vec<(f64, Vec<u8>)>, end_ms: f64) -> Result<ReadableStream, JsValue> {
     let start = Closure::once_into_js(move |controller: ReadableStreamDefaultController| {
         spawn_local(async move {
-            let zero = now();
             for (at_ms, bytes) in passes {
                 sleep_until(zero + at_ms).await;
                 // It fails once the reader has cancelled.

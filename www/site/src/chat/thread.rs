@@ -10,6 +10,7 @@ use crate::readout::verdict;
 use crate::widgets::problem;
 use leptos::html::Div;
 use leptos::prelude::*;
+use streamgauge::{GaugeRecord, Outcome};
 
 const SUGGESTIONS: [&str; 3] =
     ["Where does the time go?", "Why does nginx make my stream lumpy?", "How fast is fast enough?"];
@@ -58,10 +59,14 @@ fn turn(chat: Chat, Turn { prompt, replies }: Turn) -> AnyView {
         thread.set_scroll_top(turn.offset_top());
         is_new.then(|| reveal(&thread))
     });
-    let is_race = replies.len() > 1;
+    let pair = <[Reply; 2]>::try_from(&replies[..]).ok();
+    let is_race = pair.is_some();
+    let moral = pair
+        .map(|pair| view! { <p class="moral" data-streamgauge-ignore>{Memo::new(move |_| moral(pair))}</p> });
     view! {
         <div class="turn" node_ref=node>
             <p class="prompt" data-streamgauge-ignore>{prompt}</p>
+            {moral}
             <div class="replies" class:race=is_race>
                 {replies.into_iter().map(|one| reply(chat, one, is_race)).collect_view()}
             </div>
@@ -106,19 +111,51 @@ fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
     .into_any()
 }
 
-fn summary(chat: Chat, reply: Reply) -> AnyView {
-    let figures = Memo::new(move |_| {
+/// What a race shows, in a sentence.
+fn moral(pair: [Reply; 2]) -> String {
+    let seen = pair.map(|reply| {
         reply.measurement.with(|now| {
-            let first = now.record.first_visible_ms.map(|ms| ms + now.record.input_delay_ms.unwrap_or(0.0));
-            let rate = or_none(now.record.visible_tps, format::rate);
-            format!("visible in {} · {rate} tokens/s", or_none(first, format::duration))
+            let render = now
+                .record
+                .render
+                .as_ref()
+                .filter(|_| now.is_final && now.record.outcome == Outcome::Complete)?;
+            Some((now.record.first_visible_ms?, render.updates as usize))
         })
     });
+    let [Some((direct_ms, direct_updates)), Some((buffered_ms, buffered_updates))] = seen else {
+        return "The simulated model sends one stream twice: directly, and through a buffer.".into();
+    };
+    let when = if buffered_ms < direct_ms { "sooner" } else { "later" };
+    format!(
+        "The server sent both alike. Through the buffer, text appeared {} {when} and came in {} instead of {direct_updates}.",
+        format::duration((buffered_ms - direct_ms).abs()),
+        format::counted(buffered_updates, "step"),
+    )
+}
+
+fn summary(chat: Chat, reply: Reply) -> AnyView {
+    let figure = |read: fn(&GaugeRecord) -> String| {
+        Memo::new(move |_| reply.measurement.with(|now| read(&now.record)))
+    };
+    let first = figure(|record| {
+        let since_click = record.first_visible_ms.map(|ms| ms + record.input_delay_ms.unwrap_or(0.0));
+        or_none(since_click, format::duration)
+    });
+    let rate = figure(|record| or_none(record.visible_tps, format::rate));
+    let is_final = Memo::new(move |_| reply.measurement.with(|now| now.is_final));
+    let badge = move || match is_final.get() {
+        true => reply.measurement.with(|now| verdict(&now.record)),
+        false => view! { <span class="badge">"measuring"</span> }.into_any(),
+    };
     let inspected = move || (chat.inspected.get() == Some(reply)).to_string();
     view! {
-        {move || reply.measurement.with(|now| now.is_final.then(|| verdict(&now.record)))}
+        {badge}
         <button class="summary" title="Show this answer’s measurements" aria-pressed=inspected
-            on:click=move |_| chat.inspected.set(Some(reply))>{figures}</button>
+            on:click=move |_| chat.inspected.set(Some(reply))>
+            <span>"visible in "{first}</span>
+            <span>{rate}" tokens/s"</span>
+        </button>
     }
     .into_any()
 }

@@ -7,7 +7,7 @@ use super::setup::{LANES, Setup};
 use crate::format::{self, or_none};
 use crate::widgets::Dial;
 use leptos::prelude::*;
-use streamgauge::record::GaugeRecord;
+use streamgauge::record::{GaugeRecord, Visibility};
 use streamgauge_simulation::Lane;
 
 pub const RATES: &[f64] = &[
@@ -58,7 +58,12 @@ fn figures(runner: Runner) -> AnyView {
     let row =
         |name: &'static str, set: Set, measured: fn(&GaugeRecord) -> Option<f64>, show: fn(f64) -> String| {
             let measured = Memo::new(move |_| {
-                or_none(runner.measurement.with(|now| measured(&now.as_ref()?.record)), show)
+                runner.measurement.with(|now| match now.as_ref().map(|now| (measured(&now.record), now)) {
+                    Some((None, now)) if now.is_final && now.record.visibility == Visibility::NotFound => {
+                        "not seen".into()
+                    }
+                    known => or_none(known.and_then(|(value, _)| value), show),
+                })
             });
             view! {
                 <tr>

@@ -20,7 +20,7 @@ use crate::route::{Router, View};
 use crate::tokenizer::Tokenizer;
 use crate::widgets::problem;
 use leptos::prelude::*;
-use race::Race;
+use race::{Race, State};
 use setup::Setup;
 use streamgauge::record::GaugeRecord;
 use track::Track;
@@ -38,7 +38,6 @@ impl Feel {
     fn start_with(self, change: impl FnOnce(&mut Setup)) {
         self.eager.set_value(true);
         self.setup.update(change);
-        window().scroll_to_with_x_and_y(0.0, 0.0);
     }
 }
 
@@ -72,6 +71,8 @@ pub fn FeelView(query: String) -> impl IntoView {
             feel.race.restart();
         }
     });
+
+    Effect::new(move |_| (feel.race.state.get() == State::Running).then(bring_lanes_into_view));
 
     let shape = Memo::new(move |_| (replayed.with(Option::is_some), setup.with(|setup| setup.lanes.len())));
     let cards = move || {
@@ -115,6 +116,15 @@ pub fn FeelView(query: String) -> impl IntoView {
         </div>
     }
     .into_any()
+}
+
+/// A race off screen is neither seen nor measured.
+fn bring_lanes_into_view() -> Option<()> {
+    let find = |selector| document().query_selector(selector).ok().flatten();
+    let (transport, last_text) = (find(".transport")?, find(".lane:last-child .lane-text")?);
+    let fits = transport.get_bounding_client_rect().top() >= 0.0
+        && last_text.get_bounding_client_rect().bottom() <= window().inner_height().ok()?.as_f64()?;
+    (!fits).then(|| transport.scroll_into_view())
 }
 
 pub fn can_replay(record: &GaugeRecord) -> bool {

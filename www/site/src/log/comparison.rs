@@ -1,7 +1,7 @@
 //! Two groups side by side, with what makes them unlike.
 
 use super::metric::{METRICS, Shown};
-use super::selection::{MAX_CHOICES, Selection, value_of};
+use super::selection::{MAX_CHOICES, MISSING, Selection, value_of};
 use crate::format::{NONE, count, counted, or_none};
 use crate::widgets::{menu, problem};
 use leptos::prelude::*;
@@ -16,8 +16,9 @@ pub fn Compare(selection: Selection) -> impl IntoView {
             selection.with(|records| records.map(|record| value_of(record, &field).into()).collect());
         let mut values: Vec<_> = all.into_iter().take(MAX_CHOICES).collect();
         // The usual names of a baseline go first, to be side A.
-        values
-            .sort_by_key(|value| !["direct", "smooth", "before"].iter().any(|name| value.starts_with(name)));
+        let is_baseline =
+            |value: &str| ["direct", "smooth", "before"].iter().any(|name| value.starts_with(name));
+        values.sort_by_key(|value| (!is_baseline(value), value == MISSING));
         values
     });
     let body = move || {

@@ -92,8 +92,9 @@ fn figures(known: &Distribution, metric: Shown, end: f64) -> AnyView {
         },
     );
     view! {
-        <div class="range">{[span("whole", min, max), span("tail", p50, p95), span("median", p50, p50)]}</div>
         <dl class="percentiles">{values}</dl>
+        <div class="range">{[span("whole", min, max), span("tail", p50, p95), span("median", p50, p50)]}</div>
+        <div class="scale" aria-hidden="true"><span>"0"</span><span>{(metric.format)(end)}</span></div>
     }
     .into_any()
 }

@@ -9,7 +9,7 @@ use streamgauge::report::{Error, Options, Run};
 
 /// A menu stays usable at this length.
 pub const MAX_CHOICES: usize = 50;
-const MISSING: &str = "(none)";
+pub const MISSING: &str = "(none)";
 
 #[derive(Clone, Copy)]
 pub struct Selection {

@@ -27,7 +27,7 @@ pub fn findings(record: Option<&GaugeRecord>) -> AnyView {
     let error = record.error.clone().map(|error| view! { <p class="notice bad">{error}</p> });
     let nothing = record.findings.is_empty().then(|| match record.delivery {
         Delivery::Smooth => "Nothing held the text back: it arrived as it was made.",
-        _ => "None. There was too little to judge the path by.",
+        _ => "None. This stream says too little about its path to judge it.",
     });
     view! {
         {error}

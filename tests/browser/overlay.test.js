@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { launchChromium } from '../support/browser.js';
+import { startServer } from '../support/server.js';
+import { HOSTILE, button, closeSite, openSite, parseLines, recordsOf, saved, violations } from '../support/site.js';
+import { chatStream, words } from '../support/streams.js';
+
+const OVERLAY = '<script src="/dist/streamgauge-overlay.js"></script>';
+const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
+
+let browser, server;
+before(async () => ([browser, server] = await Promise.all([launchChromium(), startServer()])));
+after(() => (server.close(), browser.close()));
+
+const value = (page, name) => page.locator('streamgauge-overlay dl div', { hasText: name }).locator('dd');
+
+/** A small app. Its client is the fetch that the page had when its own scripts began. */
+const chat = (page, script) =>
+  page.evaluate(async (url) => {
+    const body = JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content: 'Hi' }] });
+    const response = await globalThis.client(url, { method: 'POST', body });
+    for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+      for (const [, piece] of text.matchAll(/"content":"(.*?)"/g)) document.querySelector('main').append(piece);
+    }
+  }, server.stream(script).url);
+
+test('one script tag measures a page with a strict policy, live, and saves the log', async () => {
+  const app = server.route((_, response) => response.end('client = fetch.bind(window)'));
+  const html = `${OVERLAY}<script src="${app}"></script><main></main>`;
+  const page = await openSite(browser, server.page(html, { kit: false, headers: { 'content-security-policy': STRICT } }));
+  assert.ok(await button(page, 'JSONL').isDisabled());
+  assert.equal(await page.locator('streamgauge-overlay').evaluate((host) => getComputedStyle(host).position), 'fixed');
+
+  const [record] = await recordsOf(page, 1, () =>
+    Promise.all([chat(page, chatStream(words(60), { gap: 30 })), page.locator('[data-tone=streaming]').waitFor()]));
+  assert.equal(record.visibility, 'seen');
+  assert.equal(await value(page, 'Decode rate').textContent(), `${record.decode_tps.toFixed(1)} tokens/s`);
+  assert.match(await value(page, 'First visible').textContent(), /^[\d.]+ m?s$/);
+  assert.equal(await page.locator('[data-tone]').textContent(), record.delivery);
+  assert.deepEqual(parseLines(await saved(page, button(page, 'JSONL'))), [record]);
+  assert.ok((await saved(page, button(page, 'CSV'))).includes(record.id));
+  assert.deepEqual(await violations(page), []);
+
+  const steps = [[0, JSON.stringify({ error: { message: HOSTILE } })]];
+  await recordsOf(page, 1, () => chat(page, { status: 500, type: 'application/json', steps }));
+  assert.ok((await page.locator('streamgauge-overlay p').textContent()).includes(HOSTILE));
+  await closeSite(page);
+});
+
+for (const [how, html, load] of [
+  ['after the kit', OVERLAY, () => {}],
+  ['as a module', '', async () => void Object.assign(streamgauge, await import('/dist/npm/overlay.js'))],
+]) {
+  test(`${how} it waits to be shown, is never the answer, and can be removed`, async () => {
+    const page = await openSite(browser, server.page(html));
+    await page.evaluate(load);
+    assert.equal(await page.locator('streamgauge-overlay').count(), 0);
+    await page.evaluate(() => void (globalThis.remove = streamgauge.showOverlay(streamgauge.install())));
+
+    // The panel prints the model's name, so an answer equal to it appears there and nowhere else.
+    const model = 'A name that is also the whole of the answer';
+    const [record] = await recordsOf(page, 1, () => page.evaluate(async (name) => {
+      await streamgauge.install().ready;
+      const answer = streamgauge.install().begin({ model: name });
+      answer.push({ answer: name });
+      setTimeout(() => answer.end(), 400);
+    }, model));
+    assert.equal(await page.locator('streamgauge-overlay footer span').textContent(), model);
+    assert.equal(record.visibility, 'not-found');
+    assert.equal(await value(page, 'First visible').textContent(), 'not-found');
+
+    await page.evaluate(() => globalThis.remove());
+    assert.equal(await page.locator('streamgauge-overlay').count(), 0);
+    await closeSite(page);
+  });
+}
