@@ -7,6 +7,7 @@ const STEPS = [
   'overlay',
   'site',
   'report',
+  'command',
   'types',
   'pack',
 ];

@@ -18,10 +18,10 @@ const outputOf = (name) => join(TARGET_DIR, 'glue', name);
 /**
  * Compiles a workspace package to Wasm, and returns the folder that holds `glue.js` and `glue_bg.wasm`.
  * @param {string} name
- * @param {Settings & { optimize?: string[] | false }} settings `optimize` holds wasm-opt's flags.
+ * @param {Settings & { releaseProfile?: string, optimize?: string[] | false }} settings `optimize` holds wasm-opt's flags.
  */
-export function compile(name, { quick, optimize = ['-Oz'] }) {
-  const profile = quick ? 'wasm-quick' : 'wasm';
+export function compile(name, { quick, releaseProfile = 'wasm', optimize = ['-Oz'] }) {
+  const profile = quick ? 'wasm-quick' : releaseProfile;
   run('cargo', ['build', '--package', name, '--target', TARGET, '--profile', profile]);
   const built = join(TARGET_DIR, TARGET, profile);
   const library = join(built, `${name.replaceAll('-', '_')}.wasm`);

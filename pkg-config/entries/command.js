@@ -1,16 +1,17 @@
 #!/usr/bin/env node
+import glue from 'glue:streamgauge-command';
+import wasm from 'wasm:streamgauge-command';
 import manifest from '../../package.json' with { type: 'json' };
 import { parseCommandLine } from './command/arguments.js';
 import { readFiles } from './command/files.js';
 import { HELP } from './command/help.js';
-import { engine } from './report-engine.js';
 
 const TARGET_MISSED = 1;
 const BAD_INPUT = 2;
 
 /** @type {(message: string, exitCode: number) => void} */
 function complain(message, exitCode) {
-  process.stderr.write(`streamgauge: ${engine().printable(message)}\n`);
+  process.stderr.write(`streamgauge: ${glue.printable(message)}\n`);
   process.exitCode = exitCode;
 }
 
@@ -19,9 +20,9 @@ function main() {
   if (command === 'help') return process.stdout.write(HELP);
   if (command === 'version') return process.stdout.write(`${manifest.version}\n`);
 
-  const { Records, Run, printComparison, printReport, printable } = engine();
+  const { Export, Run, printComparison, printReport } = glue;
   if (command === 'otlp' || command === 'trace') {
-    return process.stdout.write(`${printable(readFiles(new Records(), files)[command]())}\n`);
+    return process.stdout.write(readFiles(new Export(), files).print(command));
   }
   /** @param {string[]} paths */
   const run = (paths) => readFiles(new Run(JSON.stringify(options)), paths);
@@ -39,6 +40,8 @@ function main() {
 
 // A reader that has seen enough, as `head` has, is no fault.
 process.stdout.on('error', (error) => error.code === 'EPIPE' || complain(error.message, BAD_INPUT));
+
+glue.initSync({ module: Buffer.from(wasm, 'base64') });
 
 try {
   main();

@@ -1,4 +1,14 @@
-import { engine } from './report-engine.js';
+import glue from 'glue:streamgauge-report';
+import wasm from 'wasm:streamgauge-report';
+
+/** @type {unknown} */
+let instance;
+
+/** The functions are synchronous, so the module is compiled synchronously, on first use. */
+function engine() {
+  instance ??= glue.initSync({ module: Uint8Array.from(atob(wasm), (character) => character.charCodeAt(0)) });
+  return glue;
+}
 
 /** @type {typeof import('streamgauge/report').parseLog} */
 export function parseLog(text) {

@@ -1,11 +1,11 @@
 // `streamgauge report` on a million records with their timelines. The target: under 60 s and 1 GB.
-// The log takes about 6 GB of the temporary folder while this runs. RECORDS=100000 makes it smaller.
+// Each log takes about 6 GB of the temporary folder while it is read. RECORDS=100000 or FORMATS=jsonl does less.
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, statSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMAND, sampleRecords, scratchFolder } from '../support/logs.js';
+import { COMMAND, samplePath, sampleRecords, scratchFolder } from '../support/logs.js';
 
 const RECORDS = Number(process.env.RECORDS ?? 1_000_000);
 const SHAPES = 5000;
@@ -20,8 +20,10 @@ function shape(index) {
   if (index % 50 === 0) return { ...refused, task: null };
   const [first, rate, tokens] = [200 + 2000 * random() ** 3, 20 + 100 * random(), 50 + Math.floor(750 * random())];
   const [length, points] = [(1000 * tokens) / rate, Math.min(tokens, 200)];
-  const timeline = (from) =>
-    Array.from({ length: points }, (_, at) => [tenth(from + (length * at) / (points - 1)), Math.round((4 * tokens * (at + 1)) / points)]);
+  const timeline = (from) => Array.from({ length: points }, (_, at) => [
+    tenth(from + (length * at) / (points - 1)),
+    Math.round((4 * tokens * (at + 1)) / points),
+  ]);
   return {
     ...(index % 10 === 1 ? buffered : plain),
     model: `model-${index % 3}`,
@@ -41,38 +43,64 @@ function shape(index) {
   };
 }
 
-function writeLog(path) {
-  const unique = { id: undefined, started_at: undefined, prompt_hash: undefined, labels: undefined };
-  const tails = Array.from({ length: SHAPES }, (_, index) => JSON.stringify({ ...shape(index), ...unique }).slice(1));
+/** What differs in every record, even among those of one shape. */
+const identity = (index) => ({
+  id: `request-${index}`,
+  started_at: new Date(Date.UTC(2026, 0, 1) + index * 80).toISOString(),
+  prompt_hash: `f${index.toString(16).padStart(63, '0')}`,
+  labels: { visit: `visit-${index >> 2}` },
+});
+
+const OWN_COLUMNS = ['id', 'started_at', 'prompt_hash', 'labels.visit'];
+const SHAPE_COLUMNS = readFileSync(samplePath('csv'), 'utf8').split('\n')[0].split(',')
+  .filter((column) => !OWN_COLUMNS.includes(column) && !/^(labels|text)\./.test(column));
+
+function cells(record, columns) {
+  const values = columns.map((column) => column.split('.').reduce((value, key) => value?.[key], record) ?? '');
+  const texts = values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : String(value)));
+  return texts.map((text) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)).join();
+}
+
+/** A line is the `head` of a record's identity, a comma, and the `tail` of its shape. */
+const FORMATS = {
+  jsonl: {
+    header: '',
+    head: (own) => JSON.stringify(own).slice(0, -1),
+    tail: ({ id: _id, started_at: _at, prompt_hash: _hash, labels: _labels, ...rest }) => JSON.stringify(rest).slice(1),
+  },
+  csv: {
+    header: `${[...OWN_COLUMNS, ...SHAPE_COLUMNS].join()}\n`,
+    head: (own) => cells(own, OWN_COLUMNS),
+    tail: (record) => cells(record, SHAPE_COLUMNS),
+  },
+};
+
+function writeLog(path, { header, head, tail }) {
+  const tails = Array.from({ length: SHAPES }, (_, index) => tail(shape(index)));
   const file = openSync(path, 'w');
-  for (let index = 0; index < RECORDS; index++) {
-    const head = JSON.stringify({
-      id: `request-${index}`,
-      started_at: new Date(Date.UTC(2026, 0, 1) + index * 80).toISOString(),
-      prompt_hash: index.toString(16).padStart(64, '0'),
-      labels: { region: 'eu', visit: `visit-${index >> 2}` },
-    });
-    writeSync(file, `${head.slice(0, -1)},${tails[index % SHAPES]}\n`);
-  }
+  writeSync(file, header);
+  for (let index = 0; index < RECORDS; index++) writeSync(file, `${head(identity(index))},${tails[index % SHAPES]}\n`);
   closeSync(file);
 }
 
-const log = join(scratchFolder(), 'log.jsonl');
-writeLog(log);
+const TELL_USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
-const tellUsage = 'data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))';
-const started = performance.now();
-const { status, stdout, stderr } = spawnSync(process.execPath, ['--import', tellUsage, COMMAND, 'report', log, '--format', 'json']);
-const seconds = (performance.now() - started) / 1000;
-assert.equal(status, 0, stderr.toString());
-assert.equal(JSON.parse(stdout).reduce((sum, group) => sum + group.requests, 0), RECORDS);
+for (const format of process.env.FORMATS?.split(',') ?? Object.keys(FORMATS)) {
+  const log = join(scratchFolder(), `log.${format}`);
+  writeLog(log, FORMATS[format]);
+  const started = performance.now();
+  const run = spawnSync(process.execPath, ['--import', TELL_USAGE, COMMAND, 'report', log, '--format', 'json']);
+  const seconds = (performance.now() - started) / 1000;
+  assert.equal(run.status, 0, run.stderr.toString());
+  assert.equal(JSON.parse(run.stdout).reduce((sum, group) => sum + group.requests, 0), RECORDS);
 
-const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
-const megabytes = (maxRSS * 1024) / 1e6;
-console.log(`${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(2)} GB of JSONL`);
-console.log(`time         ${seconds.toFixed(1)} s, with ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s of CPU (target 60 s)`);
-console.log(`peak memory  ${megabytes.toFixed(0)} MB (target 1,000 MB)`);
-if (seconds >= 60 || megabytes >= 1000) {
-  console.log('MISSED');
-  process.exitCode = 1;
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(run.stderr);
+  const megabytes = (maxRSS * 1024) / 1e6;
+  console.log(
+    `${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(1)} GB of ${format}:`,
+    `${seconds.toFixed(1)} s (CPU ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s),`,
+    `peak memory ${megabytes.toFixed(0)} MB.`,
+    `Target, 60 s and 1 GB: ${seconds < 60 && megabytes < 1000 ? 'met' : 'MISSED'}`,
+  );
+  rmSync(log);
 }

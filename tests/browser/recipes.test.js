@@ -14,7 +14,7 @@ import { startDemo } from '../support/demo.js';
 import { recipe, scratchFolder, streamgauge } from '../support/logs.js';
 import { ROOT, startServer } from '../support/server.js';
 
-test('every record reaches the collector, past the beacon limit and as the page goes away', { timeout: 60_000 }, async (t) => {
+test('records reach the collector, past the beacon limit and as the page goes', { timeout: 60_000 }, async (t) => {
   const [server, browser] = [await startServer(), await launchChromium()];
   t.after(() => (server.close(), browser.close()));
   const bodies = [];
@@ -45,11 +45,13 @@ test('every record reaches the collector, past the beacon limit and as the page 
   }, BURST);
   release();
   assert.equal(new Set((await collected(BURST)).map(({ model }) => model)).size, BURST);
-  const beaconBytes = Buffer.byteLength(bodies.filter(({ beacon }) => beacon).map((body) => body.text).join(''));
-  assert.ok(beaconBytes > 0 && beaconBytes <= 64 * 1024 && bodies.some(({ beacon }) => !beacon), `${beaconBytes} bytes`);
+  const beacons = bodies.filter(({ beacon }) => beacon);
+  const beaconBytes = Buffer.byteLength(beacons.map((body) => body.text).join(''));
+  assert.ok(beaconBytes > 0 && beaconBytes <= 64 * 1024 && beacons.length < BURST, `${beaconBytes} bytes`);
 
+  // The quota is free again once the beacons have their responses.
   await page.waitForFunction((count) => performance.getEntriesByName(`${origin}/collect`).filter(
-    ({ initiatorType }) => initiatorType === 'beacon').length === count, bodies.filter(({ beacon }) => beacon).length);
+    ({ initiatorType }) => initiatorType === 'beacon').length === count, beacons.length);
   await page.evaluate(() => gauge.begin({ model: 'left open' }).push({ answer: 'Half an ans' }));
   await page.goto('about:blank');
   const last = (await collected(BURST + 1)).at(-1);
@@ -65,8 +67,10 @@ test('runs of an unedited app show what a buffer costs, and other prompts are ca
   symlinkSync(join(ROOT, 'tests/node_modules/playwright-core'), join(cwd, 'node_modules/playwright-core'));
   writeFileSync(join(cwd, 'measure.mjs'), recipe('Measure an app that you cannot edit'));
   const env = { CHROMIUM: onPath('chromium'), ...process.env };
-  const measure = (settings, prompt, file) =>
-    promisify(execFile)(process.execPath, ['measure.mjs', `${demo.url}?delay=100&tokens=40&${settings}`, prompt, file], { cwd, env });
+  const measure = (settings, prompt, file) => {
+    const url = `${demo.url}?delay=100&tokens=40&${settings}`;
+    return promisify(execFile)(process.execPath, ['measure.mjs', url, prompt, file], { cwd, env });
+  };
 
   await measure('rate=40', 'Why is the sky blue?', 'direct.jsonl');
   await measure('rate=40&buffer=whole-body', 'Why is the sky blue?', 'buffered.jsonl');

@@ -6,7 +6,9 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compare, summarize, toOtlp, toTrace } from '../../dist/npm/report.js';
-import { COMMAND, makeRecords, samplePath, sampleRecords, scratchFolder, streamgauge, toJsonl } from '../support/logs.js';
+import {
+  COMMAND, makeRecords, samplePath, sampleRecords, scratchFolder, streamgauge, toJsonl,
+} from '../support/logs.js';
 
 const cwd = scratchFolder();
 const run = (line, input) => streamgauge(line.split(' '), { cwd, input });

@@ -33,7 +33,7 @@ test('toOtlp passes through the protobuf definitions with nothing lost', () => {
 });
 
 test('every attribute is one of the conventions 1.41, or ours', () => {
-  const official = new Set(Object.keys(conventions).filter((name) => name.startsWith('ATTR_')).map((name) => conventions[name]));
+  const official = new Set(Object.entries(conventions).filter(([name]) => name.startsWith('ATTR_')).map(([, key]) => key));
   const otlp = toOtlp(sampleRecords());
   const keys = new Set(spansOf(otlp).flatMap((span) => span.attributes.map(({ key }) => key)));
   assert.deepEqual([...keys].filter((key) => !official.has(key) && !key.startsWith('streamgauge.')), []);
@@ -46,7 +46,8 @@ test("DevTools' trace engine finds network and screen side by side", async () =>
   const buffered = sampleRecords()[3];
   const { parsedTrace } = await analyzeEvents(toTrace([buffered]).traceEvents);
   const tracks = [...parsedTrace.data.Renderer.processes.values()].flatMap(({ threads }) => [...threads.values()]);
-  const slices = ({ entries }) => entries.filter(({ dur }) => dur).map(({ name, ts, dur }) => `${name} ${ts}+${dur}`).sort();
+  const slices = ({ entries }) =>
+    entries.filter(({ dur }) => dur).map(({ name, ts, dur }) => `${name} ${ts}+${dur}`).sort();
   assert.deepEqual(Object.fromEntries(tracks.map((track) => [track.name, slices(track)])), {
     Network: [
       'answer arriving 1300400+1000000',
@@ -67,7 +68,7 @@ test('DuckDB loads the JSONL as it is, and what it writes back can be read', asy
   process.chdir(scratchFolder());
   const log = `'${samplePath()}'`;
   assert.deepEqual(
-    await query(`SELECT labels.build, render.fluidity, findings[1].kind AS kind FROM ${log} WHERE delivery = 'buffered'`),
+    await query(`SELECT labels.build, render.fluidity, findings[1].kind AS kind FROM ${log} WHERE id = 'sample-4'`),
     [{ build: '007', fluidity: 0.556, kind: 'block-buffer' }],
   );
   await query(`COPY (FROM ${log}) TO 'copy.jsonl'`);
@@ -88,7 +89,9 @@ test("the DuckDB recipe gives the report's figures", async () => {
   const rows = await query(recipe('p95 by model in DuckDB'));
   assert.equal(rows.length, 4);
   assert.deepEqual(
-    rows.map((row) => [row.model, row.loaded, Number(row.requests), Number(row.failures), row.first_visible_p95.toFixed(6)]),
+    rows.map(({ model, loaded, requests, failures, first_visible_p95 }) => [
+      model, loaded, Number(requests), Number(failures), first_visible_p95.toFixed(6),
+    ]),
     summarize(records, { groupBy: ['model'] }).map(({ key, requests, failures, metrics }) => [
       key.model, key.load === 'loaded', requests, failures, metrics.first_visible_ms.p95.toFixed(6),
     ]),

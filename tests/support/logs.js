@@ -13,7 +13,8 @@ export const COMMAND = inRoot(JSON.parse(readFileSync(inRoot('package.json'), 'u
 /** The frozen log of schema 1. `ending` is 'jsonl', 'csv', 'calc-en.csv' or 'calc-de.csv'. */
 export const samplePath = (ending = 'jsonl') => inRoot(`tests/fixtures/logs/schema-1.${ending}`);
 
-export const sampleRecords = () => readFileSync(samplePath(), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+export const sampleRecords = () =>
+  readFileSync(samplePath(), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
 
 export const toJsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 

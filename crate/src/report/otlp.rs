@@ -59,7 +59,8 @@ fn span(record: &GaugeRecord) -> Result<Value, Error> {
         .iter()
         .filter_map(|(name, ms)| Some(json!({ "name": name, "timeUnixNano": nanoseconds((*ms)?) })));
     let findings = record.findings.iter().map(|finding| {
-        json!({ "name": "streamgauge.finding", "timeUnixNano": nanoseconds(record.end_ms), "attributes": finding_attributes(finding) })
+        let (at, attributes) = (nanoseconds(record.end_ms), finding_attributes(finding));
+        json!({ "name": "streamgauge.finding", "timeUnixNano": at, "attributes": attributes })
     });
     let operation = if record.format == Some(Format::Gemini) { "generate_content" } else { "chat" };
     let mut all = conventional_attributes(record, operation);

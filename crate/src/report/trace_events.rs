@@ -31,7 +31,8 @@ fn network(record: &GaugeRecord, track: &mut Track) {
     let facts = json!({
         "id": record.id, "outcome": record.outcome, "status": record.status, "error": record.error,
         "labels": record.labels, "task": record.task, "delivery": record.delivery,
-        "output_tokens": record.output_tokens, "token_source": record.token_source, "decode_tps": record.decode_tps,
+        "output_tokens": record.output_tokens, "token_source": record.token_source,
+        "decode_tps": record.decode_tps,
     });
     let end = Some(record.end_ms);
     track.slice("request", Some(0.0), end, facts);
@@ -59,7 +60,9 @@ fn network(record: &GaugeRecord, track: &mut Track) {
 }
 
 fn screen(record: &GaugeRecord, track: &mut Track) {
-    let facts = json!({ "cadence": record.render, "render_lag_ms": record.render_lag_ms, "visible_tps": record.visible_tps });
+    let facts = json!({
+        "cadence": record.render, "render_lag_ms": record.render_lag_ms, "visible_tps": record.visible_tps,
+    });
     track.slice("waiting for the first text", Some(0.0), record.first_visible_ms, json!({}));
     track.slice("answer appearing", record.first_visible_ms, record.last_visible_ms, facts);
     track.progress("characters on screen", &record.timeline.visible, record.render.as_ref());
@@ -70,7 +73,8 @@ fn screen(record: &GaugeRecord, track: &mut Track) {
 }
 
 fn metadata(what: &str, pid: usize, tid: usize, name: &str) -> Value {
-    json!({ "ph": "M", "cat": "__metadata", "name": what, "ts": 0, "pid": pid, "tid": tid, "args": { "name": name } })
+    let args = json!({ "name": name });
+    json!({ "ph": "M", "cat": "__metadata", "name": what, "ts": 0, "pid": pid, "tid": tid, "args": args })
 }
 
 struct Track<'a> {
@@ -92,7 +96,9 @@ impl<'a> Track<'a> {
 
     fn event(&self, phase: &str, name: &str, ms: f64, args: Value) -> Value {
         let (ts, pid, tid) = (self.microseconds(ms), self.pid, self.tid);
-        json!({ "ph": phase, "cat": "streamgauge", "name": name, "ts": ts, "pid": pid, "tid": tid, "args": args })
+        json!({
+            "ph": phase, "cat": "streamgauge", "name": name, "ts": ts, "pid": pid, "tid": tid, "args": args,
+        })
     }
 
     /// What was not measured is not drawn.

@@ -7,22 +7,23 @@ const STANDARD_INPUT = 0;
 const RETRY_MS = 5;
 
 /**
- * Reads logs into a Run or Records of the engine, and returns that.
+ * Reads logs into a Run or an Export, and returns that.
  * @param {any} handle
  * @param {string[]} paths
  */
 export function readFiles(handle, paths) {
+  let records = 0;
   for (const path of paths) {
     try {
       const file = path === '-' ? STANDARD_INPUT : openSync(path, 'r');
-      handle.read({ fill: (/** @type {Uint8Array} */ buffer) => fill(file, buffer) });
+      records = handle.read({ fill: (/** @type {Uint8Array} */ buffer) => fill(file, buffer) });
       if (file !== STANDARD_INPUT) closeSync(file);
     } catch (error) {
       if (error instanceof WebAssembly.RuntimeError) throw error;
       throw new Error(`${nameOf(path)}: ${causeOf(error)}`, { cause: error });
     }
   }
-  if (handle.count() === 0) throw new Error(`${paths.map(nameOf).join(', ')}: there are no records`);
+  if (records === 0) throw new Error(`${paths.map(nameOf).join(', ')}: there are no records`);
   return handle;
 }
 

@@ -1,9 +1,5 @@
-//! The Wasm module behind `streamgauge/report` and the command. Data crosses as JSON.
+//! The Wasm module behind `streamgauge/report`. Data crosses as JSON.
 
-mod command;
-mod source;
-
-use source::Source;
 use streamgauge::record::GaugeRecord;
 use streamgauge::report::{self, Options};
 use wasm_bindgen::prelude::*;
@@ -26,14 +22,6 @@ impl Run {
 
     pub fn add(&mut self, record: &str) -> Result<(), JsError> {
         Ok(self.0.add_json(record)?)
-    }
-
-    pub fn read(&mut self, source: Source) -> Result<(), JsError> {
-        Ok(self.0.read(source)?)
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.records()
     }
 
     pub fn summarize(&self) -> Result<String, JsError> {
@@ -60,15 +48,6 @@ impl Records {
     pub fn add(&mut self, record: &str) -> Result<(), JsError> {
         self.0.push(report::record_from_json(record)?);
         Ok(())
-    }
-
-    pub fn read(&mut self, source: Source) -> Result<(), JsError> {
-        self.0.extend(report::read_log(source)?);
-        Ok(())
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.len()
     }
 
     pub fn otlp(&self) -> Result<String, JsError> {

@@ -25,7 +25,7 @@ pub(super) fn each_row(lines: &mut Lines, timelines: Timelines, visit: Visit) ->
                 Some(layout) if !is_header(cells.iter().copied()) => {
                     json.clear();
                     Layout::write(layout, &cells, &mut json)?;
-                    visit(&String::from_utf8_lossy(&json))
+                    visit(str::from_utf8(&json).unwrap_or_default())
                 }
                 // Files that were joined have a header each.
                 _ => Layout::new(&cells, separator, timelines).map(|new| layout = Some(new)),

@@ -15,6 +15,8 @@ const MAX_COLUMNS: usize = 16_384;
 #[derive(Default)]
 struct Node {
     key: String,
+    /// The key as JSON, and a colon.
+    opening: String,
     column: Option<Column>,
     children: Vec<Node>,
     /// Its JSON when all of its cells are empty. None leaves it out.
@@ -109,7 +111,8 @@ fn keys(name: &str) -> Vec<String> {
 impl Node {
     fn child(&mut self, key: &str) -> &mut Self {
         let index = self.children.iter().position(|child| child.key == key).unwrap_or_else(|| {
-            self.children.push(Self { key: key.to_owned(), ..Self::default() });
+            let opening = format!("{}:", serde_json::Value::from(key));
+            self.children.push(Self { key: key.to_owned(), opening, ..Self::default() });
             self.children.len() - 1
         });
         &mut self.children[index]
@@ -157,8 +160,7 @@ impl Node {
             if json.last() != Some(&b'{') {
                 json.push(b',');
             }
-            serde_json::to_writer(&mut *json, &child.key)?;
-            json.push(b':');
+            json.extend(child.opening.as_bytes());
             match child.cell(cells) {
                 Some((column, cell)) => column.write(cell, numbers, json).map_err(|cause| {
                     Error::new(format!(

@@ -11,6 +11,8 @@ const FALSE: [&str; 6] = ["false", "0", "falsch", "faux", "falso", "onwaar"];
 const SPACERS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 const NOT_A_NUMBER: &str = "not a number";
+const MIXED_MARKS: &str =
+    "but the row has both decimal points and decimal commas: save it without thousands separators";
 const AMBIGUOUS: &str = "which may have decimals or thousands: save the file without thousands separators";
 
 /// Spaces around a cell are part of its text only after the mark.
@@ -53,9 +55,7 @@ impl Numbers {
     pub fn read<'a>(&mut self, cell: &'a str) -> Result<Cow<'a, str>, &'static str> {
         let mark = self.decimal_mark_of(cell)?;
         if mark.is_some_and(|mark| *self.decimal_mark.get_or_insert(mark) != mark) {
-            return Err(
-                "but the row has both decimal points and decimal commas: save it without thousands separators",
-            );
+            return Err(MIXED_MARKS);
         }
         if serde_json::from_str::<f64>(cell).is_ok() {
             return Ok(cell.into());
