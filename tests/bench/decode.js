@@ -1,10 +1,10 @@
 // The time that the kit adds to reading a stream, at one and ten times a size, event by event and byte by byte.
-// Bodies come from memory through `gauge.wrap`, so no network is in the figures.
+// Bodies come from memory through `gauge.wrap`: no network is in the figures, but the pass-through stream is.
 import { launch } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { chatEvent, sse, words } from '../support/streams.js';
 
-const RUNS = 3;
+const RUNS = 2;
 const SSE = 'text/event-stream';
 const line = (response) =>
   `${JSON.stringify({ model: 'm', created_at: '2026-03-01T09:30:00.25Z', response, done: false })}\n`;
@@ -16,9 +16,9 @@ const CASES = {
   'OpenAI chat, 100 events a read': [SSE, 5000, (deltas) => deltas.map(chat).join('').match(/(.*\n\n){100}/g)],
   'Ollama, a line a read': ['application/x-ndjson', 2000, (deltas) => deltas.map(line)],
   'home-made, an event a read': [SSE, 2000, (deltas) => deltas.map((content) => sse({ type: 'token', content }))],
-  'OpenAI chat, byte by byte': [SSE, 200, (deltas) => [...deltas.map(chat).join('')]],
-  'one long event, byte by byte': [SSE, 4000, (deltas) => [...chat(deltas.join(''))]],
-  'one long line, byte by byte': ['application/json', 4000, (deltas) => [...line(deltas.join(''))]],
+  'OpenAI chat, byte by byte': [SSE, 100, (deltas) => [...deltas.map(chat).join('')]],
+  'one long event, byte by byte': [SSE, 2000, (deltas) => [...chat(deltas.join(''))]],
+  'one long line, byte by byte': ['application/json', 2000, (deltas) => [...line(deltas.join(''))]],
 };
 
 async function timeInPage({ type, reads, runs }) {
