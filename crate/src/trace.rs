@@ -94,6 +94,8 @@ pub struct ResourceTiming {
     pub sent_at: f64,
     /// The wait before that, without DNS, TCP and TLS.
     pub queued_ms: f64,
+    /// From the response's first byte to its last, on the network's side of a busy main thread.
+    pub download_ms: Option<f64>,
     /// As in `http/1.1` or `h2`.
     pub protocol: String,
     /// The body was smaller on the wire than decoded.

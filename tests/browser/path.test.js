@@ -4,32 +4,24 @@ import { after, before, test } from 'node:test';
 import { launch } from '../support/browser.js';
 import { startBackend } from '../support/path/backend.js';
 import { startProxy } from '../support/path/proxies.js';
-import { SETUPS, bufferOf, cured, runSetup, verdictOf } from '../support/path/setups.js';
+import { SETUPS, bufferOf, busyMs, cured, runSetup, verdictOf } from '../support/path/setups.js';
 
 let browser, backend;
 before(async () => ([browser, backend] = await Promise.all([launch('chromium'), startBackend()])));
 after(() => Promise.all([browser.close(), backend.close()]));
 
-const busyMs = ({ busy, long_frames }) => [...busy, ...long_frames].reduce((sum, { from, to }) => sum + to - from, 0);
-
-/** `unknown` is the right verdict when a loaded machine starved the page, so only such a run is repeated. */
-async function runCalm(setup, tries = 3) {
-  const { record, trace } = await runSetup(browser, backend, setup);
-  const starved = record.delivery === 'unknown' && busyMs(trace.page) > 0;
-  return starved && tries > 1 ? runCalm(setup, tries - 1) : record;
-}
-
 for (const name of ['nginx', 'express-compression']) {
   test(`${name} is found, and its own advice cures it`, async () => {
     const setup = SETUPS.find((candidate) => candidate.name === name);
-    const record = await runCalm(setup);
+    const { record } = await runSetup(browser, backend, setup);
     assert.deepEqual([record.delivery, verdictOf(record)], ['buffered', setup.expect]);
     assert.equal(bufferOf(record).basis, 'inferred');
     assert.equal(bufferOf(record).block_bytes, name === 'nginx' ? 4096 : undefined);
 
     const [cure] = setup.cures;
     assert.ok(bufferOf(record).advice.includes(cure.quote), bufferOf(record).advice);
-    assert.equal(verdictOf(await runCalm(cured(setup, cure))), 'smooth');
+    const again = await runSetup(browser, backend, cured(setup, cure));
+    assert.equal(verdictOf(again.record), 'smooth');
   });
 }
 

@@ -43,10 +43,7 @@ impl Measurement {
 
     fn is_model_call(&self) -> bool {
         let about = &self.request.about;
-        self.asked.model_call
-            || about.model.is_some()
-            || about.prompt.is_some()
-            || self.is_resumed()
+        self.asked.model_call || about.model.is_some() || about.prompt.is_some() || self.is_resumed()
     }
 
     /// Nothing that may still come can make it a record, so it need not be followed.

@@ -31,6 +31,22 @@ fn a_thread_blocked_throughout_is_no_whole_body() {
 }
 
 #[test]
+fn a_quick_download_shows_a_whole_body_behind_a_busy_thread() {
+    let downloaded_in = |download_ms| {
+        let resource = Some(ResourceTiming { download_ms, ..ResourceTiming::default() });
+        let page = PageEvidence {
+            busy: vec![Span { from: 4150.0, to: 4300.0 }],
+            resource,
+            ..PageEvidence::default()
+        };
+        summary(&Trace { page, ..deliver(&steady(), |_| 4300.0) })
+    };
+    assert_eq!(downloaded_in(Some(2.0)), "buffered whole-body");
+    assert_eq!(downloaded_in(Some(140.0)), "unknown");
+    assert_eq!(downloaded_in(None), "unknown");
+}
+
+#[test]
 fn rendering_a_lump_does_not_excuse_the_path() {
     let mut trace = deliver(&steady(), every(600.0));
     trace.page.long_frames =
@@ -54,7 +70,7 @@ fn a_page_that_cannot_be_ruled_out_leaves_the_path_unknown() {
 fn a_wait_for_a_connection_is_queued_only_on_http_1() {
     let queued = |protocol: &str, queued_ms: f64| {
         let resource =
-            ResourceTiming { sent_at: queued_ms, queued_ms, protocol: protocol.into(), compressed: false };
+            ResourceTiming { sent_at: queued_ms, queued_ms, protocol: protocol.into(), ..Default::default() };
         let page = PageEvidence { resource: Some(resource), ..PageEvidence::default() };
         Trace { page, headers_at: Some(2050.0), ..deliver(&steady(), |at| at + 2000.0) }
     };

@@ -102,8 +102,22 @@ export const bufferOf = (record) =>
 
 export const verdictOf = (record) => bufferOf(record)?.kind ?? record.delivery;
 
-/** Streams one answer through the set-up into a new page, and resolves with its record and trace. */
-export async function runSetup(browser, backend, { proxy, lines = '', path = '/chat', query = '', transport }) {
+/** No less than the time that the page was busy: the two lists overlap. */
+export const busyMs = (page) => [...page.busy, ...page.long_frames].reduce((sum, { from, to }) => sum + to - from, 0);
+
+/**
+ * Streams one answer through the set-up into a new page, and resolves with its record and trace.
+ * `unknown` is the right verdict when a loaded machine starved the page, so such a run is told and repeated.
+ */
+export async function runSetup(browser, backend, setup, tries = 3) {
+  const result = await runOnce(browser, backend, setup);
+  const busy = Math.round(busyMs(result.trace.page));
+  if (result.record.delivery !== 'unknown' || busy === 0 || tries === 1) return result;
+  console.error(`Repeating a run that was unknown on a page busy for up to ${busy} ms`);
+  return runSetup(browser, backend, setup, tries - 1);
+}
+
+async function runOnce(browser, backend, { proxy, lines = '', path = '/chat', query = '', transport }) {
   const front = proxy ? await startProxy(proxy, lines, backend) : undefined;
   try {
     const page = await browser.open(`http://127.0.0.1:${(front ?? backend).port}/`);

@@ -50,6 +50,7 @@ impl Resources {
         Some(ResourceTiming {
             sent_at: entry.request_start() - zero,
             queued_ms: (entry.request_start() - entry.fetch_start() - connecting).max(0.0),
+            download_ms: Some(entry.response_end() - entry.response_start()).filter(|&ms| ms >= 0.0),
             protocol: entry.next_hop_protocol(),
             compressed: entry.encoded_body_size() > 0.0
                 && entry.encoded_body_size() < entry.decoded_body_size(),

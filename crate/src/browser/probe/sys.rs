@@ -47,6 +47,10 @@ extern "C" {
     pub fn connect_end(this: &Entry) -> f64;
     #[wasm_bindgen(method, getter = requestStart)]
     pub fn request_start(this: &Entry) -> f64;
+    #[wasm_bindgen(method, getter = responseStart)]
+    pub fn response_start(this: &Entry) -> f64;
+    #[wasm_bindgen(method, getter = responseEnd)]
+    pub fn response_end(this: &Entry) -> f64;
     #[wasm_bindgen(method, getter = nextHopProtocol)]
     pub fn next_hop_protocol(this: &Entry) -> String;
     #[wasm_bindgen(method, getter = encodedBodySize)]

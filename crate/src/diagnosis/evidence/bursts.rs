@@ -129,7 +129,7 @@ pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretch
             let gap = read.at - previous.at;
             gap <= SAME_BURST_MS
                 || gap <= rest_follows_within(trace, burst, previous, read)
-                || (gap <= FRAME_MS.min(burst.silence / 10.0) && is_amid_messages(trace, read))
+                || (trace.transport == Transport::EventSource && is_same_lump(trace, busy, burst, read))
         });
         if !joins {
             let from = previous.map_or(sent_at(trace, read), |previous| previous.at);
@@ -168,11 +168,13 @@ fn rest_follows_within(trace: &Trace, burst: &Burst, previous: &Read, read: &Rea
         .max(round_trip.min(ROUND_TRIP_MS))
 }
 
-/// The page may draw a frame between two of the messages that EventSource received together.
-fn is_amid_messages(trace: &Trace, read: &Read) -> bool {
+/// The page may draw a frame, or run a slow handler, between two of the messages that EventSource received together.
+fn is_same_lump(trace: &Trace, busy: &Stretches, burst: &Burst, read: &Read) -> bool {
+    let gap = read.at - burst.end;
     let before = |moment: f64| trace.reads.partition_point(|other| other.at < moment);
-    trace.transport == Transport::EventSource
-        && before(read.at + FRAME_MS) >= before(read.at - FRAME_MS) + MESSAGES_AROUND_A_FRAME
+    let amid_messages = before(read.at + FRAME_MS) >= before(read.at - FRAME_MS) + MESSAGES_AROUND_A_FRAME;
+    let in_handlers = busy.within(burst.end, read.at) >= gap * 0.9 && read.at - burst.at <= burst.idle / 5.0;
+    in_handlers || (amid_messages && gap <= FRAME_MS.min(burst.silence / 10.0))
 }
 
 fn add(burst: &mut Burst, read: &Read, framed: bool) {

@@ -31,7 +31,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let chars = sum(&evidence.bursts, &|burst| burst.chars);
     let long = (evidence.framed && evidence.deltas >= MIN_DELTAS)
         || (evidence.deltas >= MIN_LARGE_DELTAS && chars >= MIN_CHARS);
-    let waited = first.idle >= MIN_WAIT_MS && took <= first.wait && !is_by_page(first);
+    let waited = first.idle >= MIN_WAIT_MS && took <= first.wait && !is_by_page(evidence.trace, first);
     let proved = evidence.stamps.as_ref().is_some_and(|stamps| is_proved(stamps, evidence, took));
     if !(proved || long && waited && is_one_download(evidence, first, took)) {
         return None;
@@ -56,8 +56,11 @@ fn is_proved(stamps: &Stamps, evidence: &Evidence, took: f64) -> bool {
         && (one_run || held >= stamps.written_ms - NOTICEABLE_MS / 2.0)
 }
 
-fn is_by_page(first: &Burst) -> bool {
-    first.blocked >= (first.deltas * BLOCKED_MS_PER_DELTA).max(NOTICEABLE_MS / 2.0)
+/// The page cannot have gathered for longer than the network took to deliver.
+fn is_by_page(trace: &Trace, first: &Burst) -> bool {
+    let download_ms = trace.page.resource.as_ref().and_then(|resource| resource.download_ms);
+    first.blocked.min(download_ms.unwrap_or(f64::INFINITY))
+        >= (first.deltas * BLOCKED_MS_PER_DELTA).max(NOTICEABLE_MS / 2.0)
 }
 
 fn is_one_download(evidence: &Evidence, first: &Burst, took: f64) -> bool {
