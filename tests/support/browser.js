@@ -20,7 +20,10 @@ const withTabs = (browser) => ({
   async open(url) {
     const page = await browser.newPage();
     await page.goto(url);
-    return { evaluate: (fn, argument) => page.evaluate(fn, argument), close: () => page.close() };
+    // As text, since Firefox's own conversion drops an object that occurs twice.
+    const call = (fn, argument) => `(async () => JSON.stringify({ value: await (${fn})(${JSON.stringify(argument)}) }))()`;
+    const evaluate = async (fn, argument) => JSON.parse(await page.evaluate(call(fn, argument))).value;
+    return { evaluate, close: () => page.close() };
   },
   close: () => browser.close(),
 });

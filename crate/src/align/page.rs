@@ -42,6 +42,11 @@ pub trait Page {
     /// Some of the text between two such characters is inside the viewport.
     fn in_view(&self, first: (&Self::Node, u32), last: (&Self::Node, u32)) -> bool;
 
+    /// Milliseconds until a running animation makes this faint text visible, frame or no frame.
+    fn fades_in(&self, _text: &Self::Node) -> Option<f64> {
+        None
+    }
+
     /// The text nodes that were added or changed since the last frame, in document order.
     /// A large subtree may be passed over if it holds none of the words.
     fn new_texts(&self, words: &[String]) -> Vec<Self::Node>;

@@ -78,6 +78,8 @@ pub struct Brief<'a, N> {
 pub struct Reading<N> {
     pub bookmarks: Vec<Bookmark<N>>,
     pub steps: Vec<Step<N>>,
+    /// The last character of the first node that is there but cannot be read.
+    pub faint: Option<Step<N>>,
     /// The nodes that matched.
     pub nodes: Vec<N>,
     pub bystanders: Vec<(N, u32)>,
@@ -119,6 +121,7 @@ pub fn read<P: Page>(page: &P, brief: &Brief<P::Node>, from: &Bookmark<P::Node>)
     let reading = Reading {
         bookmarks: Vec::new(),
         steps: Vec::new(),
+        faint: None,
         nodes: Vec::new(),
         bystanders: Vec::new(),
         first_miss: None,
@@ -364,8 +367,15 @@ impl<P: Page> Walk<'_, P> {
             self.unseen = if sight == Sight::Visible { 0 } else { self.unseen + 1 };
             sight
         });
-        if sight == Sight::Visible {
-            self.reading.steps.push(Step { place: place.clone(), end, position: self.position });
+        let step = Step { place: place.clone(), end, position: self.position };
+        match sight {
+            Sight::Visible => self.reading.steps.push(step),
+            Sight::Faint
+                if self.reading.faint.as_ref().is_none_or(|faint| Rc::ptr_eq(&faint.place, place)) =>
+            {
+                self.reading.faint = Some(step);
+            }
+            _ => {}
         }
         sight
     }

@@ -136,7 +136,7 @@ impl<N: Clone + PartialEq> Screen<N> {
                 continue;
             }
             let source = &self.answers[answer].source;
-            let grew = |old: &String| offset == 0 && candidate.head.starts_with(old) && begins(source, old);
+            let grew = |old: &String| offset == 0 && is_earlier_state(source, old, &candidate.head);
             if self.trails_of(trail.owner).next().is_none() && old_texts.iter().any(grew) {
                 self.answers[answer].found_late = true;
             }
@@ -264,4 +264,11 @@ fn take_earlier_state(texts: &mut Vec<String>, candidate: &Candidate) {
         Some((index, _)) => drop(texts.swap_remove(index)),
         None => drop(take_equal(texts, candidate)),
     }
+}
+
+/// Whether `old` already showed some of the answer that `new` shows, perhaps with words of the page's after it.
+fn is_earlier_state(source: &Source, old: &str, new: &str) -> bool {
+    let common = old.chars().zip(new.chars()).take_while(|(old, new)| old == new);
+    let letters = common.filter(|(c, _)| is_significant(*c)).count();
+    letters >= 2 * SURE_RUN || new.starts_with(old) && begins(source, old)
 }

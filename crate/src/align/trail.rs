@@ -1,7 +1,7 @@
 //! One place in the page where an answer may be, and the frames that showed more there.
 
 use super::page::{Page, Place, Sight};
-use super::reading::{self, Bookmark, Brief, Reading};
+use super::reading::{self, Bookmark, Brief, Reading, Step};
 use super::screen::AnswerId;
 use super::source::Source;
 use std::rc::Rc;
@@ -13,6 +13,19 @@ const MAX_BOOKMARKS: usize = 64;
 const MAX_BYSTANDERS: usize = 24;
 /// Over half an hour at 60 frames a second.
 const MAX_FRAMES: usize = 1 << 17;
+
+/// A fade's own timing replaces the frame's when the frame came this much later: more than one at 60 a second.
+const LATE_FRAME_MS: f64 = 20.0;
+
+/// The first text, while it fades in.
+struct Fade<N> {
+    node: N,
+    /// From its frame until it can be read.
+    wait: f64,
+    /// The moment, once the frame is stamped.
+    due: f64,
+    chars: u32,
+}
 
 pub struct Trail<N> {
     pub owner: AnswerId,
@@ -26,6 +39,9 @@ pub struct Trail<N> {
     pub frames: Vec<(f64, u32)>,
     /// The count of the frame that is being painted.
     unstamped: Option<u32>,
+    /// As of the frame that is being painted, and of the one before.
+    fade: Option<Fade<N>>,
+    last_fade: Option<Fade<N>>,
     /// Frames in which it grew to just what had been received. A copy of other text does not do that.
     pub in_step: u32,
     /// Set while the text is gone: the nearest element that is still there.
@@ -47,6 +63,8 @@ impl<N: Clone + PartialEq> Trail<N> {
             furthest: 0,
             frames: Vec::new(),
             unstamped: None,
+            fade: None,
+            last_fade: None,
             in_step: 0,
             lost_in: None,
             contradicted: false,
@@ -115,8 +133,8 @@ impl<N: Clone + PartialEq> Trail<N> {
 
     /// Takes a reading as this frame's. True if the frame shows more.
     pub fn advance(&mut self, page: &impl Page<Node = N>, source: &Source, reading: Reading<N>) -> bool {
-        let Reading { steps, bookmarks, bystanders, matched, nodes, .. } = reading;
-        let visible = |step: &reading::Step<N>| page.sight(&step.place.node, step.end) == Sight::Visible;
+        let Reading { steps, faint, bookmarks, bystanders, matched, nodes, .. } = reading;
+        let visible = |step: &Step<N>| page.sight(&step.place.node, step.end) == Sight::Visible;
         // Text that a growing box uncovers is visible up to some character.
         let count =
             if steps.last().is_none_or(visible) { steps.len() } else { steps.partition_point(visible) };
@@ -125,9 +143,7 @@ impl<N: Clone + PartialEq> Trail<N> {
         if let Some(tip) = tip.filter(|tip| tip.position.index() <= self.shown) {
             self.furthest = self.furthest.max(tip.position.furthest());
         } else if let Some(tip) = tip {
-            let start = &self.bookmarks[0];
-            shows_more = self.is_seen()
-                || page.in_view((&start.place.node, start.offset + 1), (&tip.place.node, tip.end));
+            shows_more = self.is_seen() || self.is_in_view(page, &steps[0], tip);
             if shows_more {
                 (self.shown, self.furthest) = (tip.position.index(), tip.position.furthest());
                 self.unstamped = Some(source.chars_at(tip.position.index()));
@@ -135,6 +151,15 @@ impl<N: Clone + PartialEq> Trail<N> {
                 self.in_step += u32::from(tip.position.index() == source.len());
             }
         }
+        self.fade = faint.filter(|_| !self.is_seen()).and_then(|faint| {
+            let wait = page.fades_in(&faint.place.node).filter(|_| self.is_in_view(page, &faint, &faint))?;
+            Some(Fade {
+                node: faint.place.node.clone(),
+                wait,
+                due: f64::MAX,
+                chars: source.chars_at(faint.position.index()),
+            })
+        });
         self.expects = matched > self.shown || (self.shown == 0 && !nodes.is_empty());
         let readable = tip.map_or(0, |tip| tip.position.index()).max(self.shown);
         self.bookmarks.extend(bookmarks.into_iter().take_while(|mark| mark.position.index() <= readable));
@@ -142,6 +167,16 @@ impl<N: Clone + PartialEq> Trail<N> {
         self.bystanders.extend(bystanders);
         self.bystanders.drain(..self.bystanders.len().saturating_sub(MAX_BYSTANDERS));
         shows_more
+    }
+
+    fn is_in_view(&self, page: &impl Page<Node = N>, first: &Step<N>, tip: &Step<N>) -> bool {
+        // The trail may begin in a hidden copy, and go on in the visible text that follows it.
+        let start = (&self.start().node, self.bookmarks[0].offset + 1);
+        let is_readable = page.sight(start.0, start.1) == Sight::Visible;
+        page.in_view(
+            if is_readable { start } else { (&first.place.node, first.end) },
+            (&tip.place.node, tip.end),
+        )
     }
 
     /// Reads the whole answer again. In text that repeats itself a bookmark can hold at the wrong place, and
@@ -170,7 +205,20 @@ impl<N: Clone + PartialEq> Trail<N> {
 
     /// Gives the frame that was painted its moment. True if it showed more here.
     pub fn stamp(&mut self, at: f64) -> bool {
+        let before = self.last_fade.take();
+        self.last_fade = self.fade.take().map(|fade| {
+            // The main thread learns late that the compositor has begun, and until then the wait stays the same.
+            let pending =
+                before.as_ref().filter(|before| before.node == fade.node && before.wait == fade.wait);
+            Fade { due: pending.map_or(at + fade.wait, |before| before.due), ..fade }
+        });
         let Some(chars) = self.unstamped.take() else { return false };
+        if let Some(fade) = before.filter(|fade| fade.due < at - LATE_FRAME_MS) {
+            self.frames.push((fade.due, fade.chars.min(chars)));
+            if fade.chars >= chars {
+                return true;
+            }
+        }
         let chars = chars.max(self.frames.last().map_or(0, |frame| frame.1));
         self.frames.truncate(MAX_FRAMES - 1);
         self.frames.push((at, chars));

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 /// Changed nodes that are all looked at. Beyond them, only subtrees that hold an answer's first word are.
 const SEARCH_ALL: u32 = 400;
 /// The most nodes looked at in one search, from the end, where a new answer is.
-const SEARCH_LIMIT: u32 = 3000;
+const SEARCH_LIMIT: u32 = 1500;
 
 pub struct Dom<'a> {
     pub words: &'a Words,
@@ -23,19 +23,19 @@ pub struct Dom<'a> {
 }
 
 impl Dom<'_> {
-    /// The text nodes in some subtrees, last first, until `take` has enough.
-    pub fn each_text(&self, subtrees: &[Node], words: &[String], take: &mut dyn FnMut(Node) -> bool) {
+    /// The text nodes in some subtrees, last first, until `take` has enough. False if there were too many.
+    pub fn each_text(&self, subtrees: &[Node], words: &[String], take: &mut dyn FnMut(Node) -> bool) -> bool {
         // Each with whether its earlier siblings are wanted too.
         let mut stack: Vec<(Node, bool)> = subtrees.iter().map(|node| (node.clone(), false)).collect();
         for visited in 0..SEARCH_LIMIT {
-            let Some((node, with_siblings)) = stack.pop() else { return };
+            let Some((node, with_siblings)) = stack.pop() else { return true };
             if with_siblings {
                 stack.extend(node.previous_sibling().map(|sibling| (sibling, true)));
             }
             let holds_word =
                 || node.text_content().is_none_or(|text| words.iter().any(|word| text.includes(word, 0)));
             match self.kind(&node) {
-                Kind::Text if !take(node.clone()) => return,
+                Kind::Text if !take(node.clone()) => return true,
                 Kind::Branch => {
                     if let Some(root) = node.shadow_root() {
                         if root.is_connected() {
@@ -50,17 +50,38 @@ impl Dom<'_> {
                 _ => {}
             }
         }
+        false
+    }
+
+    /// The first text nodes of some subtrees, where a long answer that comes in one piece begins.
+    fn first_texts(&self, subtrees: &[Node]) -> Vec<Node> {
+        let mut stack: Vec<_> =
+            subtrees.iter().take(SEARCH_ALL as usize).rev().map(|node| (node.clone(), false)).collect();
+        let mut texts = Vec::new();
+        for _ in 0..SEARCH_ALL {
+            let Some((node, with_siblings)) = stack.pop() else { break };
+            stack.extend(self.next_sibling(&node).filter(|_| with_siblings).map(|sibling| (sibling, true)));
+            match self.kind(&node) {
+                Kind::Text => texts.push(node),
+                Kind::Branch => stack.extend(self.child(&node, 0).map(|child| (child, true))),
+                Kind::Ignored => {}
+            }
+        }
+        texts
     }
 
     fn texts(&self, subtrees: &[Node], words: &[String]) -> Vec<Node> {
         let (seen, mut texts) = (Set::default(), Vec::new());
-        self.each_text(subtrees, words, &mut |text| {
+        let is_all = self.each_text(subtrees, words, &mut |text| {
             if !seen.has(&text) {
                 seen.add(&text);
                 texts.push(text);
             }
             true
         });
+        if !is_all {
+            texts.extend(self.first_texts(subtrees).into_iter().rev().filter(|text| !seen.has(text)));
+        }
         texts.reverse();
         texts
     }
@@ -124,6 +145,10 @@ impl Page for Dom<'_> {
 
     fn in_view(&self, first: (&Node, u32), last: (&Node, u32)) -> bool {
         self.optics.in_view(first, last)
+    }
+
+    fn fades_in(&self, text: &Node) -> Option<f64> {
+        self.optics.fades_in(text)
     }
 
     fn new_texts(&self, words: &[String]) -> Vec<Node> {

@@ -2,9 +2,8 @@
 
 use super::sys::{self, Scheduler};
 use crate::browser::handles::{Callback, window};
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use wasm_bindgen::JsValue;
-use web_sys::MessageChannel;
 
 pub struct Frames {
     on_frame: Callback,
@@ -13,14 +12,13 @@ pub struct Frames {
     /// With it a task goes ahead of the app's, so a long one of theirs after a paint does not delay the stamp.
     scheduler: Option<Scheduler>,
     urgent: JsValue,
-    channel: OnceCell<Option<MessageChannel>>,
 }
 
 impl Frames {
     pub fn new(on_frame: Callback, on_task: Callback) -> Self {
         let urgent = js_sys::JSON::parse(r#"{"priority":"user-blocking"}"#).unwrap_or_default();
         let scheduler = sys::globals().scheduler();
-        Self { on_frame, on_task, request: Cell::new(None), scheduler, urgent, channel: OnceCell::new() }
+        Self { on_frame, on_task, request: Cell::new(None), scheduler, urgent }
     }
 
     pub fn request(&self) {
@@ -42,28 +40,24 @@ impl Frames {
         }
     }
 
+    pub fn is_requested(&self) -> bool {
+        self.request.get().is_some()
+    }
+
     pub fn began(&self) {
         self.request.set(None);
     }
 
     /// No task of the app's runs between a frame and the task posted from it.
     pub fn tasks_come_first(&self) -> bool {
-        self.scheduler.is_some() && self.channel.get().is_none()
+        self.scheduler.is_some()
     }
 
     pub fn post_task(&self) {
         let task = self.on_task.function();
-        if self.tasks_come_first()
-            && self
-                .scheduler
-                .as_ref()
-                .is_some_and(|scheduler| scheduler.post_task(task, &self.urgent).is_ok())
-        {
-            return;
-        }
-        let open = || MessageChannel::new().ok().inspect(|channel| channel.port1().set_onmessage(Some(task)));
-        if let Some(channel) = self.channel.get_or_init(open) {
-            let _ = channel.port2().post_message(&JsValue::NULL);
+        if self.scheduler.as_ref().is_none_or(|scheduler| scheduler.post_task(task, &self.urgent).is_err()) {
+            // Not a MessageChannel: WebKit's messages came up to a frame later than its timers.
+            let _ = window().set_timeout_with_callback(task);
         }
     }
 }
@@ -71,8 +65,5 @@ impl Frames {
 impl Drop for Frames {
     fn drop(&mut self) {
         self.cancel();
-        if let Some(Some(channel)) = self.channel.get() {
-            channel.port1().close();
-        }
     }
 }

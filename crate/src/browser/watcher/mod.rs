@@ -3,6 +3,7 @@
 mod changes;
 mod clip;
 mod dom;
+mod fade;
 mod frames;
 mod growth;
 mod observer;

@@ -25,6 +25,10 @@ const SWEEP_FRAMES: u32 = 120;
 const SWEEP_SLACK_FRAMES: u32 = 2;
 /// Times that one frame is read again because the app rendered after it was read.
 const MAX_REREADS: u32 = 2;
+/// A frame this near to the end of a wait has seen what there was to see.
+const FRESH_FRAME_MS: f64 = 50.0;
+/// If there was none, the wait for one more. In a frame that is scrolled out of its page it never comes.
+const OVERDUE_FRAME_MS: f64 = 500.0;
 
 pub struct Entry {
     pub id: AnswerId,
@@ -68,8 +72,13 @@ pub struct Observer {
     frames: Frames,
     /// Each holds the observer, since a posted task cannot be taken back.
     tasks: RefCell<VecDeque<(Task, Rc<Self>)>>,
-    requested_last: Cell<bool>,
+    /// Text has come since the last frame, and the next has been seen to.
+    has_asked: Cell<bool>,
+    /// A frame has lacked text that had arrived, so the app may be rendering in frames of its own.
+    app_has_lagged: Cell<bool>,
     rereads: Cell<u32>,
+    stamped_at: Cell<f64>,
+    overdue_since: Cell<Option<f64>>,
     sweep_timer: Timer,
     settle_timer: Timer,
     visibility: RefCell<Option<Listener>>,
@@ -103,8 +112,11 @@ impl Observer {
                 _on_records: on_records,
                 frames: Frames::new(on_frame, Callback::new(call(this, |this, _| this.on_task()))),
                 tasks: RefCell::default(),
-                requested_last: Cell::new(false),
+                has_asked: Cell::new(false),
+                app_has_lagged: Cell::new(false),
                 rereads: Cell::new(0),
+                stamped_at: Cell::new(0.0),
+                overdue_since: Cell::new(None),
                 sweep_timer: timer(this, |this, _| this.sweep_ahead()),
                 settle_timer: timer(this, |this, _| this.tell(&[])),
                 visibility: RefCell::default(),
@@ -150,6 +162,7 @@ impl Observer {
             self.sweep_timer.clear();
             self.settle_timer.clear();
             self.visibility.take();
+            self.app_has_lagged.set(false);
         }
         drop(state);
     }
@@ -173,15 +186,21 @@ impl Observer {
             roots.shadow_root().map(|root| self.shadows.borrow_mut().add(&root));
         }
         drop(state);
-        if self.requested_last.get() && !is_first {
+        if self.has_asked.get() && !is_first {
             return;
         }
         if sys::document().hidden() {
             return self.freeze();
         }
-        self.frames.request();
-        self.requested_last.set(true);
-        self.post(Task::RequestLast);
+        self.has_asked.set(true);
+        // An app that has always rendered at once is spared the task.
+        let goes_last = self.app_has_lagged.get() || self.state.borrow().screen.needs_changes();
+        if !(goes_last && self.frames.tasks_come_first()) {
+            self.frames.request();
+        }
+        if goes_last {
+            self.post(Task::RequestLast);
+        }
     }
 
     pub fn end(&self, id: AnswerId) {
@@ -194,12 +213,23 @@ impl Observer {
     }
 
     fn settles_at(&self, state: &State, id: AnswerId) -> Option<f64> {
-        state.screen.settles_at(id).map(|at| if sys::document().hidden() { 0.0 } else { at })
+        let at = state.screen.settles_at(id)?;
+        if sys::document().hidden() {
+            return Some(0.0);
+        }
+        // After a long task the time is up before the page has had a frame in which to show anything.
+        let is_overdue = self.stamped_at.get() < at - FRESH_FRAME_MS && at <= now();
+        if is_overdue && (self.frames.is_requested() || self.is_painting()) {
+            let since = self.overdue_since.get().unwrap_or_else(now);
+            self.overdue_since.set(Some(since));
+            return Some(since + OVERDUE_FRAME_MS);
+        }
+        Some(at)
     }
 
     fn on_visibility(&self) {
         if sys::document().hidden() {
-            self.requested_last.set(false);
+            self.has_asked.set(false);
             self.freeze();
             self.tell(&[]);
         }
@@ -240,7 +270,7 @@ impl Observer {
 
     fn on_frame(self: &Rc<Self>) {
         self.frames.began();
-        self.requested_last.set(false);
+        self.has_asked.set(false);
         self.rereads.set(0);
         if self.is_painting() {
             // The next frame came before the task did.
@@ -259,6 +289,8 @@ impl Observer {
         }
         if self.state.borrow().screen.needs_frame(now()) {
             self.frames.request_last();
+        } else if !self.frames.is_requested() {
+            self.has_asked.set(false);
         }
     }
 
@@ -281,6 +313,7 @@ impl Observer {
             self.read_new_roots(state, &dom);
         }
         read_growth(state, &dom);
+        self.app_has_lagged.set(self.app_has_lagged.get() || state.screen.needs_frame(now()));
         let waits = state.entries.iter().any(|entry| !entry.has_text);
         self.shadows.borrow_mut().set_observing(waits || state.screen.needs_changes());
     }
@@ -317,6 +350,8 @@ impl Observer {
 
     fn stamp(&self) {
         let at = now();
+        self.stamped_at.set(at);
+        self.overdue_since.set(None);
         let mut state = self.state.borrow_mut();
         let State { screen, entries, .. } = &mut *state;
         let mut ids = screen.painted(at);

@@ -7,7 +7,7 @@ use js_sys::Map;
 use std::cell::{OnceCell, RefCell};
 
 /// Text in a fade counts from here on.
-const MIN_OPACITY: f64 = 0.5;
+pub const MIN_OPACITY: f64 = 0.5;
 
 /// What cuts a box's content.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl<'a> Optics<'a> {
             let bounds = if is_formula { Rect::of(&element.bounds()) } else { self.character(text, end) };
             bounds.and(effect.clips.hard).is_empty()
         };
-        let is_faint = !effect.visible || effect.opacity < MIN_OPACITY;
+        let is_faint = !effect.visible || effect.opacity < MIN_OPACITY || is_transparent(&element);
         if is_faint || effect.clips.hard != Rect::ALL && is_cut() { Sight::Faint } else { Sight::Visible }
     }
 
@@ -87,6 +87,14 @@ impl<'a> Optics<'a> {
         let Some(((first, first_view), (last, view))) = locate(first).zip(locate(last)) else { return false };
         let spans_view = !view.is_empty() && first.0[1] < view.0[1] && last.0[3] > view.0[3];
         spans_view || !first.and(first_view).is_empty() || !last.and(view).is_empty()
+    }
+
+    pub fn fades_in(&self, text: &Node) -> Option<f64> {
+        let (element, _) = self.holder(text)?;
+        let path = std::iter::successors(Some(element), rendered_parent);
+        super::fade::readable_in(
+            &path.take_while(|element| self.effect(element).opacity < MIN_OPACITY).last()?,
+        )
     }
 
     /// The element that stands for a text: its parent, or the whole of a typeset formula.
@@ -198,4 +206,15 @@ fn is_viewport(element: &Node) -> bool {
 fn rendered_parent(node: &Node) -> Option<Node> {
     let parent = node.assigned_slot().or_else(|| node.parent_node())?;
     if parent.node_type() == ELEMENT { Some(parent) } else { parent.parent_or_host() }
+}
+
+/// Its text has no colour, and is not cut out of a background or drawn by a shadow either.
+fn is_transparent(element: &Node) -> bool {
+    let style = sys::computed_style(element);
+    let mut path = std::iter::successors(Some(element.clone()), rendered_parent);
+    let color = String::from(style.color());
+    color.starts_with("rgba")
+        && color.ends_with(" 0)")
+        && style.text_shadow() == "none"
+        && !path.any(|element| sys::computed_style(&element).background_clip().includes("text", 0))
 }

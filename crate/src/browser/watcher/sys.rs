@@ -108,6 +108,12 @@ extern "C" {
     pub fn clip_path(this: &Style) -> JsString;
     #[wasm_bindgen(method, getter)]
     pub fn clip(this: &Style) -> JsString;
+    #[wasm_bindgen(method, getter)]
+    pub fn color(this: &Style) -> JsString;
+    #[wasm_bindgen(method, getter, js_name = textShadow)]
+    pub fn text_shadow(this: &Style) -> JsString;
+    #[wasm_bindgen(method, getter, js_name = backgroundClip)]
+    pub fn background_clip(this: &Style) -> JsString;
 
     pub type Mutation;
     #[wasm_bindgen(method, getter)]
