@@ -1,5 +1,5 @@
 import { installGauge } from '../../../crate/js/gauge.js';
-import { loadEngine } from '../engine.js';
+import { load } from '../engine.js';
 import { showOverlay } from './index.js';
 
 const shared = (/** @type {any} */ (globalThis).streamgauge ??= {});
@@ -8,6 +8,6 @@ shared.showOverlay = showOverlay;
 // After streamgauge.js, the page installs with its own options and shows the panel. Alone, this script does both.
 if (!shared.install) {
   /** @type {typeof import('streamgauge').install} */
-  shared.install = (options) => installGauge(loadEngine, options);
+  shared.install = (options) => installGauge(load, options);
   showOverlay(shared.install());
 }

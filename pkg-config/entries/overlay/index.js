@@ -45,7 +45,8 @@ function saveButton(gauge, format) {
 }
 
 /** @type {(figures: Figures) => (Node | string)[]} */
-function explain({ error, findings: [worst] = [] }) {
+function explain({ error, findings }) {
+  const worst = findings?.[0];
   if (error) return [error];
   if (!worst) return [];
   const cost = worst.cost_ms == null ? '' : ` cost ${time(worst.cost_ms)}`;
@@ -61,9 +62,8 @@ export function showOverlay(gauge) {
   const rows = ROWS.map(([name, className], at) =>
     Object.assign(element('div', element('dt', name), values[at]), { className }));
   const buttons = [saveButton(gauge, 'jsonl'), saveButton(gauge, 'csv')];
-  const details = element(
-    'details', element('summary', 'streamgauge', verdict), element('dl', ...rows), note, element('footer', model, ...buttons),
-  );
+  const summary = element('summary', 'streamgauge', verdict);
+  const details = element('details', summary, element('dl', ...rows), note, element('footer', model, ...buttons));
   details.open = true;
 
   // A constructed sheet is the one kind of style that no Content-Security-Policy refuses.

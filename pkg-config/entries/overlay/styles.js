@@ -34,6 +34,7 @@ p:empty { display: none; }
 dl div, footer { display: flex; align-items: center; gap: 6px; }
 dt, footer span { flex: 1; color: #a0aabb; }
 dd { font-weight: 600; }
-button { padding: 3px 8px; border: 1px solid #6b7689; border-radius: 6px; background: none; color: inherit; font: inherit; cursor: pointer; }
+button { padding: 3px 8px; border: 1px solid #6b7689; border-radius: 6px; background: none; }
+button { color: inherit; font: inherit; cursor: pointer; }
 button:disabled { opacity: 0.45; cursor: default; }
 `;
