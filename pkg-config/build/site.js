@@ -20,5 +20,6 @@ export default async function site(settings) {
   await bundle('../../www/site/styles/site.css', 'site/site.css');
   await bundle('site/site.js', 'site/site.js', { format: 'iife' });
   const { outputFiles = [] } = await bundle('../../www/site/styles/element.css', 'element.css', { write: false });
-  await bundle('site/lane.js', 'site/lane.js', { format: 'iife', define: { STYLES: JSON.stringify(outputFiles[0].text) } });
+  const define = { STYLES: JSON.stringify(outputFiles[0].text) };
+  await bundle('site/lane.js', 'site/lane.js', { format: 'iife', define });
 }

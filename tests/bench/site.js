@@ -20,8 +20,9 @@ for (const { rate, tokens } of LANES) {
   await visit(page, `#/feel?lane=${rate},200&lane=${rate},400&tokens=${tokens}`);
   for (const record of await recordsOf(page, 2, () => button(page, 'Start').click())) {
     const { decode_tps, normalized_tps, visible_tps } = record;
-    const error = Math.max(...[decode_tps, normalized_tps, visible_tps].map((measured) => Math.abs(measured / rate - 1)));
-    rows.push({ set: rate, decode_tps, normalized_tps, visible_tps, 'worst, %': +(error * 100).toFixed(2), met: error <= TOLERANCE });
+    const rates = { decode_tps, normalized_tps, visible_tps };
+    const error = Math.max(...Object.values(rates).map((measured) => Math.abs(measured / rate - 1)));
+    rows.push({ set: rate, ...rates, 'worst, %': +(error * 100).toFixed(2), met: error <= TOLERANCE });
   }
 }
 console.log(`Lanes, two at a time. Target: within ${TOLERANCE * 100}% of the rate that was set.`);
@@ -33,7 +34,7 @@ const file = logFile('large.jsonl', copies(await ask(page), 10_000, 100));
 await visit(page, '#/log');
 const opening = performance.now();
 await openLogs(page, file);
-console.log(`Log of 10,000 records, ${(file.buffer.length / 1e6).toFixed(0)} MB. From the action to the next painted frame:`);
+console.log(`Log of 10,000 records, ${(file.buffer.length / 1e6).toFixed(0)} MB. From action to painted frame:`);
 const times = { 'open (with the hand-over of the file)': Math.round(performance.now() - opening) };
 for (const [name, control, value] of [
   ['sort', button(page, 'First visible')],
@@ -52,7 +53,8 @@ for (const [name, control, value] of [
 console.table(Object.entries(times).map(([action, ms]) => ({ action, ms })));
 
 const kilobytes = (path) => +(gzipSync(readFileSync(join(ROOT, 'dist', path))).length / 1000).toFixed(1);
-console.table(['site/site.js', 'site/lane.js', 'npm/overlay.js'].map((path) => ({ path, 'gzip, kB': kilobytes(path) })));
+const scripts = ['site/site.js', 'site/lane.js', 'npm/overlay.js'];
+console.table(scripts.map((path) => ({ path, 'gzip, kB': kilobytes(path) })));
 
 server.close();
 await browser.close();

@@ -27,7 +27,8 @@ const chat = (page, script) =>
 test('one script tag measures a page with a strict policy, live, and saves the log', async () => {
   const app = server.route((_, response) => response.end('client = fetch.bind(window)'));
   const html = `${OVERLAY}<script src="${app}"></script><main></main>`;
-  const page = await openSite(browser, server.page(html, { kit: false, headers: { 'content-security-policy': STRICT } }));
+  const headers = { 'content-security-policy': STRICT };
+  const page = await openSite(browser, server.page(html, { kit: false, headers }));
   assert.ok(await button(page, 'JSONL').isDisabled());
   assert.equal(await page.locator('streamgauge-overlay').evaluate((host) => getComputedStyle(host).position), 'fixed');
 

@@ -64,7 +64,8 @@ describe('the chat with the simulated model, and no tokenizer', () => {
       await visit(page, `#/chat?delay=0&rate=${rate}&tokens=40&reasoning=10&page=${slow}`);
       const record = await ask(page);
       assert.ok(kinds(record).includes(kind), `${slow}: ${kinds(record)}`);
-      assert.ok(record.first_reasoning_ms <= record.first_answer_ms && record.first_answer_ms <= record.first_visible_ms);
+      assert.ok(record.first_reasoning_ms <= record.first_answer_ms);
+      assert.ok(record.first_answer_ms <= record.first_visible_ms);
       assert.match(await page.locator('.reasoning p').last().textContent(), /^Let me think/);
     }
   });
@@ -147,6 +148,16 @@ describe('the chat with an upstream', () => {
 });
 
 describe('the static site', () => {
+  test('answers while its tokenizer is still on the way', async () => {
+    const page = await browser.newPage();
+    await page.route('**/streamgauge-tokenizer.js', () => {});
+    await page.goto(`${server.origin}/dist/site/index.html#/chat?${QUICK}`, { waitUntil: 'commit' });
+    await button(page, 'How fast is fast enough?').click();
+    await page.locator('.answer table').waitFor();
+    await page.locator('.headline strong', { hasText: /\d/ }).waitFor();
+    await page.close();
+  });
+
   for (const [where, url] of [
     ['a sub-path', () => `${server.origin}/dist/site/index.html`],
     ['a file', () => pathToFileURL(join(ROOT, 'dist/site/index.html'))],

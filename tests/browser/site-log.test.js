@@ -88,7 +88,8 @@ test("a file's text stays text, and its wild numbers break nothing", async () =>
   const said = { evidence: HOSTILE, advice: `\`${HOSTILE}\`` };
   const findings = [{ kind: HOSTILE, where: HOSTILE, basis: 'inferred', cost_ms: -1, ...said }];
   const timeline = { arrival: [[1e308, 4e9], [-5, 0]], visible: [] };
-  const wild = { model: HOSTILE, endpoint: HOSTILE, error: HOSTILE, labels: { [HOSTILE]: HOSTILE }, findings, timeline };
+  const labels = { [HOSTILE]: HOSTILE };
+  const wild = { model: HOSTILE, endpoint: HOSTILE, error: HOSTILE, labels, findings, timeline };
   await openLogs(page, logFile(`${HOSTILE}.jsonl`, copies(record, 2, 1, wild)));
   for (const view of ['Compare', 'Distributions', 'Requests']) {
     await show(view);

@@ -14,7 +14,7 @@ export const copies = (record, count, first, extra) =>
 export const logFile = (name, content) => ({
   name,
   mimeType: 'text/plain',
-  buffer: Buffer.from(typeof content === 'string' ? content : content.map((one) => `${JSON.stringify(one)}\n`).join('')),
+  buffer: Buffer.from(typeof content === 'string' ? content : content.map((one) => JSON.stringify(one)).join('\n')),
 });
 
 export async function openLogs(page, ...files) {

@@ -119,7 +119,8 @@ impl Script {
 
     fn call_tool(&mut self, wait_ms: f64) {
         let function = json!({ "name": "search_manual", "arguments": "{}" });
-        self.delta(json!({ "tool_calls": [{ "index": 0, "id": "call_1", "type": "function", "function": function }] }));
+        let call = json!({ "index": 0, "id": "call_1", "type": "function", "function": function });
+        self.delta(json!({ "tool_calls": [call] }));
         self.gap_ms = wait_ms;
     }
 

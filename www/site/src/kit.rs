@@ -1,6 +1,6 @@
 //! The gauge, as signals. This is all that the site does to be measured.
 
-use crate::browser::download;
+use crate::browser::{download, sleep};
 use crate::route;
 use crate::tokenizer::Tokenizer;
 use leptos::prelude::*;
@@ -13,16 +13,23 @@ use streamgauge::{About, ExportFormat, Gauge, GaugeRecord, Options, RequestFacts
 /// The label that ties a record to the part of the page that waits for it. A fetch carries it in its query.
 pub const TICKET: &str = "ticket";
 const MAX_RECORDS: usize = 1000;
+/// Redrawing the figures on every frame would slow the frames that are being measured.
+const REFRESH_MS: f64 = 80.0;
+
+/// Gets a request's figures, and whether they are final.
+type Listener = Rc<dyn Fn(&GaugeRecord, bool)>;
 
 struct Follower {
     labels: Labels,
-    listener: Rc<dyn Fn(&GaugeRecord, bool)>,
+    listener: Listener,
 }
 
 #[derive(Default)]
 struct Followers {
     issued: u32,
     by_ticket: BTreeMap<String, Follower>,
+    /// The latest figures that no listener has had yet, by record id.
+    untold: BTreeMap<String, GaugeRecord>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +60,7 @@ impl Kit {
 
         let (records, ready) = (RwSignal::new(Vec::new()), RwSignal::new(false));
         let kit = Self { records, ready, followers, gauge: StoredValue::new_local(gauge.clone()) };
-        gauge.on_progress(move |so_far| kit.tell(so_far, false)).detach();
+        gauge.on_progress(move |so_far| kit.tell_soon(so_far)).detach();
         gauge.on_record(move |record| kit.keep(record)).detach();
         spawn_local(async move {
             gauge.ready().await;
@@ -67,7 +74,7 @@ impl Kit {
         self.gauge.get_value()
     }
 
-    /// Returns the labels to give one request. The listener gets its figures, and whether they are final.
+    /// Returns the labels to give one request. The listener hears of that request alone.
     pub fn follow(self, labels: &[(&str, &str)], listener: impl Fn(&GaugeRecord, bool) + 'static) -> Labels {
         let mut followers = self.followers.write_value();
         followers.issued += 1;
@@ -95,6 +102,18 @@ impl Kit {
         self.tell(record, true);
         self.followers
             .update_value(|all| drop(record.labels.get(TICKET).map(|ticket| all.by_ticket.remove(ticket))));
+    }
+
+    fn tell_soon(self, so_far: &GaugeRecord) {
+        let mut followers = self.followers.write_value();
+        if followers.untold.is_empty() {
+            spawn_local(async move {
+                sleep(REFRESH_MS).await;
+                let untold = std::mem::take(&mut self.followers.write_value().untold);
+                untold.values().for_each(|so_far| self.tell(so_far, false));
+            });
+        }
+        followers.untold.insert(so_far.id.clone(), so_far.clone());
     }
 
     fn tell(self, record: &GaugeRecord, is_final: bool) {

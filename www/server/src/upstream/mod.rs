@@ -67,7 +67,7 @@ impl Upstream {
         self.endpoint.to_string().split('?').next().unwrap_or_default().to_owned()
     }
 
-    /// `max_tokens` of zero sets no limit. None of the browser's headers go on, and none of the upstream's come back.
+    /// `max_tokens` of zero sets no limit. No header crosses the relay, in either direction.
     pub async fn ask(&self, body: Value, max_tokens: u32, clock: Clock) -> Result<Source, Failure> {
         let mut request = Request::new(Body::from(self.complete(body, max_tokens).to_string()));
         *request.method_mut() = axum::http::Method::POST;

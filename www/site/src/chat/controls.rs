@@ -73,7 +73,9 @@ pub fn Controls() -> impl IntoView {
                     {source}
                     {move || simulated.get().then(|| behaviour(setup))}
                 </fieldset>
-                <div class="arrived">{paths}<p class="quiet">{move || path(setup.get().settings.buffer).1}</p></div>
+                <div class="arrived">
+                    {paths}<p class="quiet">{move || path(setup.get().settings.buffer).1}</p>
+                </div>
                 <div class="visible">{pages}<p class="quiet">{move || setup.get().page.explain()}</p></div>
             </div>
         </details>

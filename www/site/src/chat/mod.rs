@@ -82,8 +82,12 @@ fn Clocks() -> impl IntoView {
     view! {
         <ol class="clocks">
             <li class="sent"><b>"Sent"</b>"The backend writes a token. A server’s dashboard stops here."</li>
-            <li class="arrived"><b>"Arrived"</b>"Its bytes reach the browser, after every proxy and compressor."</li>
-            <li class="visible"><b>"Visible"</b>"The page paints it. This is the only clock that a reader has."</li>
+            <li class="arrived">
+                <b>"Arrived"</b>"Its bytes reach the browser, after every proxy and compressor."
+            </li>
+            <li class="visible">
+                <b>"Visible"</b>"The page paints it. This is the only clock that a reader has."
+            </li>
         </ol>
         <p class="quiet">"Ask something, and all three are charted here as the answer streams."</p>
     }

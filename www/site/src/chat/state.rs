@@ -122,7 +122,8 @@ impl Chat {
         self.turns.update(|turns| turns.push(Turn { prompt: prompt.to_owned(), replies }));
     }
 
-    /// A real model is told its own turns. The simulated one is told none, so equal prompts hash equally in the log.
+    /// A real model is told its own turns.
+    /// The simulated one is told none, so equal prompts hash equally in the log.
     fn history(self, real: bool) -> Vec<Value> {
         let exchange = |turn: &Turn| {
             let reply = turn.replies.first().filter(|reply| real && reply.is_real())?;

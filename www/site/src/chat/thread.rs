@@ -128,7 +128,8 @@ fn moral(pair: [Reply; 2]) -> String {
     };
     let when = if buffered_ms < direct_ms { "sooner" } else { "later" };
     format!(
-        "The server sent both alike. Through the buffer, text appeared {} {when} and came in {} instead of {direct_updates}.",
+        "The server sent both alike. Through the buffer, text appeared {} {when} \
+         and came in {} instead of {direct_updates}.",
         format::duration((buffered_ms - direct_ms).abs()),
         format::counted(buffered_updates, "step"),
     )

@@ -30,8 +30,9 @@ pub fn Bands() -> impl IntoView {
             <h2>"How a rate feels"</h2>
             <ol class="bands">{BANDS.map(item)}</ol>
             <p class="quiet">
-                "In tokens a second, as a rule of thumb. Reading at 250 words a minute, with 1.3 tokens to a word, "
-                "takes 5.4. Past 100, more speed matters only to agents and batches, which wait for the whole answer."
+                "In tokens a second, as a rule of thumb. Reading at 250 words a minute, "
+                "with 1.3 tokens to a word, takes 5.4. Past 100, more speed matters only "
+                "to agents and batches, which wait for the whole answer."
             </p>
         </section>
     }

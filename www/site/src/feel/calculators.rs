@@ -54,14 +54,16 @@ pub fn Ceiling(race: Callback<Vec<Lane>>) -> impl IntoView {
             {dial("Memory bandwidth", "GB/s", BANDWIDTHS, bandwidth)}
             {dial("Active weights", "GB", WEIGHTS, weights)}
             <p class="quiet">
-                "For a mixture of experts, count only the active ones. A model that spills out of GPU memory runs far slower."
+                "For a mixture of experts, count only the active ones. "
+                "A model that spills out of GPU memory runs far slower."
             </p>
             <button class="small" on:click=move |_| race.run([REACHED.0, REACHED.1, 1.0].map(lane).into())>
                 "Race these rates"
             </button>
             <output>
                 <strong>{move || share(1.0)}</strong>
-                " tokens/s at most. Real runs reach "{move || share(REACHED.0)}" to "{move || share(REACHED.1)}"."
+                " tokens/s at most. "
+                "Real runs reach "{move || share(REACHED.0)}" to "{move || share(REACHED.1)}"."
             </output>
         </section>
     }

@@ -38,16 +38,21 @@ pub fn card(
         }
         .into_any(),
     };
-    let removable = move || recording.is_none() && setup.with(|setup| setup.lanes.len() > *LANES.start());
+    let fixed = move || recording.is_some() || setup.with(|setup| setup.lanes.len() <= *LANES.start());
+    let sample = Memo::new(move |_| setup.with(|setup| setup.sample));
     let remove = move |_| setup.update(|setup| _ = setup.lanes.remove(index));
     view! {
         <section class="card lane" aria-label=name.clone()>
             <header data-streamgauge-ignore>
                 {heading}
-                <button class="remove" aria-label=format!("Remove {name}") hidden=move || !removable() on:click=remove>"×"</button>
+                <button class="remove" aria-label=format!("Remove {name}") hidden=fixed on:click=remove>
+                    "×"
+                </button>
             </header>
-            <LaneText runner name=format!("Text of {name}") sample=Memo::new(move |_| setup.with(|setup| setup.sample)) />
-            <div data-streamgauge-ignore>{figures(runner)}{recording.is_none().then(|| settings(index, lane, setup))}</div>
+            <LaneText runner name=format!("Text of {name}") sample />
+            <div data-streamgauge-ignore>
+                {figures(runner)}{recording.is_none().then(|| settings(index, lane, setup))}
+            </div>
         </section>
     }
     .into_any()
@@ -73,20 +78,23 @@ fn figures(runner: Runner) -> AnyView {
                 </tr>
             }
         };
+    let rows = [
+        row("Tokens/s", |track| track.rate, |record| record.decode_tps, format::rate),
+        row("First text", |track| Some(track.span()?.0), |record| record.first_visible_ms, format::duration),
+        row("Last text", |track| Some(track.span()?.1), |record| record.last_visible_ms, format::duration),
+    ];
     view! {
         <table class="lane-figures">
             <thead>
                 <tr>
                     <td></td>
                     <th scope="col">"Set"</th>
-                    <th scope="col">{move || if runner.interrupted.get() { "Until pause" } else { "Measured" }}</th>
+                    <th scope="col">
+                        {move || if runner.interrupted.get() { "Until pause" } else { "Measured" }}
+                    </th>
                 </tr>
             </thead>
-            <tbody>
-                {row("Tokens/s", |track| track.rate, |record| record.decode_tps, format::rate)}
-                {row("First text", |track| Some(track.span()?.0), |record| record.first_visible_ms, format::duration)}
-                {row("Last text", |track| Some(track.span()?.1), |record| record.last_visible_ms, format::duration)}
-            </tbody>
+            <tbody>{rows}</tbody>
         </table>
     }
     .into_any()

@@ -1,6 +1,6 @@
 //! `<streamgauge-lane>`, for other people's pages. It installs no gauge, since their fetch is not ours to hook.
 
-use super::lane::LaneText;
+use super::lane::{LaneText, PlayButton};
 use super::race::Race;
 use super::sample::Sample;
 use super::setup::{Setup, TOKENS};
@@ -57,7 +57,7 @@ fn embedded(host: &HtmlElement, tokenizer: Tokenizer) -> Result<AnyView, String>
     let view = view! {
         <header>
             <p><strong>{lane.rate}</strong>" tokens/s"{delay}</p>
-            <button class="primary" disabled=move || !race.is_loaded() on:click=move |_| race.toggle()>{move || race.action()}</button>
+            <PlayButton race />
         </header>
         {move || tokens.get().and_then(Result::err).map(problem)}
         <LaneText runner=race.runners[0] name=format!("Text at {} tokens a second", lane.rate) sample />

@@ -1,6 +1,6 @@
-//! A lane's text, with the reader's marker and a bar of both.
+//! What the site and the embedded element share: a lane's text with the reader's marker, and its button.
 
-use super::race::Runner;
+use super::race::{Race, Runner, State};
 use super::sample::Sample;
 use crate::format::{duration, percent};
 use leptos::html::Div;
@@ -27,17 +27,16 @@ pub fn LaneText(runner: Runner, name: String, #[prop(into)] sample: Signal<Sampl
     let reading = Memo::new(move |_| runner.read.get().ceil() as usize);
     let marker = move || {
         let (left, top, width) = place(runner, reading.get(), &text.get_value(), &page.get()?.into())?;
-        let pixels = |value: f64| format!("{value}px");
-        Some(
-            view! { <span class="marker" style:left=pixels(left) style:top=pixels(top) style:width=pixels(width)></span> },
-        )
+        let [left, top, width] = [left, top, width].map(|value| format!("{value}px"));
+        Some(view! { <span class="marker" style:left=left style:top=top style:width=width></span> })
     };
     let share = move |tokens: usize| {
         percent(tokens as f64 / runner.track.with(|track| track.tokens.len().max(1)) as f64)
     };
     let waited = Memo::new(move |_| duration((runner.waited_ms.get() / 100.0).round() * 100.0));
+    let is_code = move || sample.get() == Sample::Code;
     view! {
-        <div class="lane-text" class:code=move || sample.get() == Sample::Code tabindex="0" role="group" aria-label=name>
+        <div class="lane-text" class:code=is_code tabindex="0" role="group" aria-label=name>
             <div node_ref=page lang=move || sample.get().language()>
                 <span data-streamgauge-ignore>{marker}</span>
             </div>
@@ -71,4 +70,17 @@ fn place(
     range.set_start(text, start).and(range.set_end(text, end)).ok()?;
     let (token, page) = (range.get_client_rects()?.get(0)?, page.get_bounding_client_rect());
     Some((token.left() - page.left(), token.bottom() - page.top(), token.width()))
+}
+
+#[component]
+pub fn PlayButton(race: Race) -> impl IntoView {
+    let action = move || match race.state.get() {
+        State::Ready => "Start",
+        State::Running => "Pause",
+        State::Paused => "Resume",
+        State::Finished => "Run again",
+    };
+    let empty = move || !race.is_loaded();
+    view! { <button class="primary" disabled=empty on:click=move |_| race.toggle()>{action}</button> }
+        .into_any()
 }

@@ -101,7 +101,10 @@ pub fn FeelView(query: String) -> impl IntoView {
         <div class="intro" data-streamgauge-ignore>
             <div>
                 <h1>"What does 30 tokens a second feel like?"</h1>
-                <p>"Real o200k tokens, side by side. The "<b class="reading">"marker"</b>" moves at reading speed."</p>
+                <p>
+                    "Real o200k tokens, side by side. "
+                    "The "<b class="reading">"marker"</b>" moves at reading speed."
+                </p>
             </div>
         </div>
         {bad_address}

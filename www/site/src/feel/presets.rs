@@ -22,7 +22,8 @@ pub const PRESETS: [Preset; 6] = [
             Lane::new(30.0, 300.0),
             Lane::new(100.0, 300.0),
         ],
-        tokens: 100,
+        // The first paragraph of the prose.
+        tokens: 89,
     },
     Preset {
         title: "Late start",
@@ -50,7 +51,8 @@ pub const PRESETS: [Preset; 6] = [
     },
     Preset {
         title: "Custom silicon",
-        lesson: "Makers’ own claims for GPT-OSS 120B in October 2026: Groq 500 tokens a second, Cerebras about 3,000.",
+        lesson: "Makers’ own claims for GPT-OSS 120B in October 2026: \
+                 Groq 500 tokens a second, Cerebras about 3,000.",
         lanes: &[Lane::new(100.0, 300.0), Lane::new(500.0, 300.0), Lane::new(3000.0, 300.0)],
         tokens: 2000,
     },

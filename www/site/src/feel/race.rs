@@ -68,16 +68,6 @@ impl Race {
         self.runners[0].track.with(|track| !track.tokens.is_empty())
     }
 
-    /// What `toggle` would do.
-    pub fn action(self) -> &'static str {
-        match self.state.get() {
-            State::Ready => "Start",
-            State::Running => "Pause",
-            State::Paused => "Resume",
-            State::Finished => "Run again",
-        }
-    }
-
     pub fn toggle(self) {
         match self.state.get_untracked() {
             State::Running => self.halt(State::Paused),

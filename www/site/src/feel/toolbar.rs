@@ -1,6 +1,7 @@
 //! The controls of the whole race, by pointer and by key.
 
 use super::calculators::LENGTHS;
+use super::lane::PlayButton;
 use super::presets::{PRESETS, Preset};
 use super::sample::Sample;
 use super::setup::LANES;
@@ -29,13 +30,14 @@ pub(super) fn Toolbar(feel: Feel, loading: Signal<bool>) -> impl IntoView {
     });
     let preset = |(index, preset): (usize, &'static Preset)| {
         let pressed = move || (chosen.get() == Some(index)).to_string();
-        view! { <button class="chip" aria-pressed=pressed on:click=move |_| choose(feel, preset)>{preset.title}</button> }
+        let click = move |_| choose(feel, preset);
+        view! { <button class="chip" aria-pressed=pressed on:click=click>{preset.title}</button> }
     };
     let replaying = Memo::new(move |_| setup.with(|setup| setup.replay.is_some()));
     let lesson = move || match chosen.get() {
         _ if loading.get() => "Loading the o200k tokenizer…",
         _ if replaying.get() => {
-            "A real request’s timing, with stand-in text, against a constant rate from its first text to its last."
+            "A real request’s timing, with stand-in text, against a constant rate over the same span."
         }
         Some(index) => PRESETS[index].lesson,
         None => "Your own race. Its settings are in the address, ready to share.",
@@ -52,10 +54,12 @@ pub(super) fn Toolbar(feel: Feel, loading: Signal<bool>) -> impl IntoView {
     let stopwatch = Memo::new(move |_| format!("{:.1} s", race.elapsed.get() / 1000.0));
     view! {
         <div class="card toolbar" data-streamgauge-ignore>
-            <div class="presets" role="group" aria-label="Presets">{PRESETS.iter().enumerate().map(preset).collect_view()}</div>
+            <div class="presets" role="group" aria-label="Presets">
+                {PRESETS.iter().enumerate().map(preset).collect_view()}
+            </div>
             <p class="lesson" role="status">{lesson}</p>
             <div class="transport">
-                <button class="primary" disabled=move || !race.is_loaded() on:click=move |_| race.toggle()>{move || race.action()}</button>
+                <PlayButton race />
                 <button disabled=move || !race.is_loaded() on:click=move |_| race.restart()>"Restart"</button>
                 <span class="stopwatch" role="timer">{stopwatch}</span>
             </div>
@@ -68,7 +72,11 @@ pub(super) fn Toolbar(feel: Feel, loading: Signal<bool>) -> impl IntoView {
                 </div>
                 <button hidden=full on:click=add>"Add a lane"</button>
             </div>
-            <p class="keys quiet"><kbd>"Space"</kbd>" start or pause "<kbd>"R"</kbd>" restart "<kbd>"1"</kbd>"–"<kbd>"6"</kbd>" presets"</p>
+            <p class="keys quiet">
+                <kbd>"Space"</kbd>" start or pause "
+                <kbd>"R"</kbd>" restart "
+                <kbd>"1"</kbd>"–"<kbd>"6"</kbd>" presets"
+            </p>
         </div>
     }
     .into_any()

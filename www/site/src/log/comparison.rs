@@ -21,14 +21,12 @@ pub fn Compare(selection: Selection) -> impl IntoView {
         values.sort_by_key(|value| (!is_baseline(value), value == MISSING));
         values
     });
-    let body = move || {
-        match values.get() {
+    let body = move || match values.get() {
         values if values.len() < 2 => {
-            view! { <p class="notice">"These requests are all in one group. Group them by something else, or open a second log."</p> }
-                .into_any()
+            let advice = "These requests are one group. Group them by something else, or open a second log.";
+            view! { <p class="notice">{advice}</p> }.into_any()
         }
         values => pair(selection, values),
-    }
     };
     view! {
         <section class="card" aria-label="Comparison">
@@ -67,6 +65,8 @@ fn table(comparison: &Comparison) -> AnyView {
     let size = |side: &Side| {
         format!("{}, {} failed", counted(side.requests, "request"), count(side.failures as f64))
     };
+    let titles = ["A", "B", "B ÷ A", "95% interval", "n"];
+    let sizes = format!("A: {}. B: {}.", size(&comparison.a), size(&comparison.b));
     view! {
         {caveats}
         <div class="scroller" tabindex="0" role="group" aria-label="Medians">
@@ -74,14 +74,14 @@ fn table(comparison: &Comparison) -> AnyView {
                 <thead>
                     <tr>
                         <th scope="col">"Median"</th>
-                        {["A", "B", "B ÷ A", "95% interval", "n"].map(|title| view! { <th scope="col" class="number">{title}</th> })}
+                        {titles.map(|title| view! { <th scope="col" class="number">{title}</th> })}
                         <th scope="col">"B against A"</th>
                     </tr>
                 </thead>
                 <tbody>{METRICS.map(|metric| row(comparison, metric))}</tbody>
             </table>
         </div>
-        <p class="quiet">{format!("A: {}. B: {}. A change is unclear while its interval includes 1.", size(&comparison.a), size(&comparison.b))}</p>
+        <p class="quiet">{sizes}" A change is unclear if its interval includes 1, or it has none."</p>
     }
     .into_any()
 }

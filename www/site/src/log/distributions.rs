@@ -82,7 +82,8 @@ fn spread(group: &Group, metric: Shown, end: f64) -> AnyView {
 
 fn figures(known: &Distribution, metric: Shown, end: f64) -> AnyView {
     let span = |class: &'static str, from: f64, to: f64| {
-        view! { <span class=class style:left=percent(from / end) style:width=percent((to - from) / end)></span> }
+        let (left, width) = (percent(from / end), percent((to - from) / end));
+        view! { <span class=class style:left=left style:width=width></span> }
     };
     let Distribution { min, p50, p90, p95, p99, max, .. } = *known;
     let values = [("min", min), ("p50", p50), ("p90", p90), ("p95", p95), ("p99", p99), ("max", max)].map(

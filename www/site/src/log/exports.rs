@@ -32,9 +32,16 @@ pub fn Exports(selection: Selection) -> impl IntoView {
             Ok(text) => download(&format!("streamgauge.{extension}"), &text),
             Err(why) => files.problems.set(vec![format!("Cannot export {title}: {why}")]),
         };
-        view! { <button class="small" disabled=move || selection.rows.with(Vec::is_empty) on:click=save>{title}</button> }
+        let nothing = move || selection.rows.with(Vec::is_empty);
+        view! { <button class="small" disabled=nothing on:click=save>{title}</button> }
     };
-    view! { <div class="exports" role="group" aria-label="Export"><span class="quiet">"Export"</span>{EXPORTS.map(button)}</div> }.into_any()
+    view! {
+        <div class="exports" role="group" aria-label="Export">
+            <span class="quiet">"Export"</span>
+            {EXPORTS.map(button)}
+        </div>
+    }
+    .into_any()
 }
 
 fn jsonl(selection: Selection, files: Files) -> Result<String, String> {

@@ -29,6 +29,7 @@ pub fn LogView() -> impl IntoView {
         // Otherwise choosing the same file again fires nothing.
         input.set_value("");
     };
+    let reading = || view! { <p class="notice" role="status">"Reading…"</p> };
     let is_empty = Memo::new(move |_| selection.all().with(Vec::is_empty));
     let body = move || match (kit.ready.get(), is_empty.get()) {
         (_, false) => view! { <Records selection /> }.into_any(),
@@ -40,15 +41,17 @@ pub fn LogView() -> impl IntoView {
             <div class="intro">
                 <div>
                     <h1>"From requests to a decision"</h1>
-                    <p>"What this browser measured, or any JSONL or CSV log dropped on the page. Files are not uploaded."</p>
+                    <p>"This browser’s records, or a JSONL or CSV log dropped here. Nothing is uploaded."</p>
                 </div>
                 <div class="sources">
                     <Sources />
-                    <label class="button">"Open log files"<input class="unseen" type="file" multiple on:change=open /></label>
+                    <label class="button">
+                        "Open log files"<input class="unseen" type="file" multiple on:change=open />
+                    </label>
                 </div>
             </div>
             {move || files.problems.get().into_iter().map(problem).collect_view()}
-            {move || (files.reading.get() > 0).then(|| view! { <p class="notice" role="status">"Reading…"</p> })}
+            {move || (files.reading.get() > 0).then(reading)}
             {body}
         </div>
     }
@@ -101,7 +104,9 @@ fn Sources() -> impl IntoView {
     view! {
         {switch}
         <button hidden=move || !files.shown.get() on:click=move |_| files.close()>"Close files"</button>
-        <button hidden=move || files.shown.get() || kit.records.with(Vec::is_empty) on:click=clear>"Clear log"</button>
+        <button hidden=move || files.shown.get() || kit.records.with(Vec::is_empty) on:click=clear>
+            "Clear log"
+        </button>
     }
     .into_any()
 }
@@ -112,18 +117,20 @@ fn Records(selection: Selection) -> impl IntoView {
     let tabs = ["Requests", "Distributions", "Compare"].map(String::from).into();
     let none_pass = Memo::new(move |_| selection.rows.with(Vec::is_empty));
     let total = move || count(selection.all().with(Vec::len) as f64);
-    let body = move || {
-        match (none_pass.get(), tab.get()) {
-        (true, _) => view! { <p class="card empty" role="status">"None of the "{total}" requests matches the filter."</p> }.into_any(),
+    let body = move || match (none_pass.get(), tab.get()) {
+        (true, _) => view! {
+            <p class="card empty" role="status">"None of the "{total}" requests matches the filter."</p>
+        }
+        .into_any(),
         (_, 0) => view! { <table::Requests selection /> }.into_any(),
         (_, 1) => view! { <distributions::Distributions selection /> }.into_any(),
         _ => view! { <comparison::Compare selection /> }.into_any(),
-    }
     };
     view! {
         <div class="card tools">
             {choices("Show", tabs, tab.into(), Callback::new(move |to| tab.set(to)))}
-            <input type="search" aria-label="Filter" placeholder="Filter: model, verdict, finding or label=value" bind:value=selection.filter />
+            <input type="search" aria-label="Filter" bind:value=selection.filter
+                placeholder="Filter: model, verdict, finding or label=value" />
             <exports::Exports selection />
         </div>
         {body}

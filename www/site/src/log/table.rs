@@ -86,19 +86,23 @@ pub fn Requests(selection: Selection) -> impl IntoView {
             [page.get() * PAGE_ROWS + 1, last(), total()].map(|number| count(number as f64));
         format!("{first}–{last} of {total}")
     };
+    let back = move |_| page.update(|page| *page -= 1);
+    let forward = move |_| page.update(|page| *page += 1);
     view! {
         <div class="requests">
             <section class="card" aria-label="Requests">
                 <div class="scroller">
                     <table class="data">
-                        <thead><tr>{(0..COLUMNS.len()).map(|column| heading(column, order)).collect_view()}</tr></thead>
+                        <thead>
+                            <tr>{(0..COLUMNS.len()).map(|column| heading(column, order)).collect_view()}</tr>
+                        </thead>
                         <tbody>{rows}</tbody>
                     </table>
                 </div>
                 <div class="pager">
                     <span class="quiet" role="status">{range}</span>
-                    <button class="small" disabled=move || page.get() == 0 on:click=move |_| page.update(|page| *page -= 1)>"Previous"</button>
-                    <button class="small" disabled=move || last() == total() on:click=move |_| page.update(|page| *page += 1)>"Next"</button>
+                    <button class="small" disabled=move || page.get() == 0 on:click=back>"Previous"</button>
+                    <button class="small" disabled=move || last() == total() on:click=forward>"Next"</button>
                 </div>
             </section>
             {move || record.get().map(detail)}
@@ -119,7 +123,10 @@ fn heading(column: usize, order: RwSignal<Order>) -> AnyView {
         })
     };
     let is_number = matches!(cell, Cell::Number(..));
-    view! { <th scope="col" class:number=is_number aria-sort=direction><button on:click=sort>{title}</button></th> }.into_any()
+    view! {
+        <th scope="col" class:number=is_number aria-sort=direction><button on:click=sort>{title}</button></th>
+    }
+    .into_any()
 }
 
 fn row(

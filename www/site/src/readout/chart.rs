@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use std::fmt::Write;
 use streamgauge::record::Point;
 
-/// The side of the square that the lines are drawn in. CSS stretches it, and the labels stay unstretched outside.
+/// The side of the square that the lines are drawn in. CSS stretches it, so the labels lie outside it.
 const SIDE: f64 = 1000.0;
 
 pub fn chart(measurement: &Measurement) -> AnyView {

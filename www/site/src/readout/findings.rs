@@ -25,7 +25,7 @@ pub fn findings(record: Option<&GaugeRecord>) -> AnyView {
         return view! { <p class="quiet">"Judged once the answer is complete."</p> }.into_any();
     };
     let error = record.error.clone().map(|error| view! { <p class="notice bad">{error}</p> });
-    let nothing = record.findings.is_empty().then(|| match record.delivery {
+    let nothing = record.findings.is_empty().then_some(match record.delivery {
         Delivery::Smooth => "Nothing held the text back: it arrived as it was made.",
         _ => "None. This stream says too little about its path to judge it.",
     });
@@ -47,7 +47,10 @@ fn finding(finding: &Finding) -> AnyView {
     let cost = finding.cost_ms.map(|ms| format!(", cost {}", duration(ms))).unwrap_or_default();
     view! {
         <article class=format!("finding {clock}")>
-            <h4><code>{finding.kind.clone()}</code>" "<span>{format!("in the {}, {basis}{cost}", finding.place)}</span></h4>
+            <h4>
+                <code>{finding.kind.clone()}</code>" "
+                <span>{format!("in the {}, {basis}{cost}", finding.place)}</span>
+            </h4>
             <p>{with_code(&finding.evidence)}</p>
             <p><b>"Fix: "</b>{with_code(&finding.advice)}</p>
         </article>
