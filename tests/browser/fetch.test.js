@@ -263,12 +263,12 @@ for (const engine of ENGINES) {
       assert.deepEqual(result, [true, 5, true]);
     });
 
-    for (const wrapper of ['sentry', 'openTelemetry']) {
+    for (const wrapper of ['sentry', 'open-telemetry']) {
       it(`works over and under ${wrapper}, which survives uninstalling`, async () => {
-        const body = `<script src="${await context.server.bundle('wrappers.js')}"></script>`;
-        const scenario = async ({ url, wrapper, over }) => {
+        const body = `<script src="${await context.server.bundle(`${wrapper}.js`)}"></script>`;
+        const scenario = async ({ url, over }) => {
           if (!over) await start();
-          const seen = wrappers[wrapper]();
+          const seen = startWrapper();
           if (over) await start();
           await chat(url);
           const [{ outcome }] = await logged();
@@ -278,7 +278,7 @@ for (const engine of ENGINES) {
           return [outcome, gauge.records().length, seen.length, text, escaped];
         };
         for (const over of [true, false]) {
-          const result = await context.run(scenario, { url: serve(SHORT), wrapper, over }, { body });
+          const result = await context.run(scenario, { url: serve(SHORT), over }, { body });
           assert.deepEqual(result, ['complete', 1, 2, BODY, []]);
         }
       });

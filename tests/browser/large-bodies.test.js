@@ -3,22 +3,12 @@ import { describe, it } from 'node:test';
 import { bothWays } from '../support/both-ways.js';
 import { ENGINES } from '../support/browser.js';
 import { CHAT_ENDING, chatEvent } from '../support/streams.js';
-import { assertFields, useBrowser } from '../support/suite.js';
+import { NOTE_MEMORY, assertFields, useBrowser } from '../support/suite.js';
 
 const MB = 1e6;
 const EVENT = chatEvent({ reasoning: 'thought '.repeat(1000) });
 const repeated = (data, bytes) => Array(Math.ceil(bytes / data.length)).fill([0, data]);
 const lengthOf = (steps) => steps.reduce((sum, [, data]) => sum + data.length, 0);
-
-// The engine's memory never shrinks, so its size afterwards is its peak.
-const NOTE_MEMORY = `<script>
-  const instantiate = WebAssembly.instantiate;
-  WebAssembly.instantiate = async (...args) => {
-    const made = await instantiate(...args);
-    window.engineMemory = made.instance.exports.memory;
-    return made;
-  };
-</script>`;
 
 async function countBytes(url) {
   const reader = (await fetch(url, ASK)).body.getReader();

@@ -5,6 +5,16 @@ import { startServer } from './server.js';
 
 export const APP = '<script src="/pages/app.js"></script>';
 
+/** Sets `window.engineMemory`. Wasm memory never shrinks, so its size afterwards is its peak. */
+export const NOTE_MEMORY = `<script>
+  const instantiate = WebAssembly.instantiate;
+  WebAssembly.instantiate = async (...args) => {
+    const made = await instantiate(...args);
+    window.engineMemory = made.instance.exports.memory;
+    return made;
+  };
+</script>`;
+
 /**
  * A server and a browser for the enclosing suite. `run` evaluates a function on a fresh page that has
  * the kit's script and pages/app.js.

@@ -72,7 +72,7 @@ const PROGRAMS = {
   },
 };
 
-async function freePort() {
+export async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();

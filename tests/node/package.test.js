@@ -1,0 +1,64 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { ROOT } from '../support/server.js';
+
+const CONTRACT = join(ROOT, '../shared/contract.d.ts');
+const TARBALL = join(ROOT, 'dist/streamgauge.tgz');
+
+function assertPasses(tool, args) {
+  const { status, stdout, stderr } = spawnSync(join(ROOT, 'tests/node_modules/.bin', tool), args, { encoding: 'utf8' });
+  assert.equal(status, 0, stdout + stderr);
+}
+
+test('publint passes the package', () => assertPasses('publint', ['run', TARBALL, '--strict']));
+
+test('its types resolve wherever it can be imported', () => assertPasses('attw', [TARBALL, '--profile', 'esm-only']));
+
+test('its types agree with the contract', { skip: !existsSync(CONTRACT) && 'there is no ../shared/contract.d.ts' }, (context) => {
+  const folder = mkdtempSync(join(tmpdir(), 'streamgauge-types-'));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const entries = ['index', 'tokenizer', 'report', 'overlay'];
+  const types = ['Options', 'RequestFacts', 'About', 'Delta', 'Outcome', 'GaugeRecord', 'Cadence', 'Finding', 'Tokenizer', 'Gauge'];
+  writeFileSync(
+    join(folder, 'check.ts'),
+    `import type * as contract from '${CONTRACT.replace('.d.ts', '')}';
+    ${entries.map((entry) => `import type * as ${entry} from '${join(ROOT, 'dist/npm', entry)}';`).join('\n')}
+    declare const shipped: ${entries.map((entry) => `typeof ${entry}`).join(' & ')};
+    const functions: typeof contract = shipped;
+    ${types.map((name) => `const from${name} = (given: contract.${name}): index.${name} => given;`).join('\n')}
+    ${types.map((name) => `const to${name} = (given: index.${name}): contract.${name} => given;`).join('\n')}
+    const group = (given: report.Group): contract.Group => given;
+    const comparison = (given: report.Comparison): contract.Comparison => given;`,
+  );
+  assertPasses('tsc', ['--noEmit', '--strict', '--types', 'node', '--typeRoots', join(ROOT, 'tests/node_modules/@types'), '--skipLibCheck', '--target', 'es2022', '--module', 'preserve', join(folder, 'check.ts')]);
+});
+
+test('the scripts stay within their sizes', () => {
+  for (const [file, most] of [['streamgauge.js', 130_000], ['npm/index.js', 3000]]) {
+    const { length } = gzipSync(readFileSync(join(ROOT, 'dist', file)), { level: 9 });
+    assert.ok(length <= most, `${file} is ${length} bytes of gzip`);
+  }
+});
+
+test('without a DOM the gauge is inert', async () => {
+  const native = globalThis.fetch;
+  const gauge = (await import(join(ROOT, 'dist/npm/index.js'))).install({ persist: true });
+  const stream = new ReadableStream();
+  gauge.begin().end();
+  gauge.task().end();
+  assert.equal(gauge.track(stream), stream);
+  assert.equal(await gauge.wrap(async () => 'passed on')('/'), 'passed on');
+  assert.deepEqual([await gauge.ready, gauge.records(), gauge.export('csv'), globalThis.fetch], [false, [], '', native]);
+});
+
+test('the hooks and the engine number their operations alike', () => {
+  const read = (path) => readFileSync(join(ROOT, 'crate', path), 'utf8');
+  const numbered = [...read('js/ops.js').matchAll(/const (\w+) = (\d+)/g)].map(([, name, number]) => [name.replaceAll('_', ''), Number(number)]);
+  const [, listed] = read('src/browser/engine/op.rs').match(/let all = \[(.*?)\]/s);
+  assert.deepEqual(listed.match(/\w+/g).map((name, number) => [name.toUpperCase(), number]), numbered);
+});
