@@ -1,13 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { minify } from 'terser';
 import { inRoot } from './run.js';
+import { squeeze } from './squeeze.js';
 import { bundle, compile } from './wasm.js';
 
 /** @param {import('./wasm.js').Settings} settings */
 export default async function kit(settings) {
-  compile('streamgauge-engine', settings);
-  await bundle('classic.js', 'streamgauge.js', { format: 'iife' });
-  await bundle('engine.js', 'npm/engine.js');
+  const output = compile('streamgauge-engine', { ...settings, optimize: ['-Oz', '--flatten', '--rereloop', '-Oz', '-Oz'] });
+  const define = { ENGINE: JSON.stringify(await squeeze(readFileSync(join(output, 'glue_bg.wasm')), settings)) };
+  await bundle('classic.js', 'streamgauge.js', { format: 'iife', define });
+  await bundle('engine.js', 'npm/engine.js', { define });
   await bundle('index.js', 'npm/index.js', { external: ['./engine.js'] });
 
   // Every page waits for the loader, and Terser takes 3% more off it than esbuild does.

@@ -1,5 +1,5 @@
 /**
- * The bytes of a `wasm-gzip:` module. Base64 of gzip is a quarter smaller on the wire than gzip of base64.
+ * The bytes of an embedded module. Base64 of gzip is a quarter smaller on the wire than gzip of base64.
  * @param {string} base64
  * @returns {Promise<ArrayBuffer>}
  */

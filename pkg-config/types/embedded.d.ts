@@ -12,3 +12,6 @@ declare module 'wasm-gzip:*' {
   const base64: string;
   export default base64;
 }
+
+/** The engine's module, as `squeeze` in pkg-config/build leaves it. */
+declare const ENGINE: { base64: string; starts: number[] };

@@ -31,7 +31,7 @@ pub enum ExportFormat {
 }
 
 pub(super) fn to_js(value: &impl Serialize) -> JsValue {
-    JSON::parse(&serde_json::to_string(value).unwrap_or_default()).unwrap_or_default()
+    JSON::parse(&crate::json::to_string(value)).unwrap_or_default()
 }
 
 fn invoke(object: &JsValue, method: &str, arguments: &[&JsValue]) -> JsValue {

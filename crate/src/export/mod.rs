@@ -3,11 +3,12 @@
 pub(crate) mod cell;
 pub(crate) mod columns;
 
+use crate::json::{self, Json};
 use columns::{COLUMNS, LABELS, TEXTS};
-use serde_json::{Map, Value};
+use std::collections::BTreeMap;
 
-/// Cells by column. serde_json's own map, because the engine holds its code already.
-type Row = Map<String, Value>;
+/// Cells by column.
+type Row = BTreeMap<String, String>;
 
 /// Turns JSON lines, one record each, into CSV. A line that is no JSON object has no row.
 ///
@@ -22,7 +23,7 @@ type Row = Map<String, Value>;
 pub fn jsonl_to_csv(jsonl: &str) -> String {
     let mut rows = Vec::new();
     for line in jsonl.split('\n') {
-        if let Ok(Value::Object(record)) = serde_json::from_str(line) {
+        if let Some(record) = Json::parse(line).filter(Json::is_object) {
             let mut row = Row::new();
             flatten(&record, "", &mut row);
             rows.push(row);
@@ -37,7 +38,7 @@ pub fn jsonl_to_csv(jsonl: &str) -> String {
     end_line(&mut csv);
     for row in &rows {
         for column in &header {
-            cell::push_quoted(&mut csv, row.get(column).and_then(Value::as_str).unwrap_or(""));
+            cell::push_quoted(&mut csv, row.get(column).map_or("", String::as_str));
             csv.push(',');
         }
         end_line(&mut csv);
@@ -54,7 +55,7 @@ fn header(rows: &[Row]) -> Vec<String> {
     let mut used = Row::new();
     for column in rows.iter().flat_map(Row::keys) {
         if !used.contains_key(column) {
-            used.insert(column.clone(), Value::Null);
+            used.insert(column.clone(), String::new());
         }
     }
     let mut header = Vec::new();
@@ -74,11 +75,11 @@ fn header(rows: &[Row]) -> Vec<String> {
 }
 
 /// `prefix` is empty, or the object's own column name and a dot.
-fn flatten(object: &Map<String, Value>, prefix: &str, row: &mut Row) {
+fn flatten(object: &Json, prefix: &str, row: &mut Row) {
     let in_map = prefix.strip_suffix('.').is_some_and(columns::is_map);
     // With every cell empty, an object of nulls would come back as a null object.
-    let only_nulls = object.values().all(Value::is_null);
-    for (key, value) in object {
+    let only_nulls = object.fields().iter().all(|(_, value)| !value.exists());
+    for (key, value) in object.fields() {
         let mut column = prefix.to_owned();
         for character in key.chars() {
             if !in_map && matches!(character, '.' | '\\') {
@@ -88,18 +89,18 @@ fn flatten(object: &Map<String, Value>, prefix: &str, row: &mut Row) {
         }
         let known = columns::kind_of(&column).is_some();
         let cell = match value {
-            Value::Object(inner) if !in_map && (!inner.is_empty() || has_columns(&column)) => {
+            Json::Object(inner) if !in_map && (!inner.is_empty() || has_columns(&column)) => {
                 column.push('.');
-                flatten(inner, &column, row);
+                flatten(value, &column, row);
                 continue;
             }
-            Value::Null if has_columns(&column) => continue,
-            Value::Null if known && !only_nulls => String::new(),
+            Json::Null if has_columns(&column) => continue,
+            Json::Null if known && !only_nulls => String::new(),
             // An unknown column has no type to say that "12" is text.
-            Value::String(text) => text_cell(text, !known && serde_json::from_str::<Value>(text).is_ok()),
-            other => serde_json::to_string(other).unwrap_or_default(),
+            Json::String(text) => text_cell(text, !known && Json::parse(text).is_some()),
+            other => json::to_string(other),
         };
-        row.insert(column, Value::String(cell));
+        row.insert(column, cell);
     }
 }
 

@@ -2,8 +2,10 @@
 //! no maps and has a size limit. Whatever is absent or of another type reads as empty.
 
 mod surrogates;
+mod write;
 
 pub use surrogates::Surrogates;
+pub use write::to_string;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
@@ -95,7 +97,7 @@ impl<'a> Json<'a> {
     pub fn spelled(&self) -> Cow<'_, str> {
         match self {
             Self::Null | Self::String(_) => self.text().into(),
-            _ => serde_json::to_string(self).unwrap_or_default().into(),
+            _ => to_string(self).into(),
         }
     }
 }

@@ -156,7 +156,7 @@ impl Measurement {
             cached_tokens: facts.usage.cached,
             reasoning_tokens: facts.usage.reasoning,
             answer_chars: output.answer.chars,
-            answer_words: output.answer.words(),
+            answer_words: output.answer.words.count,
             tool_calls: facts.tool_calls,
             server: facts.server.clone(),
             timeline: match settings.timeline {

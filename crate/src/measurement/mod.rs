@@ -10,6 +10,7 @@ mod redact;
 mod tasks;
 mod transcript;
 mod verdict;
+mod words;
 
 pub use crate::metrics::Counted;
 pub use about::About;

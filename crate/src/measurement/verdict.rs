@@ -56,7 +56,7 @@ impl Measurement {
     pub fn is_logged(&self, seen: bool) -> bool {
         let has_output = self.output.first_token.is_some();
         let is_acknowledgement =
-            self.reads.len() == 1 && !seen && self.output.answer.words() <= ACKNOWLEDGEMENT_WORDS;
+            self.reads.len() == 1 && !seen && self.output.answer.words.count <= ACKNOWLEDGEMENT_WORDS;
         self.request.matched
             || match self.decoder.facts().format {
                 _ if self.refused() => self.is_model_call() || self.request.stream_request.is_some(),

@@ -1,8 +1,4 @@
-/// Orders pairs by their first half. Each place that sorts adds its own copy of the sort to the Wasm module.
-pub fn sorted(mut pairs: Vec<(f64, u32)>) -> Vec<(f64, u32)> {
-    pairs.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    pairs
-}
+use super::sorted;
 
 /// Values that each stand for one sample or more.
 pub struct Distribution {

@@ -19,7 +19,7 @@ pub fn thin(points: &[Point]) -> Vec<Point> {
         (0..=last).map(|index| index == 0 || index == last || slot(index) != slot(index + 1)).collect();
 
     let gaps = (0..last).map(|index| (points[index + 1].0 - points[index].0, index as u32));
-    let stalls = super::percentile::sorted(gaps.filter(|gap| gap.0 > STALL_MS).collect());
+    let stalls = super::sorted(gaps.filter(|gap| gap.0 > STALL_MS).collect());
     for &(_, index) in stalls.iter().rev().take(STALLS_KEPT) {
         keep[index as usize..][..2].fill(true);
     }

@@ -1,9 +1,12 @@
 //! `bindgen MODULE.wasm DIR` writes `DIR/glue.js` and `DIR/glue_bg.wasm`.
 //! As a workspace member it always matches the wasm-bindgen in Cargo.lock, which an installed CLI would not.
 
+mod imports;
 mod panics;
 
 use anyhow::bail;
+use std::fs;
+use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> anyhow::Result<()> {
@@ -18,5 +21,10 @@ fn main() -> anyhow::Result<()> {
         .remove_producers_section(true)
         .generate_output()?;
     panics::trap_at_once(output.wasm_mut());
-    output.emit(directory)
+    let renames = imports::shorten(output.wasm_mut());
+    output.emit(directory)?;
+
+    let path = Path::new(directory).join("glue.js");
+    let glue = renames.iter().fold(fs::read_to_string(&path)?, |glue, (old, new)| glue.replace(old, new));
+    Ok(fs::write(path, glue)?)
 }

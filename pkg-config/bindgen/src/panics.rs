@@ -1,4 +1,5 @@
-use walrus::{FunctionKind, Module};
+use walrus::ir::Value;
+use walrus::{ConstExpr, DataKind, FunctionKind, Module};
 
 /// Functions of the standard library that only word a panic's message.
 const MESSENGERS: [&str; 10] = [
@@ -28,4 +29,29 @@ pub fn trap_at_once(module: &mut Module) {
             body.unreachable();
         }
     }
+    let segments: Vec<_> = module.data.iter().map(walrus::Data::id).collect();
+    for id in segments {
+        let data = module.data.get_mut(id);
+        if let DataKind::Active { offset: ConstExpr::Value(Value::I32(base)), .. } = data.kind {
+            blank_locations(&mut data.value, base as usize);
+        }
+    }
+}
+
+/// A panic's location is four words: the address and length of a file's name, a line and a column.
+/// Nothing reads them now, and the names are paths on the machine that built the module.
+fn blank_locations(data: &mut [u8], base: usize) {
+    let word = |at: usize| u32::from_le_bytes([data[at], data[at + 1], data[at + 2], data[at + 3]]) as usize;
+    let mut blanks = Vec::new();
+    for at in (0..data.len().saturating_sub(15)).filter(|at| (base + at).is_multiple_of(4)) {
+        let Some(start) = word(at).checked_sub(base) else { continue };
+        let name = start..start + word(at + 4);
+        // The compiler ends the name with a NUL, which an ordinary string lacks.
+        let is_file =
+            |name: &[u8]| name.ends_with(b".rs\0") && name.iter().filter(|&&byte| byte == 0).count() == 1;
+        if data.get(name.start..=name.end).is_some_and(is_file) {
+            blanks.extend([name, at..at + 16]);
+        }
+    }
+    blanks.into_iter().for_each(|range| data[range].fill(0));
 }

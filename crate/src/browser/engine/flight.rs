@@ -281,7 +281,7 @@ impl Flight {
             self.explain(engine, &[explain::NO_TEXT]);
         }
         if engine.debug {
-            let trace = serde_json::to_string(&trace).unwrap_or_default();
+            let trace = crate::json::to_string(&trace);
             web_sys::console::debug_2(&"streamgauge: trace".into(), &trace.into());
         }
         Some(record)

@@ -241,7 +241,7 @@ impl Engine {
     }
 
     fn log(&self, record: &GaugeRecord) {
-        let line = serde_json::to_string(record).unwrap_or_default();
+        let line = crate::json::to_string(record);
         self.store.iter().for_each(|store| store.add(&line));
         self.host.record(&line);
     }

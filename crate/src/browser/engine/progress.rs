@@ -58,7 +58,7 @@ fn report(engine: &Engine) {
         }
         let record = flight.so_far(engine);
         drop(flight);
-        let Ok(so_far) = js_sys::JSON::parse(&serde_json::to_string(&record).unwrap_or_default()) else {
+        let Ok(so_far) = js_sys::JSON::parse(&crate::json::to_string(&record)) else {
             continue;
         };
         let undecided = record.first_visible_ms.is_none().then_some("visibility");
