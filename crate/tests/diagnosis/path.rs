@@ -146,6 +146,16 @@ fn stamps_measure_the_hold_without_a_common_clock() {
 }
 
 #[test]
+fn stamps_prove_what_is_too_slight_or_too_short_to_infer() {
+    let (written, slight) = (steady(), held(0.0, 440.0));
+    assert_eq!(summary(&deliver(&written, &slight)), "smooth");
+    assert_eq!(summary(&deliver_stamped(&written, &slight)), "buffered held-start");
+    let two_lumps = |at| if at <= 1500.0 { 1500.0 } else { 1680.0 };
+    assert_eq!(summary(&deliver(&written[..70], two_lumps)), "unknown");
+    assert_eq!(summary(&deliver_stamped(&written[..70], two_lumps)), "buffered bursty");
+}
+
+#[test]
 fn stamps_clear_the_path_when_the_backend_wrote_the_lumps() {
     let written: Vec<f64> = steady().into_iter().map(every(300.0)).collect();
     let trace = deliver_stamped(&written, |at| at + 30.0);

@@ -6,6 +6,9 @@ use crate::diagnosis::evidence::{Burst, Evidence, largest, sum};
 use crate::diagnosis::{inferred, whole};
 use crate::record::{Finding, Place};
 
+/// One or two sizes make no pattern.
+const FEW_BLOCKS: usize = 2;
+
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     let size = block_size::of(evidence)?;
     let (first, later) = evidence.bursts.split_first()?;
@@ -23,6 +26,9 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     if !cut && timer_flush::period(evidence).is_some() {
         seen += " The period is steady too, so a flush timer fits as well.";
         advice += " If it is a timer, set the proxy's flush interval to flush at once.";
+    }
+    if !cut && later.len() <= FEW_BLOCKS {
+        seen += " With so few bursts, lumps that have this size by chance fit too.";
     }
     let advice = advice::or_compression(evidence.trace, advice);
     let finding = inferred("block-buffer", Place::Path, Some(cost), seen, &advice);

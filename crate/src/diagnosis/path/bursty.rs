@@ -44,7 +44,11 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
             largest(later, &|burst| if evidence.caught_up(burst, burst.wait) { hold(burst) } else { 0.0 })
         }
     };
-    if !throughout && lone < LONE_HOLD_MS {
+    // Stamps need no second lump: a lost packet does not hold most of a stream from its very start.
+    let proved = first.is_proved_held
+        && lone >= MIN_HOLD_MS
+        && evidence.share(&|burst| burst.is_proved_held && burst.is_bunched()) >= MIN_SHARE;
+    if !throughout && !proved && lone < LONE_HOLD_MS {
         return None;
     }
 

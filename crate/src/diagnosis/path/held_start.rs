@@ -2,14 +2,14 @@
 
 use super::advice;
 use crate::diagnosis::evidence::{Evidence, median, sum};
-use crate::diagnosis::{inferred, whole};
+use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
 use crate::record::{Finding, Place};
 
 pub const KIND: &str = "held-start";
 
 /// Compressors and type sniffers wait for 512 to 2,048 bytes. EventSource's bytes are counted a little short.
 const HELD_BYTES: std::ops::Range<f64> = 480.0..2100.0;
-/// Providers often send their first few deltas together; that is worth a finding only at this cost.
+/// Providers often send their first few deltas together; without stamps that is told only from this cost.
 const MIN_COST_MS: f64 = 200.0;
 /// The later pace needs this many bursts to be known.
 const MIN_LATER_BURSTS: usize = 3;
@@ -33,8 +33,9 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         evidence.stamps.as_ref().map_or(estimate - first.blocked, |stamps| stamps.longest_until(first.end));
     let lumps_go_on =
         evidence.share(&|burst| burst.at > first.at && burst.is_lump()) > 0.4 && evidence.framed;
+    let least_cost = if evidence.stamps.is_some() { NOTICEABLE_MS } else { MIN_COST_MS };
     let at_once = first.is_dense() || first.duration() < estimate / 20.0;
-    if !at_once || cost < MIN_COST_MS || first.blocked > estimate / 2.0 || lumps_go_on {
+    if !at_once || cost < least_cost || first.blocked > estimate / 2.0 || lumps_go_on {
         return None;
     }
 
