@@ -6,17 +6,18 @@ const SMALL_REPLY_BYTES = 4096;
 
 /**
  * Gives a constructed Response, and its clones, what only the browser's own have.
- * @type {(copy: any, original: any, signal?: AbortSignal | null) => Response}
+ * @type {(copy: any, original: any, tap: import('./tap.js').Tap, signal?: AbortSignal | null) => Response}
  */
-const disguise = (copy, original, signal) => {
+const disguise = (copy, original, tap, signal) => {
   /** @type {(name: string, value: unknown) => void} */
   const define = (name, value) => Object.defineProperty(copy, name, { value, configurable: true, writable: true });
   for (const name of ['url', 'type', 'redirected', 'headers']) define(name, original[name]);
-  define('clone', () => disguise(Response.prototype.clone.call(copy), original, signal));
-  // Chromium turns any failure of a constructed body into a TypeError, so an app would not know its own abort.
+  define('clone', () => disguise(Response.prototype.clone.call(copy), original, tap, signal));
+  // Any failure of a constructed body becomes a TypeError in Chromium and an AbortError in Firefox,
+  // so an app would take its own abort for a broken network, or the reverse.
   for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
-    const rethrow = (/** @type {unknown} */ error) => {
-      throw signal?.aborted ? signal.reason : error;
+    const rethrow = (/** @type {any} */ error) => {
+      throw error?.name === (signal?.aborted ? 'AbortError' : 'TypeError') ? error : (tap.failure ?? error);
     };
     if (copy[name]) define(name, () => /** @type {any} */ (Response.prototype)[name].call(copy).catch(rethrow));
   }
@@ -47,7 +48,7 @@ export function hookFetch(start, patch) {
     } else {
       // A status that no constructor takes, a subclass, or a wrapper's additions cannot be copied: leave those alone.
       if (new Response(null, response).constructor !== response.constructor || Object.keys(response)[0]) throw response;
-      return disguise(new Response(passThrough(response.body, tap, signal), response), response, signal);
+      return disguise(new Response(passThrough(response.body, tap, signal), response), response, tap, signal);
     }
     return response;
   };

@@ -13,6 +13,7 @@ const SHARED_DRAW_MS = 1e4;
  * @property {(status: number, header: (name: string) => string | null, headers: Headers | string) => unknown} respond
  *   Takes the response's head, and says whether to look at its body.
  * @property {(value: unknown) => void} reply Takes a POST's reply, which may name a job.
+ * @property {unknown} [failure] Why the body failed.
  *
  * @typedef {(transport: string, extra: object, url?: any, method?: string, body?: unknown) => Tap | undefined} StartTap
  */

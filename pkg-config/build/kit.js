@@ -5,13 +5,16 @@ import { inRoot } from './run.js';
 import { squeeze } from './squeeze.js';
 import { bundle, compile } from './wasm.js';
 
+/** Properties that never leave the loader, so their names need not ship. */
+const TAP_FIELDS = /^(report|respond|reply|failure|looks|args|tap)$/;
+
 /** @param {import('./wasm.js').Settings} settings */
 export default async function kit(settings) {
   const output = compile('streamgauge-engine', { ...settings, optimize: ['-Oz', '--flatten', '--rereloop', '-Oz', '-Oz'] });
   const define = { ENGINE: JSON.stringify(await squeeze(readFileSync(join(output, 'glue_bg.wasm')), settings)) };
   await bundle('classic.js', 'streamgauge.js', { format: 'iife', define });
   await bundle('engine.js', 'npm/engine.js', { define });
-  await bundle('index.js', 'npm/index.js', { external: ['./engine.js'] });
+  await bundle('index.js', 'npm/index.js', { external: ['./engine.js'], mangleProps: TAP_FIELDS });
 
   // Every page waits for the loader, and Terser takes 3% more off it than esbuild does.
   const loader = inRoot('dist/npm/index.js');

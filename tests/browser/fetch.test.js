@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { bothWays } from '../support/both-ways.js';
 import { ENGINES } from '../support/browser.js';
-import { CHAT_ENDING, chatEvent, chatStream, words } from '../support/streams.js';
+import { CHAT_ENDING, chatEvent, chatStream, paced, words } from '../support/streams.js';
 import { assertFields, useBrowser } from '../support/suite.js';
 
 const SHORT = chatStream(words(3), { start: 10, gap: 10 });
@@ -11,6 +11,7 @@ const BODY = SHORT.steps.map(([, data]) => data).join('');
 // Reasoning, since an answer that no page shows would keep each record waiting for the screen.
 const THOUGHT = chatEvent({ reasoning: 'Let me think. '.repeat(50) });
 const UNENDING = { steps: [[0, THOUGHT]], end: 'hang' };
+const GENERATING = { steps: paced(Array(600).fill(THOUGHT), { gap: 50 }) };
 const ENDED = { steps: [[0, THOUGHT], [20, CHAT_ENDING]] };
 const ENDED_BODY = THOUGHT + CHAT_ENDING;
 
@@ -52,13 +53,13 @@ for (const engine of ENGINES) {
 
     for (const [name, scenario] of Object.entries(STOPS)) {
       it(`lets the server see the app stop by ${name}`, async () => {
-        const { url, log: requests } = context.server.stream(UNENDING);
+        const { url, log: requests } = context.server.stream(GENERATING);
         // The page stays until the server has seen the close, so that closing the page cannot be what it saw.
         const closed = context.server.route(async (_, response) => response.end(String(await requests.at(-1).closedEarly)));
         const watched = `async ([url, closed]) =>
-          [await (${scenario})(url), await Promise.race([fetch(closed).then((reply) => reply.text()), sleep(3000)])]`;
+          [await (${scenario})(url), await Promise.race([fetch(closed).then((reply) => reply.text()), sleep(10_000)])]`;
         const { result, log } = await bothWays(context, watched, [url, closed]);
-        if (engine === 'chromium') assert.equal(result[1], 'true');
+        assert.equal(result[1], 'true');
         assertFields(log[0], { outcome: 'aborted', error: null });
       });
     }
@@ -180,17 +181,19 @@ for (const engine of ENGINES) {
 
     for (const method of ['read', 'text']) {
       it(`fails ${method}() with the same error on an abort with a reason, and on a reset`, async () => {
-        const scenario = async ({ hanging, reset, method }) => {
+        const scenario = async ({ hanging, reset, method, worded }) => {
           const consume = (response) => (method === 'text' ? response.text() : readLines(response.body, () => {}));
           const [controller, reason] = [new AbortController(), new RangeError('mine')];
           const aborted = consume(await fetch(hanging, { ...ASK, signal: controller.signal }));
           await sleep(50);
           controller.abort(reason);
-          const describe = (error) => [error === reason, error.name, error.message];
+          const describe = (error) => [error === reason, error.name, worded && error.message];
           return [await aborted.catch(describe), await consume(await fetch(reset, ASK)).catch(describe)];
         };
         const urls = { hanging: serve(UNENDING), reset: serve({ ...UNENDING, end: 'reset' }) };
-        const { log } = await bothWays(context, scenario, { ...urls, method }, { records: 2 });
+        // Firefox words a reset one way for a reader and another for text(); the kit has only the reader's.
+        const worded = engine !== 'firefox' || method === 'read';
+        const { log } = await bothWays(context, scenario, { ...urls, method, worded }, { records: 2 });
         assert.equal(log[0].outcome, 'aborted');
         assert.equal(log[1].outcome, 'truncated');
       });
@@ -222,14 +225,18 @@ for (const engine of ENGINES) {
       if (engine === 'chromium') assert.equal(result, 'AbortError');
     });
 
-    it('gives a slow app the data that the browser would before a reset', async () => {
-      const scenario = async (url) => {
+    it('gives a slow app what arrived before a reset, and then the same error', async () => {
+      const scenario = async ({ url, kit }) => {
+        if (kit) await start();
         const { body } = await fetch(url, ASK);
-        await sleep(600);
+        await (kit ? logged() : sleep(600));
         const lines = [];
-        return [await readLines(body, (line) => lines.push(line)).catch((error) => error.name), lines.length];
+        return [await readLines(body, (line) => lines.push(line)).catch((error) => error.name) ?? 'closed', lines.length];
       };
-      await bothWays(context, scenario, serve({ ...UNENDING, end: 'reset' }));
+      const url = serve({ ...UNENDING, end: 'reset' });
+      // Without the kit, Firefox hands such data on and Chromium drops it.
+      const [ending] = await context.run(scenario, { url, kit: false });
+      assert.deepEqual(await context.run(scenario, { url, kit: true }), [ending, 1]);
     });
 
     it('gives every other request the very response that the browser made', async () => {

@@ -50,10 +50,20 @@ fn any_value(rng: &mut Rng, depth: u8) -> Value {
         0 => Value::Null,
         1 => json!(rng.bool()),
         2 => json!(rng.i32(..)),
-        3 => json!(rng.f64() * 1e4),
+        3 => json!(f64::from(rng.i32(..)) / 1e6),
         4 => json!(text(rng)),
         5 => (0..rng.u8(..3)).map(|_| any_value(rng, depth - 1)).collect(),
         _ => Value::Object((0..rng.u8(..3)).map(|_| (text(rng), any_value(rng, depth - 1))).collect()),
+    }
+}
+
+/// JSON has one kind of number: 250 and 250.0 are the same.
+fn by_value(value: &Value) -> Value {
+    match value {
+        Value::Number(number) => json!(number.as_f64()),
+        Value::Array(items) => items.iter().map(by_value).collect(),
+        Value::Object(fields) => fields.iter().map(|(name, field)| (name.clone(), by_value(field))).collect(),
+        other => other.clone(),
     }
 }
 
@@ -64,7 +74,7 @@ fn assert_round_trip(records: &[Value]) {
     assert_eq!(read.len(), records.len());
     for (read, written) in read.iter().zip(records) {
         for name in read.as_object().unwrap().keys().chain(written.as_object().unwrap().keys()) {
-            assert_eq!(read.get(name), written.get(name), "{name:?}");
+            assert_eq!(read.get(name).map(by_value), written.get(name).map(by_value), "{name:?}");
         }
     }
 }

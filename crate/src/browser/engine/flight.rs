@@ -15,12 +15,14 @@ use crate::measurement::{Context, Counted, Measurement, Request, Screen, Stop};
 use crate::record::{GaugeRecord, Point, Transport, Visibility};
 use crate::trace::Span;
 use crate::wire::{Kind, Piece};
-use js_sys::Date;
+use js_sys::{Date, Uint8Array};
 use std::rc::Rc;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
 /// Long enough for a first download of the tokenizer on a slow line.
 const TOKENIZER_WITHIN_MS: i32 = 15_000;
+/// WebKit can hand over tens of MB in one chunk, and Wasm memory never shrinks.
+const LARGEST_COPY_BYTES: u32 = 1 << 20;
 
 enum Stage {
     Open,
@@ -109,6 +111,12 @@ impl Flight {
 
     /// Takes a hook's message. False means that the request is not to be measured after all.
     pub fn take(&mut self, engine: &Rc<Engine>, op: Op, at: f64, value: &JsValue) -> bool {
+        if let Some(chunk) = value.dyn_ref::<Uint8Array>().filter(|chunk| chunk.length() > LARGEST_COPY_BYTES)
+        {
+            let part = |from| chunk.subarray(from, from + LARGEST_COPY_BYTES);
+            let mut starts = (0..chunk.length()).step_by(LARGEST_COPY_BYTES as usize);
+            return starts.all(|from| self.take(engine, op, at, &part(from)));
+        }
         let since_zero = at - self.zero;
         match self.translator.translate(op, value) {
             Message::Head(head) => {
