@@ -9,19 +9,23 @@ import { words } from '../support/streams.js';
 const STEP = 8;
 const FRAMES = 90;
 
-/** Times every callback of the kit's that belongs to a frame. The page's own layout is done before them. */
+/** Marks each callback of the kit's in the trace. The page's own layout is done before them. */
 function meter() {
-  const raw = { frame: requestAnimationFrame.bind(window), task: scheduler.postTask.bind(scheduler) };
-  window.cost = { raw, spent: 0, longest: 0 };
-  const timed = (callback) => (argument) => {
-    const began = performance.now();
-    callback(argument);
-    const spent = performance.now() - began;
-    cost.spent += spent;
-    cost.longest = Math.max(cost.longest, spent);
+  const raw = {
+    frame: requestAnimationFrame.bind(window),
+    timer: setTimeout.bind(window),
+    task: scheduler.postTask.bind(scheduler),
   };
-  cost.timed = timed;
-  window.requestAnimationFrame = (callback) => raw.frame(() => document.body.getBoundingClientRect() && timed(callback)());
+  const timed = (callback) => (argument) => {
+    console.timeStamp('enter');
+    const result = callback(argument);
+    console.timeStamp('leave');
+    return result;
+  };
+  window.cost = { raw, timed };
+  window.setTimeout = (callback, delay) => raw.timer(timed(callback), delay);
+  window.requestAnimationFrame = (callback) =>
+    raw.frame(() => document.body.getBoundingClientRect() && timed(callback)());
   scheduler.postTask = (callback, options) => raw.task(timed(callback), options);
   window.MutationObserver = class extends MutationObserver {
     constructor(callback) {
@@ -35,52 +39,69 @@ async function play({ deltas, style, step, frames }) {
   await gauge.ready;
   const recorded = new Promise((resolve) => gauge.onRecord(resolve));
   const root = document.getElementById('answer');
-  const paragraphs = (text) => `<p>${text.replaceAll(' field.', ' <b>field</b>.').replaceAll('. River', '.</p><p>River')}</p>`;
+  const paragraphs = (text) =>
+    `<p>${text.replaceAll(' field.', ' <b>field</b>.').replaceAll('. River', '.</p><p>River')}</p>`;
   const show = {
     textContent: (text) => (root.textContent = text),
     'innerHTML rebuilt': (text) => (root.innerHTML = paragraphs(text)),
     'never shown': () => (root.textContent = performance.now()),
   }[style];
-  const answer = gauge.begin();
+  const answer = cost.timed(() => gauge.begin())();
   let [text, sent] = ['', 0];
   async function frame(count) {
-    cost.spent = 0;
-    for (const delta of deltas.slice(sent, (sent += count))) {
-      cost.timed(answer.push.bind(answer))({ answer: delta });
-      text += delta;
-    }
-    show(text);
-    await new Promise((resolve) => cost.raw.frame(() => setTimeout(resolve)));
-    return cost.spent;
+    const batch = deltas.slice(sent, (sent += count));
+    cost.timed(() => batch.forEach((delta) => answer.push({ answer: delta })))();
+    show((text += batch.join('')));
+    await new Promise((resolve) => cost.raw.frame(() => cost.raw.timer(resolve)));
+    console.timeStamp('frame');
   }
   // The answer comes quickly up to the stretch that is measured.
   await frame(step);
-  while (sent < deltas.length - step * frames) await frame(Math.min(500, deltas.length - step * frames - sent));
-  const costs = [];
-  while (sent < deltas.length) costs.push(await frame(step));
-  const { longest } = cost;
+  while (sent < deltas.length - step * frames) await frame(Math.min(200, deltas.length - step * frames - sent));
+  while (sent < deltas.length) await frame(step);
   answer.end();
-  return { costs, longest, visibility: (await recorded).visibility };
+  return (await recorded).visibility;
+}
+
+/** Each frame's cost and the longest call, by the thread's own clock, which other processes do not move. */
+function costsIn(trace) {
+  const marks = JSON.parse(trace).traceEvents.filter((event) => event.name === 'TimeStamp');
+  const frames = [];
+  let [entered, spent, longest, longestInFrames] = [0, 0, 0, 0];
+  for (const { args, tts } of marks.sort((a, b) => a.ts - b.ts)) {
+    const ms = tts / 1000;
+    if (args.data.message === 'enter') entered = ms;
+    else if (args.data.message === 'leave') [spent, longest] = [spent + ms - entered, Math.max(longest, ms - entered)];
+    else {
+      frames.push(spent);
+      [spent, longestInFrames] = [0, longest];
+    }
+  }
+  return { costs: frames.slice(-FRAMES), longest: longestInFrames };
 }
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
-// Isolation gives the page's clock a resolution of 5 µs.
-const headers = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
-console.log(`The kit's milliseconds a frame, over an answer's last ${FRAMES} frames of ${STEP} tokens.\n`);
-console.log('| Answer | Other nodes | Tokens | Median | 95th | Longest call, whole answer |\n|---|--:|--:|--:|--:|--:|');
+console.log(`The kit's milliseconds of CPU a frame, over an answer's last ${FRAMES} frames of ${STEP} tokens.\n`);
+console.log(
+  '| Answer | Other nodes | Tokens | Median | 95th | Longest call, whole answer |\n|---|--:|--:|--:|--:|--:|',
+);
 for (const style of ['textContent', 'innerHTML rebuilt', 'never shown']) {
   for (const nodes of [0, 10_000]) {
     for (const tokens of [2000, 20_000]) {
       const others = '<p><b>An</b> <i>older</i></p>'.repeat(nodes / 6);
       const page = await browser.newPage();
       await page.addInitScript(meter);
-      await page.goto(server.page(`<div id="answer"></div><aside>${others}</aside>`, { headers }));
+      await page.goto(server.page(`<div id="answer"></div><aside>${others}</aside>`));
       const settings = { deltas: words(tokens), style, step: STEP, frames: FRAMES };
-      const { costs, longest, visibility } = await page.evaluate(play, settings);
+      await browser.startTracing(page, { categories: ['devtools.timeline'] });
+      const visibility = await page.evaluate(play, settings);
+      const { costs, longest } = costsIn(await browser.stopTracing());
       if ((visibility === 'seen') === (style === 'never shown')) throw new Error(`${style} gave ${visibility}`);
       const high = costs.toSorted((a, b) => a - b)[Math.floor(costs.length * 0.95)];
-      console.log(`| ${[style, nodes, tokens, ...[median(costs), high, longest].map((ms) => ms.toFixed(2))].join(' | ')} |`);
+      console.log(
+        `| ${[style, nodes, tokens, ...[median(costs), high, longest].map((ms) => ms.toFixed(2))].join(' | ')} |`,
+      );
       await page.close();
     }
   }

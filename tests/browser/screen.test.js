@@ -62,7 +62,10 @@ const SEEN = {
   },
   'keeps a whole transcript in one text node': {
     html: `<pre id="log">You: why?\nBot: ${ANSWER}\nYou: again?\nBot: </pre>`,
-    app: ({ shown }) => (_, delta) => shown(log.firstChild.appendData(delta)),
+    app:
+      ({ shown }) =>
+      (_, delta) =>
+        shown(log.firstChild.appendData(delta)),
   },
   'renders in its own animation frame': {
     app: ({ add, shown }) => {
@@ -72,7 +75,13 @@ const SEEN = {
   },
   'rebuilds its Markdown on every delta': {
     script: markdown,
-    streams: [stream(`**Tides** come *twice* a day:\n\n1. High\n2. Low\n\nSee [the table](https://example.com/t) for times.`.match(/[^]{1,4}/g))],
+    streams: [
+      stream(
+        `**Tides** come *twice* a day:\n\n1. High\n2. Low\n\nSee [the table](https://example.com/t) for times.`.match(
+          /[^]{1,4}/g,
+        ),
+      ),
+    ],
     app: rendersMarkdown,
   },
   'remounts the whole list, with an older equal answer, on every delta': {
@@ -130,7 +139,10 @@ const SEEN = {
   },
   'reuses the node of the previous answer': {
     html: '<p id="answer">The tide is out for now, and will be for some hours.</p>',
-    app: ({ shown }) => (text) => shown((answer.firstChild.data = text)),
+    app:
+      ({ shown }) =>
+      (text) =>
+        shown((answer.firstChild.data = text)),
   },
   'swaps in highlighted code and a Copy button afterwards': {
     script: markdown,
@@ -153,11 +165,13 @@ const SEEN = {
   },
   'moves the answer to another element half way': {
     html: '<div id="done"></div><div id="live"></div>',
-    app: ({ shown }) => (text) => {
-      const [into, other] = text.length < 50 ? [live, done] : [done, live];
-      other.replaceChildren();
-      shown((into.innerHTML = `<p>${text}</p>`));
-    },
+    app:
+      ({ shown }) =>
+      (text) => {
+        const [into, other] = text.length < 50 ? [live, done] : [done, live];
+        other.replaceChildren();
+        shown((into.innerHTML = `<p>${text}</p>`));
+      },
   },
   'attaches an open shadow root at the first delta': {
     app: ({ add, shown }) => {
@@ -174,16 +188,29 @@ const SEEN = {
     },
   },
   'lets the answer run past the end of a scrolling box': {
-    html: '<div style="height:60px;overflow:hidden"><div style="height:100%;overflow:auto"><pre id="answer"></pre></div></div>',
+    html: `<div style="height:60px;overflow:hidden">
+      <div style="height:100%;overflow:auto"><pre id="answer"></pre></div></div>`,
     streams: [stream(pieces(ANSWER).map((piece) => `${piece}\n`))],
-    app: ({ shown }) => (text) => shown((answer.textContent = text)),
+    app:
+      ({ shown }) =>
+      (text) =>
+        shown((answer.textContent = text)),
+  },
+  'skips the rendering of blocks that are out of view': {
+    html: `<style>pre { margin-top: 5000px; overflow: hidden; content-visibility: auto; contain-intrinsic-size: 20px }
+      </style><p id="opening"></p><pre id="rest"></pre>`,
+    app: ({ shown }) => (text) => {
+      opening.textContent = text.slice(0, 30);
+      shown((rest.textContent = text.slice(30).replaceAll(' ', '\n')));
+    },
   },
   'is scrolled away from the answer by its user': {
     app: ({ add, shown }) => {
       const answer = add('<p></p>');
       add('<div style="height:5000px"></div>');
       return (text) => {
-        if (!answer.textContent) requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => scrollTo(0, 4000))));
+        if (!answer.textContent)
+          requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => scrollTo(0, 4000))));
         shown((answer.textContent = text));
       };
     },
@@ -369,8 +396,12 @@ for (const engine of ENGINES) {
 
     test('text that a widening box uncovers counts as far as it is uncovered', async () => {
       const html = `<style>@keyframes type { from { width: 0 } }
-        p { font: 10px monospace; width: 100ch; overflow: hidden; white-space: nowrap; animation: type 800ms linear }</style>`;
-      const app = ({ add }) => (text) => add(`<p>${text}</p>`);
+        p { font: 10px monospace; width: 100ch; overflow: hidden; white-space: nowrap;
+          animation: type 800ms linear }</style>`;
+      const app =
+        ({ add }) =>
+        (text) =>
+          add(`<p>${text}</p>`);
       const { record } = await play({ html, streams: [stream([ANSWER])], app });
       assert.ok(record.last_visible_ms - record.first_answer_ms > 650, `whole at ${record.last_visible_ms}`);
       assert.ok(record.timeline.visible[0][1] < ANSWER.length);
@@ -445,7 +476,10 @@ for (const engine of ENGINES) {
         };
       };
       // Chromium types all 1,000 characters; three seconds outlast the watcher's patience as well as ten.
-      const text = words(200).join('').slice(0, engine === 'chromium' ? 1000 : 300).trim();
+      const text = words(200)
+        .join('')
+        .slice(0, engine === 'chromium' ? 1000 : 300)
+        .trim();
       const result = await play({ app, streams: [stream(text.match(/.{1,50}/g))] });
       assertSeen(result);
       assert.ok(findings(result.record).includes('render-lag'));
@@ -503,11 +537,21 @@ for (const engine of ENGINES) {
       const stall = { from: moments[held].from - moments[held - 1].to, to: moments[held].to - moments[held - 1].from };
       assert.ok(record.render.stalls >= 1 && record.render.fluidity < 1);
       assertWithin(record.render.gap_max_ms, stall, 'the longest gap');
-      assert.ok(record.render_lag_ms.p50 >= 98 && record.render_lag_ms.max >= 898, JSON.stringify(record.render_lag_ms));
+      assert.ok(
+        record.render_lag_ms.p50 >= 98 && record.render_lag_ms.max >= 898,
+        JSON.stringify(record.render_lag_ms),
+      );
       const unseen = 1 - record.timeline.visible[0][1] / record.answer_chars;
-      for (const [rate, count] of [['visible_tps', record.answer_tokens], ['visible_wps', record.answer_words]]) {
+      for (const [rate, count] of [
+        ['visible_tps', record.answer_tokens],
+        ['visible_wps', record.answer_words],
+      ]) {
         const window = (1000 * count * unseen) / record[rate];
-        assertWithin(window, { from: 0.95 * (last.from - first.to), to: 1.05 * (last.to - first.from) }, `the window of ${rate}`);
+        assertWithin(
+          window,
+          { from: 0.95 * (last.from - first.to), to: 1.05 * (last.to - first.from) },
+          `the window of ${rate}`,
+        );
       }
     });
 
@@ -535,7 +579,9 @@ for (const engine of ENGINES) {
         const answer = add('<p></p>');
         return (text) => (answer.textContent = text);
       };
-      const page = await browser.open(scenePage(server, chatScript, { app, html: `<script>(${spy})()</script>`, streams: [stream()] }));
+      const page = await browser.open(
+        scenePage(server, chatScript, { app, html: `<script>(${spy})()</script>`, streams: [stream()] }),
+      );
       const [during, idle] = await page.evaluate(async () => {
         await run();
         const before = { ...calls };

@@ -8,7 +8,11 @@ export const onPath = (program) => execFileSync('which', [program], { encoding: 
 
 /** A Playwright browser, for tests that need more than `launch` offers. */
 export const launchChromium = (args = [], options = {}) =>
-  chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium'), args: ['--disable-gpu', ...args], ...options });
+  chromium.launch({
+    executablePath: process.env.CHROMIUM ?? onPath('chromium'),
+    args: ['--disable-gpu', ...args],
+    ...options,
+  });
 
 async function launchFirefox() {
   const { default: puppeteer } = await import('puppeteer-core');
@@ -21,7 +25,8 @@ const withTabs = (browser) => ({
     const page = await browser.newPage();
     await page.goto(url);
     // As text, since Firefox's own conversion drops an object that occurs twice.
-    const call = (fn, argument) => `(async () => JSON.stringify({ value: await (${fn})(${JSON.stringify(argument)}) }))()`;
+    const call = (fn, argument) =>
+      `(async () => JSON.stringify({ value: await (${fn})(${JSON.stringify(argument)}) }))()`;
     const evaluate = async (fn, argument) => JSON.parse(await page.evaluate(call(fn, argument))).value;
     return { evaluate, close: () => page.close() };
   },

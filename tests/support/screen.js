@@ -28,7 +28,9 @@ export function scenePage(server, chatScript, { app, html = '', streams, options
   const urls = streams.map((stream) => server.stream(stream).url);
   const scripts = [chatScript, script].filter(Boolean).map((url) => `<script src="${url}"></script>`);
   const settings = `{ ...${JSON.stringify({ urls, prompt })}, options: ${options} }`;
-  return server.page(`${html}${scripts.join('')}<script>window.run = () => chat(${app}, ${settings});</script>`, { kit });
+  return server.page(`${html}${scripts.join('')}<script>window.run = () => chat(${app}, ${settings});</script>`, {
+    kit,
+  });
 }
 
 export function assertWithin(value, { from, to }, name) {

@@ -11,9 +11,13 @@ import { chatStream } from './streams.js';
 export const FRAME_MS = 1000 / 60;
 
 const PROSE = pieces('The tide comes in twice a day, and it follows the Moon.');
-const MARKDOWN = pieces('Tides are **regular**, as [tables](https://example.com/t) show:\n\n1. High\n2. Low\n\n```js\nlet t = 12;\n```\n\nThat is all.');
+const MARKDOWN = pieces(
+  'Tides are **regular**, as [tables](https://example.com/t) show:\n\n1. High\n2. Low\n\n' +
+    '```js\nlet t = 12;\n```\n\nThat is all.',
+);
 const PACE = { start: 200, gap: 50 };
-const HTML = `<style>#answer, #answer * { ${INK} } #answer svg { display: none }</style><p>Why?</p><div id="answer"></div>`;
+const HTML = `<style>#answer, #answer * { ${INK} } #answer svg { display: none }</style>
+  <p>Why?</p><div id="answer"></div>`;
 
 const mounted = () => mount(answer);
 const fadeStyles = () => `<style>${readFileSync(join(ROOT, 'tests/node_modules/streamdown/styles.css'))}</style>`;
@@ -31,25 +35,31 @@ export const SCENES = {
   'text shown 400 ms late': { deltas: PROSE, app: () => (text) => setTimeout(() => (answer.textContent = text), 400) },
   'paint blocked for 250 ms': {
     deltas: PROSE,
-    app: ({ block }) => (text, delta) => {
-      answer.textContent = text;
-      if (text === delta) block(250);
-    },
+    app:
+      ({ block }) =>
+      (text, delta) => {
+        answer.textContent = text;
+        if (text === delta) block(250);
+      },
   },
   'a 250 ms task just after the paint': {
     deltas: PROSE,
-    app: ({ block }) => (text, delta) => {
-      answer.textContent = text;
-      if (text === delta) requestAnimationFrame(() => setTimeout(block, 0, 250));
-    },
+    app:
+      ({ block }) =>
+      (text, delta) => {
+        answer.textContent = text;
+        if (text === delta) requestAnimationFrame(() => setTimeout(block, 0, 250));
+      },
   },
   'a fade while the main thread is blocked': {
     deltas: PROSE,
     styles: () => '<style>@keyframes fade { from { opacity: 0 } } #answer p { animation: fade 300ms ease-in }</style>',
-    app: ({ add, block }) => (text, delta) => {
-      (answer.firstChild ?? add('<p></p>', answer)).textContent = text;
-      if (text === delta) setTimeout(block, 80, 400);
-    },
+    app:
+      ({ add, block }) =>
+      (text, delta) => {
+        (answer.firstChild ?? add('<p></p>', answer)).textContent = text;
+        if (text === delta) setTimeout(block, 80, 400);
+      },
   },
   'rendered in a late animation frame': {
     deltas: PROSE,

@@ -207,10 +207,13 @@ impl<N: Clone + PartialEq> Trail<N> {
     pub fn stamp(&mut self, at: f64) -> bool {
         let before = self.last_fade.take();
         self.last_fade = self.fade.take().map(|fade| {
-            // The main thread learns late that the compositor has begun, and until then the wait stays the same.
-            let pending =
-                before.as_ref().filter(|before| before.node == fade.node && before.wait == fade.wait);
-            Fade { due: pending.map_or(at + fade.wait, |before| before.due), ..fade }
+            // The main thread learns late that the compositor has begun, and the first frame after a long task
+            // still has the time from before it. Either way the earlier estimate holds.
+            let earlier = before.as_ref().filter(|before| {
+                before.node == fade.node && before.wait == fade.wait
+                    || before.due < at && fade.wait < before.wait
+            });
+            Fade { due: earlier.map_or(at + fade.wait, |before| before.due), ..fade }
         });
         let Some(chars) = self.unstamped.take() else { return false };
         if let Some(fade) = before.filter(|fade| fade.due < at - LATE_FRAME_MS) {

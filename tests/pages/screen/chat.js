@@ -14,7 +14,8 @@ async function readDeltas(response, take) {
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     const events = (rest + decoder.decode(read.value, { stream: true })).split('\n\n');
     rest = events.pop();
-    for (const event of events) if (event.startsWith('data: {')) take(JSON.parse(event.slice(6)).choices[0]?.delta ?? {});
+    for (const event of events)
+      if (event.startsWith('data: {')) take(JSON.parse(event.slice(6)).choices[0]?.delta ?? {});
   }
 }
 
@@ -24,7 +25,7 @@ const add = (html, parent = document.body) => {
 };
 
 const block = (ms) => {
-  for (const until = performance.now() + ms; performance.now() < until; );
+  for (const until = performance.now() + ms; performance.now() < until;);
 };
 
 /**

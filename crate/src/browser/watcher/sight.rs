@@ -174,6 +174,11 @@ impl<'a> Optics<'a> {
         if overflow != words.visible && display != "inline" && !is_viewport(element) {
             effect.clips = cut_by_overflow(effect.clips, bounds(), &String::from(overflow));
         }
+        // Out of view such a box keeps a placeholder's size, and so do the boxes around it.
+        let is_cut = effect.clips.hard != Rect::ALL && !effect.clips.hard.is_empty();
+        if is_cut && style.content_visibility().is_some_and(|value| value == "auto") {
+            effect.clips.hard = Rect::ALL;
+        }
         if is_positioned {
             effect.absolute_clips = effect.clips;
         }

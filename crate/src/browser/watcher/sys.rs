@@ -110,6 +110,8 @@ extern "C" {
     pub fn clip(this: &Style) -> JsString;
     #[wasm_bindgen(method, getter)]
     pub fn color(this: &Style) -> JsString;
+    #[wasm_bindgen(method, getter, js_name = contentVisibility)]
+    pub fn content_visibility(this: &Style) -> Option<JsString>;
     #[wasm_bindgen(method, getter, js_name = textShadow)]
     pub fn text_shadow(this: &Style) -> JsString;
     #[wasm_bindgen(method, getter, js_name = backgroundClip)]
