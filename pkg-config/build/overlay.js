@@ -1,8 +1,13 @@
-import { bundle, compile } from './wasm.js';
+import { existsSync } from 'node:fs';
+import kit from './kit.js';
+import { inRoot } from './run.js';
+import { bundle } from './wasm.js';
 
 /** @param {import('./wasm.js').Settings} settings */
 export default async function overlay(settings) {
-  compile('streamgauge-engine', settings);
+  const streamgauge = inRoot('dist/npm/index.js');
+  if (!existsSync(streamgauge)) await kit(settings);
   await bundle('overlay/index.js', 'npm/overlay.js');
-  await bundle('overlay/classic.js', 'streamgauge-overlay.js', { format: 'iife' });
+  // The script carries the built package, as any app's bundle would.
+  await bundle('overlay/classic.js', 'streamgauge-overlay.js', { format: 'iife', alias: { streamgauge } });
 }

@@ -1,5 +1,4 @@
-import { installGauge } from '../../../crate/js/gauge.js';
-import { load } from '../engine.js';
+import { install } from 'streamgauge';
 import { showOverlay } from './index.js';
 
 const shared = (/** @type {any} */ (globalThis).streamgauge ??= {});
@@ -7,7 +6,6 @@ shared.showOverlay = showOverlay;
 
 // After streamgauge.js, the page installs with its own options and shows the panel. Alone, this script does both.
 if (!shared.install) {
-  /** @type {typeof import('streamgauge').install} */
-  shared.install = (options) => installGauge(load, options);
-  showOverlay(shared.install());
+  shared.install = install;
+  showOverlay(install());
 }
