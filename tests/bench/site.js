@@ -1,6 +1,7 @@
 // The demo site: how true its lanes run, and how quick its log is at 10,000 rows.
 
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../support/browser.js';
@@ -31,11 +32,13 @@ if (rows.some((row) => !row.met)) process.exitCode = 1;
 
 await visit(page, '#/chat?delay=0');
 const file = logFile('large.jsonl', copies(await ask(page), 10_000, 100));
+const folder = mkdtempSync(join(tmpdir(), 'streamgauge-'));
+writeFileSync(join(folder, file.name), file.buffer);
 await visit(page, '#/log');
 const opening = performance.now();
-await openLogs(page, file);
+await openLogs(page, join(folder, file.name));
 console.log(`Log of 10,000 records, ${(file.buffer.length / 1e6).toFixed(0)} MB. From action to painted frame:`);
-const times = { 'open (with the hand-over of the file)': Math.round(performance.now() - opening) };
+const times = { open: Math.round(performance.now() - opening) };
 for (const [name, control, value] of [
   ['sort', button(page, 'First visible')],
   ['next page', button(page, 'Next')],
@@ -56,5 +59,6 @@ const kilobytes = (path) => +(gzipSync(readFileSync(join(ROOT, 'dist', path))).l
 const scripts = ['site/site.js', 'site/lane.js', 'npm/overlay.js'];
 console.table(scripts.map((path) => ({ path, 'gzip, kB': kilobytes(path) })));
 
+rmSync(folder, { recursive: true });
 server.close();
 await browser.close();

@@ -49,7 +49,10 @@ impl Selection {
     /// The selected records that also pass the test, ready to summarise or compare.
     pub fn run(self, options: &Options, test: impl Fn(&GaugeRecord) -> bool) -> Result<Run, Error> {
         let mut run = Run::new(options)?;
-        self.with(|records| records.filter(|record| test(record)).try_for_each(|record| run.add(record)))?;
+        // A run spells each record as JSON, most of which would be a timeline that it never reads.
+        let mut add =
+            |record: &GaugeRecord| run.add(&GaugeRecord { timeline: Default::default(), ..record.clone() });
+        self.with(|records| records.filter(|record| test(record)).try_for_each(&mut add))?;
         Ok(run)
     }
 
