@@ -40,8 +40,8 @@ pub struct Options {
 }
 
 /// JavaScript owns the function, and frees it with the gauge.
-fn function(mut run: impl FnMut(JsValue) -> JsValue + 'static) -> JsValue {
-    Closure::<dyn FnMut(JsValue) -> JsValue>::new(move |argument| run(argument)).into_js_value()
+fn function(run: impl FnMut(JsValue) -> JsValue + 'static) -> JsValue {
+    Closure::<dyn FnMut(JsValue) -> JsValue>::new(run).into_js_value()
 }
 
 fn url_test(test: impl Fn(&str) -> bool + 'static) -> JsValue {
