@@ -1,3 +1,4 @@
+import { dropBadOptions } from './options.js';
 import { CSV } from './ops.js';
 
 const DEFAULT_MAX_RECORDS = 1000;
@@ -15,6 +16,7 @@ const DEFAULT_MAX_RECORDS = 1000;
  */
 export function connect(start, line) {
   const { options, backlog, listeners, progressListeners, attempt, settle, warn } = line;
+  dropBadOptions(line);
   const maxRecords = options.maxRecords ?? DEFAULT_MAX_RECORDS;
   let running = false;
   let broken = false;

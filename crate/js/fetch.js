@@ -33,13 +33,11 @@ const disguise = (copy, original, tap, signal) => {
 export function hookFetch(start, patch) {
   // A wrapped fetch may call the hooked one. What that has handed on makes no second record.
   const taps = new WeakMap();
-  /** @type {unknown} */
-  let hookError;
 
   /** @type {(response: Response, tap: import('./tap.js').Tap, signal?: AbortSignal | null) => Response} */
   const tapResponse = (response, tap, signal) => {
     const { status, headers } = response;
-    if (!tap.respond(status, (name) => headers.get(name), headers)) return response;
+    if (!tap.takeHead(status, (name) => headers.get(name), headers)) return response;
     const length = Number(headers.get('content-length'));
     if (!response.body || [204, 205, 304].includes(status)) {
       tap.report(CLOSE);
@@ -53,8 +51,8 @@ export function hookFetch(start, patch) {
     return response;
   };
 
-  /** @type {(isHook: boolean) => import('./gauge.js').Trap} */
-  const trap = (isHook) => (call, [input, init]) => {
+  /** @type {(wrapped: boolean) => import('./gauge.js').Trap} */
+  const trap = (wrapped) => (call, [input, init]) => {
     /** @type {any} */
     let tap;
     /** @type {AbortSignal | null | undefined} */
@@ -63,7 +61,7 @@ export function hookFetch(start, patch) {
       /** @param {string} name */
       const given = (name) => (init?.[name] === undefined ? input[name] : init[name]);
       signal = given('signal');
-      tap = start('fetch', { headers: given('headers') }, input.url ?? input, given('method') ?? 'GET', init?.body);
+      tap = start('fetch', { wrapped, headers: given('headers') }, input.url ?? input, given('method') ?? 'GET', init?.body);
     } catch {
       // Arguments that cannot be read are for fetch itself to refuse.
     }
@@ -79,14 +77,13 @@ export function hookFetch(start, patch) {
         return response;
       },
       (error) => {
-        if (isHook) hookError = error;
-        tap.report(!isHook && hookError === error ? FORGET : signal?.aborted ? ABORT : FAIL, error);
+        tap.report(signal?.aborted ? ABORT : FAIL, error);
         throw error;
       },
     );
   };
 
-  patch(globalThis, 'fetch', trap(true));
+  patch(globalThis, 'fetch', trap(false));
   // A job's id is taken from the reply as the app reads it, which needs neither a clone nor a copy.
   for (const name of ['json', 'text']) {
     patch(Response.prototype, name, (call, _, response) => {
@@ -94,5 +91,5 @@ export function hookFetch(start, patch) {
       return tap ? call().then((/** @type {unknown} */ value) => (tap.reply(value), value)) : call();
     });
   }
-  return trap(false);
+  return trap(true);
 }

@@ -39,7 +39,7 @@ const MESSAGE_BYTES = 500;
  * @param {import('streamgauge').Options} [options]
  * @returns {Gauge}
  */
-export function installGauge(load, options = {}) {
+export function installGauge(load, options) {
   const page = /** @type {any} */ (globalThis);
   if (page[RUNNING]) return page[RUNNING];
 
@@ -64,7 +64,7 @@ export function installGauge(load, options = {}) {
   };
   /** @type {Line} */
   const line = {
-    options,
+    options: { ...options },
     settle,
     backlog: [],
     log: [],
@@ -124,7 +124,7 @@ export function installGauge(load, options = {}) {
 
   const start = taps(line, emit, () => lastInput);
   /** @type {(listeners: Set<any>) => (listener: any) => () => void} */
-  const subscriber = (listeners) => (listener) => (listeners.add(listener), () => void listeners.delete(listener));
+  const subscriber = (listeners) => (listener) => (listeners.add(listener), () => listeners.delete(listener));
 
   /** @type {Gauge} */
   const gauge = {

@@ -10,7 +10,7 @@ const SHARED_DRAW_MS = 1e4;
  * One request on its way to the engine.
  * @typedef {object} Tap
  * @property {(op: number, value?: any, time?: number) => void} report Silent until the request is looked at.
- * @property {(status: number, header: (name: string) => string | null, headers: Headers | string) => unknown} respond
+ * @property {(status: number, header: (name: string) => string | null, headers: Headers | string) => unknown} takeHead
  *   Takes the response's head, and says whether to look at its body.
  * @property {(value: unknown) => void} reply Takes a POST's reply, which may name a job.
  * @property {unknown} [failure] Why the body failed.
@@ -61,8 +61,8 @@ export function taps({ options, attempt }, emit, lastInput) {
     if (open) emit(OPEN, id, request);
 
     return {
-      report: (op, value, time) => void (open && emit(op, id, value, time)),
-      respond(status, header, headers) {
+      report: (op, value, time) => open && emit(op, id, value, time),
+      takeHead(status, header, headers) {
         const time = performance.now();
         const type = header('content-type') ?? '';
         if (!open) {
@@ -71,9 +71,9 @@ export function taps({ options, attempt }, emit, lastInput) {
           else skip(type);
         }
         if (open) emit(HEADERS, id, { status, headers }, time);
-        return !!open;
+        return open;
       },
-      reply: (value) => void (post && emit(REPLY, id, { request, value })),
+      reply: (value) => post && emit(REPLY, id, { request, value }),
     };
   };
 }

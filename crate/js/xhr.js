@@ -5,7 +5,7 @@ import { ABORT, BODY_SO_FAR, CLOSE, FAIL } from './ops.js';
  * @param {import('./gauge.js').Patch} patch
  */
 export function hookXhr(start, patch) {
-  /** @type {WeakMap<XMLHttpRequest, { args: any[], tap?: import('./tap.js').Tap, looks?: unknown }>} */
+  /** @type {WeakMap<XMLHttpRequest, { args: any[], headers: any[], tap?: import('./tap.js').Tap, looks?: unknown }>} */
   const states = new WeakMap();
 
   /**
@@ -20,7 +20,7 @@ export function hookXhr(start, patch) {
     const done = xhr.readyState === 4;
     if (status) {
       // The engine gets the whole list, since asking for a header that CORS hides logs an error in Chromium.
-      state.looks ??= tap.respond(status, (name) => xhr.getResponseHeader(name), xhr.getAllResponseHeaders());
+      state.looks ??= tap.takeHead(status, (name) => xhr.getResponseHeader(name), xhr.getAllResponseHeaders());
       if (state.looks) tap.report(BODY_SO_FAR, xhr.response, event?.timeStamp);
       if (done) tap.reply(xhr.response);
     }
@@ -50,11 +50,12 @@ export function hookXhr(start, patch) {
   before('abort', (xhr) => update(xhr));
   before('open', (xhr, args) => {
     update(xhr);
-    states.set(xhr, { args });
+    states.set(xhr, { args, headers: [] });
     xhr.addEventListener('readystatechange', listener, true);
   });
+  before('setRequestHeader', (xhr, args) => states.get(xhr)?.headers.push(args));
   before('send', (xhr, [body]) => {
     const state = states.get(xhr);
-    if (state) state.tap ??= start('xhr', {}, state.args[1], state.args[0], body);
+    if (state) state.tap ??= start('xhr', { headers: state.headers }, state.args[1], state.args[0], body);
   });
 }

@@ -92,6 +92,20 @@ describe('chat apps', () => {
     assertFields(record, { endpoint: stream, stream_request_ms: null });
   });
 
+  it('joins by a small number only if both requests count the same thing, or the first asked a model', async () => {
+    const posts = ['/likes', '/jobs', '/start'].map((path) => serve(jsonReply({ id: 7 }), path));
+    const streams = ['/users/7/feed', '/jobs/7', '/events/7'].map((path) => serve(chatStream(words(5)), path));
+    const endpoints = await context.run(async ({ posts, streams }) => {
+      await start();
+      for (const index of [0, 1, 2]) {
+        await (await fetch(posts[index], index === 2 ? ASK : { method: 'POST' })).json();
+        await chat(streams[index], { method: 'GET', body: null });
+      }
+      return (await logged(3)).map(({ endpoint }) => new URL(endpoint).pathname);
+    }, { posts, streams });
+    assert.deepEqual(endpoints, ['/users/:id/feed', '/jobs', '/start']);
+  });
+
   it('reads padded tokens in JSON lines, asked for with FormData', async () => {
     const lines = [
       { type: 'status', status: 'started' },

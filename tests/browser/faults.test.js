@@ -97,6 +97,21 @@ describe('faults', () => {
     assertFields(record, { outcome: 'complete', answer_chars: ANSWER.length, visibility: 'not-found', first_visible_ms: null });
   });
 
+  it("ends a waiting BYOB read in the npm build, whose loader's names are shortened", async () => {
+    const loader = serveLoader('byob', (response, send) => send(response));
+    const bytes = await context.run(
+      async ({ url, loader }) => {
+        await (await import(loader)).install().ready;
+        const reader = (await fetch(url, ASK)).body.getReader({ mode: 'byob' });
+        const read = () => Promise.race([reader.read(new Uint8Array(64)), sleep(10_000)]);
+        return [(await read()).value.length, (await read()).done];
+      },
+      { url: context.server.stream({ steps: [[0, 'data: Hello\n\n'], [100, '']] }).url, loader },
+      { kit: false },
+    );
+    assert.deepEqual(bytes, [13, true]);
+  });
+
   it('survives a trap in mid-stream, and keeps the log', async () => {
     const result = await context.run(
       async (url) => {

@@ -260,14 +260,15 @@ for (const engine of ENGINES) {
         const first = await start();
         const second = streamgauge.install();
         const late = async (...args) => (await sleep(1), fetch(...args));
-        for (const send of [fetch, gauge.wrap(native), gauge.wrap(fetch), gauge.wrap(late)]) await chat(url, {}, send);
+        const remade = (...args) => late(...args).then((reply) => new Response(reply.body.pipeThrough(new TransformStream()), reply));
+        for (const send of [fetch, ...[native, fetch, late, remade].map(gauge.wrap)]) await chat(url, {}, send);
         await gauge.wrap(late)('/nowhere', { ...ASK, signal: AbortSignal.abort() }).catch(() => {});
-        await logged(5);
+        await logged(6);
         await sleep(200);
         gauge.uninstall();
         return [first === second, gauge.records().length, fetch === native];
       }, serve(SHORT));
-      assert.deepEqual(result, [true, 5, true]);
+      assert.deepEqual(result, [true, 6, true]);
     });
 
     for (const wrapper of ['sentry', 'open-telemetry']) {

@@ -115,6 +115,24 @@ describe('the record', () => {
     assert.equal(records.find(({ error }) => error).error, 'Refused [removed], [removed] and [removed] for "[removed]"');
   });
 
+  it("holds neither an XHR's key nor a prompt that the kit could not read", async () => {
+    const echo = (message) => serve(json(400, { error: { message } }));
+    const errors = await context.run(async (urls) => {
+      await start({ match: urls });
+      const [xhr, form] = [new XMLHttpRequest(), new FormData()];
+      xhr.open('POST', urls[0]);
+      xhr.setRequestHeader('X-Api-Key', 'headersecret');
+      xhr.send(ASK.body);
+      await logged();
+      form.append('ask', 'A private question');
+      await fetch(urls[1], { method: 'POST', body: form });
+      await logged(2);
+      await fetch(urls[2], { method: 'POST', body: JSON.stringify({ ask: 'Another private question' }) });
+      return (await logged(3)).map(({ error }) => error);
+    }, ['Refused headersecret', "'ask' is 'A private question'", 'Bad: Another private question'].map(echo));
+    assert.deepEqual(errors, ['Refused [removed]', "'ask' is '[removed]'", 'Bad: [removed]']);
+  });
+
   it('takes keepText, salt and timeline', async () => {
     const steps = [[0, chatEvent({ reasoning: 'Hm.' })], [10, chatEvent({ content: 'Yes indeed' }) + CHAT_ENDING]];
     assertFields(await recordOf(serve({ steps }), { keepText: true, salt: 'pepper', timeline: false }), {
@@ -133,7 +151,7 @@ describe('the record', () => {
       ignored: serve(SHORT, '/ignored'),
       declined: serve(SHORT, '/declined'),
       notices: serve({ steps: paced(Array(40).fill(sse({ unread: 3 })), { gap: 0 }) }, '/notices'),
-      acknowledged: serve({ type: 'text/plain', steps: [[0, 'OK']] }, '/acknowledged'),
+      acknowledged: serve({ type: 'text/plain', steps: [[0, 'Your changes have been saved.']] }, '/acknowledged'),
       failed: serve(json(500, { error: 'No' }), '/failed'),
     };
     const paths = await context.run(async (urls) => {

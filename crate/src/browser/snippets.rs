@@ -28,6 +28,10 @@ extern "C" {
     #[wasm_bindgen(thread_local_v2)]
     static OPEN: JsValue;
 }
+#[wasm_bindgen(module = "/js/options.js")]
+extern "C" {
+    fn dropBadOptions();
+}
 #[wasm_bindgen(module = "/js/pass-through.js")]
 extern "C" {
     fn passThrough();

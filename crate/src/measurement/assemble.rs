@@ -69,7 +69,10 @@ impl Measurement {
         let mut record = self.describe(settings, context);
         let (outcome, error) = self.outcome();
         record.outcome = outcome;
-        record.error = error.map(|error| redact(&error, &context.secrets, self.prompt().unwrap_or("")));
+        record.error = error.map(|error| {
+            let texts = [&self.opaque_body, &self.output.reasoning.text, &self.output.answer.text];
+            redact(&error, &context.secrets, self.prompt(), &texts.map(String::as_str))
+        });
         record.prompt_hash = self.prompt().map(|prompt| hash(&settings.salt, prompt));
         record.background = self.is_background(record.visibility == Visibility::NotFound);
         record.end_ms = tenth(self.stopped_at().unwrap_or(0.0));

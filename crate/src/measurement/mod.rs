@@ -57,6 +57,8 @@ pub enum Stop {
 pub struct Measurement {
     request: Request,
     asked: Asked,
+    /// A body in which no prompt was found. Any part of it may be one.
+    opaque_body: String,
     decoder: Decoder,
     /// Waits here for the content type.
     custom: Option<CustomReader>,
@@ -82,6 +84,7 @@ impl Measurement {
         Self {
             request,
             asked: Asked::default(),
+            opaque_body: String::new(),
             decoder,
             custom,
             status: None,
@@ -99,6 +102,9 @@ impl Measurement {
     /// Reads the model and the prompt. It is apart from `new` so that it can wait until the request has left.
     pub fn read_request(&mut self, body: Option<&str>) {
         self.asked = Asked::read(&self.request.url, body);
+        if self.prompt().is_none() {
+            self.opaque_body = body.unwrap_or("").into();
+        }
     }
 
     pub fn headers(&mut self, at: f64, status: u16, header: &dyn Fn(&str) -> Option<String>) {
@@ -180,6 +186,10 @@ impl Measurement {
 
     pub fn prompt(&self) -> Option<&str> {
         self.request.about.prompt.as_deref().or(self.asked.prompt.as_deref())
+    }
+
+    pub fn awaits_response(&self) -> bool {
+        self.headers_at.is_none()
     }
 
     /// When the network ended.

@@ -3,8 +3,8 @@
 use super::{Measurement, Stop};
 use crate::record::{Format, Outcome, Transport};
 
-/// Plain text up to this long, in one piece and never shown, is an acknowledgement such as "OK".
-const ACKNOWLEDGEMENT_WORDS: u32 = 2;
+/// Plain text up to this long, in one piece and never shown, is an acknowledgement such as "Saved.".
+const ACKNOWLEDGEMENT_WORDS: u32 = 12;
 
 impl Measurement {
     /// The outcome, and the error as it came.

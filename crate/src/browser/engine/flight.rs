@@ -73,6 +73,9 @@ impl Flight {
             input_delay: input.map(|input| (zero - input).max(0.0)),
             stream_request: job.is_some().then(|| start_of(&request) - zero),
         };
+        if get(&get(&request, "about"), "then").is_function() {
+            engine.host.warn("`describe` must answer at once. It returned", &"a promise".into());
+        }
         let expects_headers = !matches!(facts.transport, Transport::Manual | Transport::Stream);
         let custom = (facts.transport != Transport::Manual)
             .then(|| custom_reader(&engine.decoder, &request, &engine.host));
@@ -109,6 +112,12 @@ impl Flight {
         matches!(self.stage, Stage::Open)
     }
 
+    pub fn wraps(&self, inner: &Self) -> bool {
+        let is_wrapped = |flight: &Self| get(&flight.request, "wrapped").is_truthy();
+        let is_same = |name| get(&self.request, name) == get(&inner.request, name);
+        is_wrapped(self) && !is_wrapped(inner) && is_same("url") && is_same("body")
+    }
+
     /// Takes a hook's message. False means that the request is not to be measured after all.
     pub fn take(&mut self, engine: &Rc<Engine>, op: Op, at: f64, value: &JsValue) -> bool {
         if let Some(chunk) = value.dyn_ref::<Uint8Array>().filter(|chunk| chunk.length() > LARGEST_COPY_BYTES)
@@ -140,6 +149,10 @@ impl Flight {
             }
             Message::Backpressure => self.measurement.backpressure(since_zero),
             Message::Stop(stop) => self.stop(engine, at, stop),
+            Message::Misuse(warning) => {
+                engine.host.warn(warning, &"".into());
+                return false;
+            }
             Message::Forget => return false,
         }
         true

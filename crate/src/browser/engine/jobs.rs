@@ -1,6 +1,7 @@
 //! Many apps POST to start a job and then GET its stream. The id in the POST's reply joins the two.
 
-use super::sys::{entries, get, spelled};
+use super::sys::{entries, get, spelled, text};
+use crate::request::Asked;
 use js_sys::{Array, JSON};
 use wasm_bindgen::JsValue;
 
@@ -11,6 +12,8 @@ const REPLIES_KEPT: usize = 64;
 const LONGEST_REPLY: f64 = 4096.0;
 const FIELDS_READ: usize = 32;
 const LEVELS_READ: u8 = 3;
+/// A number up to this long is a counter, which unrelated things share by chance.
+const COUNTER_DIGITS: usize = 6;
 
 struct Reply {
     at: f64,
@@ -36,10 +39,13 @@ impl Jobs {
         // The app's own handler for an XHR may run, and ask for the stream, just before ours.
         let is_recent = |reply: &Reply| (-50.0..=JOIN_WITHIN_MS).contains(&(start - reply.at));
         let path = url.splitn(4, '/').nth(3)?;
-        let index = self
-            .0
-            .iter()
-            .rposition(|reply| is_recent(reply) && names(&parsed(&reply.value), path, LEVELS_READ))?;
+        let index = self.0.iter().rposition(|reply| {
+            let is_its_id = |key: &str, value: &str| {
+                is_in_path(key, value, path)
+                    && (!is_counter(value) || counts_the_same(&reply.request, key, value, path))
+            };
+            is_recent(reply) && names(&parsed(&reply.value), &is_its_id, LEVELS_READ)
+        })?;
         Some(self.0.remove(index).request)
     }
 }
@@ -52,10 +58,10 @@ fn parsed(value: &JsValue) -> JsValue {
     JSON::parse(&String::from(text)).unwrap_or_default()
 }
 
-fn names(reply: &JsValue, path: &str, levels: u8) -> bool {
+fn names(reply: &JsValue, is_its_id: &dyn Fn(&str, &str) -> bool, levels: u8) -> bool {
     let names_it = |(key, value): (String, JsValue)| match value.is_object() {
-        true => names(&value, path, levels - 1),
-        false => spelled(&value).is_some_and(|value| is_in_path(&key, &value, path)),
+        true => names(&value, is_its_id, levels - 1),
+        false => spelled(&value).is_some_and(|value| is_its_id(&key, &value)),
     };
     levels > 0
         && reply.is_object()
@@ -73,7 +79,26 @@ fn is_in_path(key: &str, value: &str, path: &str) -> bool {
     }
     let is_id = ["id", "Id", "ID", "job", "hash", "token"].iter().any(|ending| key.ends_with(ending))
         || (value.len() >= 8 && value.bytes().any(|byte| byte.is_ascii_digit()));
-    is_id && !value.is_empty() && path.split(['/', '?', '&', '=']).any(|part| part == value)
+    is_id && !value.is_empty() && parts(path).any(|part| part == value)
+}
+
+fn parts(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['/', '?', '&', '='])
+}
+
+fn is_counter(value: &str) -> bool {
+    value.len() <= COUNTER_DIGITS && value.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A counter joins if the POST asked a model, or if both requests say what it counts: `jobId` and `/jobs/17`.
+fn counts_the_same(post: &JsValue, key: &str, counter: &str, path: &str) -> bool {
+    let url = text(post, "url").unwrap_or_default();
+    let noun = parts(path).take_while(|&part| part != counter).last().unwrap_or("");
+    let noun = noun.strip_suffix('s').unwrap_or(noun);
+    let is_named = |name: &str| noun.len() > 2 && name.starts_with(noun);
+    is_named(key)
+        || url.rsplit('/').next().is_some_and(is_named)
+        || Asked::read(&url, text(post, "body").as_deref()).model_call
 }
 
 #[cfg(test)]

@@ -8,12 +8,18 @@ use crate::wire::Delta;
 use js_sys::{JsString, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 
+const NOT_TEXT: &str = "a stream is not measured. Its chunks must be strings or Uint8Arrays: use `begin`.";
+const NOT_A_DELTA: &str = "an answer is not measured. `push` takes `{ answer: text }`, not a string.";
+const NOT_AN_OUTCOME: &str = "`end` takes 'complete', 'truncated', 'aborted' or 'error'";
+
 pub enum Message {
     Head(Head),
     Bytes(Vec<u8>),
     Delta(Box<Delta>),
     Backpressure,
     Stop(Stop),
+    /// The app gave something that cannot be read. Any record would be wrong, so there is this warning instead.
+    Misuse(&'static str),
     Forget,
 }
 
@@ -49,20 +55,22 @@ impl Translator {
                 let status = get(value, "status").as_f64().unwrap_or(0.0) as u16;
                 Message::Head(Head { status, headers: get(value, "headers") })
             }
-            Op::Chunk => Message::Bytes(match value.dyn_ref::<Uint8Array>() {
-                Some(bytes) => bytes.to_vec(),
-                None => value.as_string().unwrap_or_default().into(),
-            }),
+            Op::Chunk => match value.dyn_ref::<Uint8Array>() {
+                Some(bytes) => Message::Bytes(bytes.to_vec()),
+                None => {
+                    value.as_string().map_or(Message::Misuse(NOT_TEXT), |text| Message::Bytes(text.into()))
+                }
+            },
             Op::BodySoFar => Message::Bytes(self.new_text(value).unwrap_or_default().into()),
             Op::SourceEvent => self.source_event(value),
+            // The hook copies a delta, which turns a string into its numbered characters.
+            Op::Delta if get(value, "0").is_string() => Message::Misuse(NOT_A_DELTA),
             Op::Delta => Message::Delta(sys::delta(value).into()),
             Op::Backpressure => Message::Backpressure,
             Op::Close => Message::Stop(Stop::Closed),
             Op::Abort => Message::Stop(Stop::Aborted),
             Op::Fail => failure(value),
-            Op::End => Message::Stop(Stop::Declared(
-                value.as_string().map_or(Outcome::Complete, |word| word.as_str().into()),
-            )),
+            Op::End => declared_end(value),
             _ => Message::Forget,
         }
     }
@@ -94,6 +102,17 @@ impl Translator {
             ("error", _) => failure(event),
             _ => Message::Bytes(Vec::new()),
         }
+    }
+}
+
+fn declared_end(value: &JsValue) -> Message {
+    match value.as_string().map(|word| word.as_str().into()) {
+        None if value.is_undefined() || value.is_null() => Message::Stop(Stop::Declared(Outcome::Complete)),
+        // As in `.catch(answer.end)`.
+        None if text(value, "name").is_some_and(|name| name == "AbortError") => Message::Stop(Stop::Aborted),
+        None if value.is_instance_of::<js_sys::Error>() => failure(value),
+        None | Some(Outcome::Other(_)) => Message::Stop(Stop::Failed(NOT_AN_OUTCOME.into())),
+        Some(outcome) => Message::Stop(Stop::Declared(outcome)),
     }
 }
 

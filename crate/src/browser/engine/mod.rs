@@ -153,7 +153,8 @@ impl Engine {
         if !flight.is_open() {
             return;
         }
-        if !flight.take(self, op, at, &value) {
+        let is_first_news = flight.measurement.awaits_response();
+        if (is_first_news && self.is_measured_beneath(&flight)) || !flight.take(self, op, at, &value) {
             self.remove(number);
         } else if flight.measurement.is_foreign() {
             flight.explain(self, &[explain::NOT_A_MODEL]);
@@ -167,6 +168,12 @@ impl Engine {
             self.release_tasks();
         }
         self.progress.schedule();
+    }
+
+    /// A wrapped fetch may call the hooked one and give the app a response of its own making.
+    fn is_measured_beneath(&self, outer: &Flight) -> bool {
+        let flights = self.flights.borrow();
+        flights.iter().any(|(number, inner)| *number > outer.number && outer.wraps(&inner.borrow()))
     }
 
     fn flight(&self, number: u32) -> Option<Rc<RefCell<Flight>>> {
