@@ -238,7 +238,10 @@ describe('chat apps', () => {
       await start();
       const pull = async (controller) => (deltas.length ? controller.enqueue(await sleep(5).then(() => deltas.shift())) : controller.close());
       const [got, show] = [[], bubble()];
-      for await (const text of gauge.track(new ReadableStream({ pull }), { model: 'on-device' })) got.push(text), show(text);
+      for await (const text of gauge.track(new ReadableStream({ pull }), { model: 'on-device' })) {
+        got.push(text);
+        show(text);
+      }
       return { got, record: (await logged())[0] };
     }, DELTAS);
     assert.deepEqual(got, DELTAS);

@@ -253,19 +253,19 @@ describe('the record', () => {
         window[name] = (...args) => (scheduled++, native(...args));
       }
     </script>`;
-    const scheduled = await context.run(
+    const calls = await context.run(
       async (url) => {
         await start();
         await chat(url);
         await logged();
         await sleep(100);
-        scheduled = -10;
+        window.scheduled = -10;
         for (let index = 0; index < 10; index++) await sleep(30).then(() => bubble()('Something else'));
         return scheduled;
       },
       serve(SHORT),
       { body },
     );
-    assert.equal(scheduled, 0);
+    assert.equal(calls, 0);
   });
 });
