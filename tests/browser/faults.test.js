@@ -139,8 +139,9 @@ describe('faults', () => {
             throw new Error('Mine');
           };
           const special = { reader: { decoder: () => fail }, tokenizer: { tokenizer: { name: 'bad', count: fail } } };
-          await start(special[culprit] ?? { [culprit]: fail });
-          if (culprit.startsWith('on')) gauge[culprit](fail);
+          const isListener = culprit.startsWith('on');
+          await start(isListener ? {} : (special[culprit] ?? { [culprit]: fail }));
+          if (isListener) gauge[culprit](fail);
           let heard = 0;
           gauge.onRecord(() => heard++);
           const texts = [(await chat(url)).text, (await chat(url)).text];

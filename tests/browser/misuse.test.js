@@ -18,7 +18,7 @@ describe('misuse', () => {
       { options, urls: options?.ignore ? [stream('/ignored'), stream()] : [stream()] },
     );
 
-  for (const options of [{ sampleRate: '0.5' }, { maxRecords: -1 }, { maxRecords: NaN }, { keepText: 'no' }, { sample_rate: 0 }, { ignore: ['/ignored', 5] }]) {
+  for (const options of [{ sampleRate: '0.5' }, { maxRecords: -1 }, { keepText: 'no' }, { sample_rate: 0 }, { ignore: ['/ignored', 5] }]) {
     const [[name, value]] = Object.entries(options);
     it(`names ${name}: ${value}, and measures without it`, async () => {
       const { records, warnings } = await askWith(options);

@@ -18,7 +18,9 @@ async function exchange({ url, stop, responseType = '' }) {
   }
   const ended = new Promise((resolve) => {
     xhr.onloadend = resolve;
-    xhr.onreadystatechange = () => xhr.readyState === 3 && xhr.response && stop && resolve(stop === 'abort' ? xhr.abort() : xhr.open('GET', '/'));
+    // WebKit may hand over one write in parts.
+    const hasEvent = () => xhr.readyState === 3 && xhr.response.endsWith('\n\n');
+    xhr.onreadystatechange = () => stop && hasEvent() && resolve(stop === 'abort' ? xhr.abort() : xhr.open('GET', '/'));
   });
   xhr.open('POST', url);
   xhr.responseType = responseType;
