@@ -1,3 +1,4 @@
+import { inbox } from './inbox.js';
 import { dropBadOptions } from './options.js';
 import { CSV } from './ops.js';
 
@@ -18,7 +19,6 @@ export function connect(start, line) {
   const { options, backlog, listeners, progressListeners, attempt, settle, warn } = line;
   dropBadOptions(line);
   const maxRecords = options.maxRecords ?? DEFAULT_MAX_RECORDS;
-  let running = false;
   let broken = false;
 
   /** @param {unknown} cause */
@@ -44,26 +44,21 @@ export function connect(start, line) {
       function (value) {
         try {
           // A trapped engine cannot release its observers, and an observer calls with itself as `this`.
-          if (broken) this?.disconnect?.();
-          else callback(value);
+          wake(() => (broken ? this?.disconnect?.() : callback(value)));
         } catch (cause) {
           fault(cause);
         }
       },
   });
 
-  line.drain = () => {
-    // The engine is not re-entered: what the app's callbacks send meanwhile is taken by the loop below.
-    if (running) return;
-    running = true;
+  const { take, drain, wake } = inbox((op, id, time, value) => {
     try {
-      for (const message of backlog) if (!broken) engine(...message);
+      return !broken && engine(op, id, time, value);
     } catch (cause) {
       fault(cause);
     }
-    backlog.length = 0;
-    running = false;
-  };
+  }, backlog);
+  line.take = take;
 
   line.export = (format) => {
     const jsonl = line.log.map((json) => `${json}\n`).join('');
@@ -72,5 +67,5 @@ export function connect(start, line) {
     throw new TypeError(`streamgauge exports 'jsonl' or 'csv', not '${format}'`);
   };
 
-  line.drain();
+  drain();
 }

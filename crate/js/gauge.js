@@ -23,7 +23,7 @@ import { hookXhr } from './xhr.js';
  * @property {(cause: unknown) => void} fault Stops measuring.
  * @property {(measuring: boolean) => void} settle Resolves `ready`.
  * @property {() => string} newId
- * @property {() => void} [drain]
+ * @property {import('./connect.js').Engine} take Fills the backlog, until connect.js replaces it.
  * @property {Gauge['export']} [export]
  */
 
@@ -86,16 +86,15 @@ export function installGauge(load, options) {
       line.warn('the engine failed, so measuring stopped:', cause);
       unhook();
     },
+    take(op, id, time, value) {
+      // A chunk is copied, because handing it to the app detaches its buffer.
+      line.backlog.push([op, id, time, op === CHUNK ? value?.slice?.() : value]);
+      if ((backlogBytes += value?.length || MESSAGE_BYTES) > BACKLOG_BYTES) line.fault('not loaded');
+    },
   };
 
   /** @type {Emit} */
-  const emit = (op, id = 0, value, time = performance.now()) => {
-    if (!active) return;
-    // A chunk is copied, because handing it to the app detaches its buffer.
-    line.backlog.push([op, id, time, op === CHUNK ? value?.slice?.() : value]);
-    if (line.drain) line.drain();
-    else if ((backlogBytes += value?.length || MESSAGE_BYTES) > BACKLOG_BYTES) line.fault('not loaded');
-  };
+  const emit = (op, id = 0, value, time = performance.now()) => active && line.take(op, id, time, value);
 
   // A Proxy keeps the name, length, statics and prototype of what it stands for.
   /** @type {(original: any, trap: Trap) => any} */

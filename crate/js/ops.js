@@ -19,3 +19,4 @@ export const TASK_END = 16;
 export const CLEAR = 17;
 export const STOP = 18;
 export const CSV = 19;
+export const CAN_WAIT = 20;

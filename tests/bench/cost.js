@@ -1,9 +1,7 @@
 // What the kit costs a page, beside the bare page, Sentry and OpenTelemetry in the same run.
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../support/browser.js';
-import { ROOT, startServer } from '../support/server.js';
+import { startServer } from '../support/server.js';
 import { chatEvent, chatStream, words } from '../support/streams.js';
 import { APP } from '../support/suite.js';
 
@@ -12,7 +10,7 @@ const RUNS = Number(process.env.RUNS ?? 15);
 const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
-const answer = server.stream(chatStream(words(600), { start: 100, gap: 2 })).url;
+const answers = [1, 2].map((seed) => server.stream(chatStream(words(600, seed), { start: 100, gap: 2 })).url);
 const scripts = {
   'bare page': undefined,
   streamgauge: `${server.origin}/dist/streamgauge.js`,
@@ -49,7 +47,7 @@ async function showAnswer(url) {
   if (record && (await record).visibility !== 'seen') throw new Error('The kit did not see the answer');
 }
 
-/** The main thread's CPU time for a page's first answer, in ms. */
+/** The main thread's CPU time in ms for a page's first answer, in which the browser compiles the tool, and for its second. */
 const cpu = (tool) =>
   onPage(tool, async (page, startTool) => {
     await startTool();
@@ -57,9 +55,13 @@ const cpu = (tool) =>
     await devtools.send('Performance.enable');
     const threadTime = async () =>
       (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
-    const before = await threadTime();
-    await page.evaluate(showAnswer, answer);
-    return (await threadTime()) - before;
+    const times = [];
+    for (const answer of answers) {
+      const before = await threadTime();
+      await page.evaluate(showAnswer, answer);
+      times.push((await threadTime()) - before);
+    }
+    return times;
   });
 
 /** The most CPU time that one task spent in the tool's script, from its loading to the end of the answer. */
@@ -68,7 +70,7 @@ const longestTask = (tool) =>
     await page.evaluate(() => sleep(100));
     await browser.startTracing(page, { categories: ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline'] });
     await startTool();
-    await page.evaluate(showAnswer, answer);
+    await page.evaluate(showAnswer, answers[0]);
     const { traceEvents } = JSON.parse(await browser.stopTracing());
     const own = traceEvents.filter(({ args }) => scripts[tool] && args?.data?.url === scripts[tool] && !args.data.requestId);
     const main = own.find(({ name }) => name === 'EvaluateScript');
@@ -155,7 +157,8 @@ const added = (value, bare) => value - bare;
 const table = {};
 for (const tool of tools.slice(1)) {
   table[tool] = {
-    'CPU, times bare': cpus(tool, (value, bare) => value / bare).toFixed(2),
+    'first answer, times bare': cpus(tool, ([value], [bare]) => value / bare).toFixed(2),
+    'second answer': cpus(tool, ([, value], [, bare]) => value / bare).toFixed(2),
     'chunk delay, ms': delays(tool, added).toFixed(3),
     'other GET, µs': gets(tool, added).toFixed(1),
     'other POST, µs': posts(tool, added).toFixed(1),
@@ -164,7 +167,7 @@ for (const tool of tools.slice(1)) {
   };
 }
 console.table(table);
-console.log(`The bare page took ${cpus('bare page', (value) => value).toFixed(0)} ms of CPU (median of ${RUNS}).`);
-console.log(`The npm loader is ${gzipKb(readFileSync(join(ROOT, 'dist/npm/index.js'))).toFixed(2)} kB of gzip.`);
+const bareMs = answers.map((_, index) => cpus('bare page', (times) => times[index]).toFixed(0));
+console.log(`The bare page took ${bareMs.join(' and ')} ms of CPU (median of ${RUNS}).`);
 await browser.close();
 server.close();

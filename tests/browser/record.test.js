@@ -64,6 +64,39 @@ describe('the record', () => {
     assertWithin(Date.parse(record.started_at), before - 2, before + reply.deltasAt[0], 'started_at');
   });
 
+  it('keeps the bytes and the moment of each chunk that comes between two frames', async () => {
+    // The crowd is more than the kit holds back for one frame.
+    const [lead, crowd] = [words(30), words(800, 5).map((word) => `${word} é語`)];
+    const { record, sent } = await context.run(
+      async (groups) => {
+        await start({ keepText: true });
+        let source;
+        const reader = gauge.track(new ReadableStream({ type: 'bytes', start: (given) => void (source = given) })).getReader();
+        const [show, sent] = [bubble(), []];
+        for (const group of groups) {
+          await sleep(20);
+          for (const [event, text] of group) {
+            const before = performance.now();
+            source.enqueue(new TextEncoder().encode(event));
+            await reader.read();
+            sent.push([before, performance.now()]);
+            show(text);
+          }
+        }
+        // A chunk that was timed when it is decoded would be late by this much.
+        for (const end = performance.now() + 50; performance.now() < end; );
+        await sleep(20);
+        source.close();
+        return { record: (await logged())[0], sent };
+      },
+      [...lead.map((text) => [text]), crowd].map((group) => group.map((content) => [chatEvent({ content }), content])),
+    );
+    assert.equal(record.text.answer, [...lead, ...crowd].join(''));
+    assert.deepEqual([record.visibility, record.timeline.visible.at(-1)[1]], ['seen', record.answer_chars]);
+    const [first, last] = [sent[0], sent.at(-1)];
+    assertWithin(record.last_answer_ms - record.first_answer_ms, last[0] - first[1] - 0.3, last[1] - first[0] + 0.3);
+  });
+
   it('times the network, not an app that reads slowly', async () => {
     const { record, readFrom } = await context.run(async (url) => {
       await start();

@@ -23,6 +23,10 @@ extern "C" {
 extern "C" {
     fn hookFetch();
 }
+#[wasm_bindgen(module = "/js/inbox.js")]
+extern "C" {
+    fn inbox();
+}
 #[wasm_bindgen(module = "/js/ops.js")]
 extern "C" {
     #[wasm_bindgen(thread_local_v2)]

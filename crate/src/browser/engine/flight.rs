@@ -46,6 +46,7 @@ pub struct Flight {
     /// The body that asked for the answer, until it has been read.
     unread_body: Option<JsValue>,
     translator: Translator,
+    has_decoder: bool,
     stage: Stage,
     context: Context,
     watch: Option<Watch>,
@@ -78,7 +79,8 @@ impl Flight {
         }
         let expects_headers = !matches!(facts.transport, Transport::Manual | Transport::Stream);
         let custom = (facts.transport != Transport::Manual)
-            .then(|| custom_reader(&engine.decoder, &request, &engine.host));
+            .then(|| custom_reader(&engine.decoder, &request, &engine.host))
+            .flatten();
         let started_at = Date::new(&(Date::now() - (now() - zero)).into()).to_iso_string().into();
         let advance = engine.advancer(number);
 
@@ -91,7 +93,8 @@ impl Flight {
             unread_body: Some(get(asker, "body")),
             context: Context { id: engine.host.new_id(), started_at, ..Context::default() },
             probe: (facts.posted || facts.matched).then(Probe::start),
-            measurement: Measurement::new(facts, custom.flatten()),
+            has_decoder: custom.is_some(),
+            measurement: Measurement::new(facts, custom),
             request,
             translator: Translator::default(),
             stage: Stage::Open,
@@ -110,6 +113,11 @@ impl Flight {
 
     pub fn is_open(&self) -> bool {
         matches!(self.stage, Stage::Open)
+    }
+
+    /// The app's `decoder` is never run late, from inside another callback.
+    pub fn can_wait(&self) -> bool {
+        !self.has_decoder && self.watch.as_ref().is_some_and(Watch::awaits_frame)
     }
 
     pub fn wraps(&self, inner: &Self) -> bool {

@@ -66,6 +66,9 @@ pub fn start(options: JsValue, host: JsValue) -> JsValue {
                 engine.take();
                 running.flush(at, None);
             }
+            (Some(Op::CanWait), Some(running)) => {
+                return running.flight(number).is_some_and(|flight| flight.borrow().can_wait()).into();
+            }
             (Some(op), Some(running)) => running.receive(op, number, at, value),
             _ => {}
         }

@@ -27,6 +27,8 @@ pub enum Op {
     Clear,
     Stop,
     Csv,
+    /// Asks whether a request's next chunks may be held until the engine is called back.
+    CanWait,
 }
 
 impl Op {
@@ -53,6 +55,7 @@ impl Op {
             Clear,
             Stop,
             Csv,
+            CanWait,
         ];
         all.get(usize::from(number)).copied()
     }

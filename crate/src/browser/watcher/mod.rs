@@ -76,6 +76,11 @@ impl Watch {
         }
     }
 
+    /// The answer has been found and a frame is on its way, so more text is of no use before that frame.
+    pub fn awaits_frame(&self) -> bool {
+        self.observer.awaits_frame(self.id)
+    }
+
     /// No more text will come.
     pub fn end(&self) {
         self.observer.end(self.id);

@@ -72,8 +72,9 @@ pub struct Observer {
     frames: Frames,
     /// Each holds the observer, since a posted task cannot be taken back.
     tasks: RefCell<VecDeque<(Task, Rc<Self>)>>,
-    /// Text has come since the last frame, and the next has been seen to.
+    /// The next frame has been seen to, for text that has come or is expected.
     has_asked: Cell<bool>,
+    texts_since_frame: Cell<u32>,
     /// A frame has lacked text that had arrived, so the app may be rendering in frames of its own.
     app_has_lagged: Cell<bool>,
     rereads: Cell<u32>,
@@ -113,6 +114,7 @@ impl Observer {
                 frames: Frames::new(on_frame, Callback::new(call(this, |this, _| this.on_task()))),
                 tasks: RefCell::default(),
                 has_asked: Cell::new(false),
+                texts_since_frame: Cell::new(0),
                 app_has_lagged: Cell::new(false),
                 rereads: Cell::new(0),
                 stamped_at: Cell::new(0.0),
@@ -186,6 +188,7 @@ impl Observer {
             roots.shadow_root().map(|root| self.shadows.borrow_mut().add(&root));
         }
         drop(state);
+        self.texts_since_frame.set(self.texts_since_frame.get().saturating_add(1));
         if self.has_asked.get() && !is_first {
             return;
         }
@@ -193,14 +196,22 @@ impl Observer {
             return self.freeze();
         }
         self.has_asked.set(true);
-        // An app that has always rendered at once is spared the task.
-        let goes_last = self.app_has_lagged.get() || self.state.borrow().screen.needs_changes();
+        let goes_last = self.goes_last();
         if !(goes_last && self.frames.tasks_come_first()) {
             self.frames.request();
         }
         if goes_last {
             self.post(Task::RequestLast);
         }
+    }
+
+    /// An app that has always rendered at once is spared the task that puts the frame's reading after its own work.
+    fn goes_last(&self) -> bool {
+        self.app_has_lagged.get() || self.state.borrow().screen.needs_changes()
+    }
+
+    pub fn awaits_frame(&self, id: AnswerId) -> bool {
+        self.has_asked.get() && self.state.borrow().screen.is_proven(id)
     }
 
     pub fn end(&self, id: AnswerId) {
@@ -280,6 +291,11 @@ impl Observer {
         }
         self.state.borrow_mut().frame_count += 1;
         self.read();
+        // Such a stream will have text for the next frame too, and no chunk has to wake the engine to ask for it.
+        if self.texts_since_frame.replace(0) > 1 && !self.goes_last() {
+            self.has_asked.set(true);
+            self.frames.request();
+        }
     }
 
     fn on_task(&self) {

@@ -1,7 +1,7 @@
 //! Whether a character can be seen. This reads style and layout, so it runs only inside a frame.
 
 use super::clip::Rect;
-use super::sys::{self, ELEMENT, Node, Range, Words};
+use super::sys::{self, ELEMENT, Node, Range, Style, Words};
 use crate::align::Sight;
 use js_sys::Map;
 use std::cell::{OnceCell, RefCell};
@@ -30,8 +30,6 @@ impl Clips {
 #[derive(Clone, Copy)]
 struct Effect {
     rendered: bool,
-    /// Its own `visibility`, which is inherited.
-    visible: bool,
     has_box: bool,
     opacity: f64,
     clips: Clips,
@@ -39,14 +37,14 @@ struct Effect {
     absolute_clips: Clips,
 }
 
-const NO_EFFECT: Effect = Effect {
-    rendered: true,
-    visible: true,
-    has_box: true,
-    opacity: 1.0,
-    clips: Clips::NONE,
-    absolute_clips: Clips::NONE,
-};
+const NO_EFFECT: Effect =
+    Effect { rendered: true, has_box: true, opacity: 1.0, clips: Clips::NONE, absolute_clips: Clips::NONE };
+
+/// What all characters of a text have in common.
+enum Look {
+    Whole(Sight),
+    Clipped { hard: Rect, formula: Option<Node> },
+}
 
 /// Lives for one frame, in which it reads each element's style once.
 pub struct Optics<'a> {
@@ -55,25 +53,53 @@ pub struct Optics<'a> {
     known: OnceCell<Map>,
     effects: RefCell<Vec<Effect>>,
     range: OnceCell<Range>,
+    /// A frame asks about its newest text more than once.
+    last: RefCell<Option<(Node, Look)>>,
 }
 
 impl<'a> Optics<'a> {
     pub fn new(words: &'a Words) -> Self {
-        Self { words, known: OnceCell::new(), effects: RefCell::default(), range: OnceCell::new() }
+        Self {
+            words,
+            known: OnceCell::new(),
+            effects: RefCell::default(),
+            range: OnceCell::new(),
+            last: RefCell::default(),
+        }
     }
 
     pub fn sight(&self, text: &Node, end: u32) -> Sight {
-        let Some((element, is_formula)) = self.holder(text) else { return Sight::Absent };
+        let mut last = self.last.borrow_mut();
+        last.take_if(|(known, _)| known != text);
+        match &last.get_or_insert_with(|| (text.clone(), self.look(text))).1 {
+            Look::Whole(sight) => *sight,
+            Look::Clipped { hard, formula } => {
+                let bounds = formula
+                    .as_ref()
+                    .map_or_else(|| self.character(text, end), |formula| Rect::of(&formula.bounds()));
+                if bounds.and(*hard).is_empty() { Sight::Faint } else { Sight::Visible }
+            }
+        }
+    }
+
+    fn look(&self, text: &Node) -> Look {
+        let Some((element, is_formula)) = self.holder(text) else { return Look::Whole(Sight::Absent) };
         let effect = self.effect(&element);
         if !effect.rendered || effect.clips.hard.is_empty() || self.is_skipped(&element, effect) {
-            return Sight::Absent;
+            Look::Whole(Sight::Absent)
+        } else if effect.opacity < MIN_OPACITY || self.has_no_ink(&element) {
+            Look::Whole(Sight::Faint)
+        } else if effect.clips.hard == Rect::ALL {
+            Look::Whole(Sight::Visible)
+        } else {
+            Look::Clipped { hard: effect.clips.hard, formula: is_formula.then_some(element) }
         }
-        let is_cut = || {
-            let bounds = if is_formula { Rect::of(&element.bounds()) } else { self.character(text, end) };
-            bounds.and(effect.clips.hard).is_empty()
-        };
-        let is_faint = !effect.visible || effect.opacity < MIN_OPACITY || is_transparent(&element);
-        if is_faint || effect.clips.hard != Rect::ALL && is_cut() { Sight::Faint } else { Sight::Visible }
+    }
+
+    /// Both properties are inherited, so the element's own style tells.
+    fn has_no_ink(&self, element: &Node) -> bool {
+        let style = sys::computed_style(element);
+        style.visibility() != self.words.visible || is_transparent(element, &style)
     }
 
     pub fn in_view(&self, first: (&Node, u32), last: (&Node, u32)) -> bool {
@@ -146,7 +172,6 @@ impl<'a> Optics<'a> {
         let display = style.display();
         // A child of a shadow host that no slot takes has no computed style at all.
         effect.rendered = display != words.none && display.length() > 0;
-        effect.visible = style.visibility() == words.visible;
         effect.has_box = display != words.contents;
         if !effect.rendered || !effect.has_box {
             return effect;
@@ -214,8 +239,7 @@ fn rendered_parent(node: &Node) -> Option<Node> {
 }
 
 /// Its text has no colour, and is not cut out of a background or drawn by a shadow either.
-fn is_transparent(element: &Node) -> bool {
-    let style = sys::computed_style(element);
+fn is_transparent(element: &Node, style: &Style) -> bool {
     let mut path = std::iter::successors(Some(element.clone()), rendered_parent);
     let color = String::from(style.color());
     color.starts_with("rgba")
