@@ -14,6 +14,8 @@ const OWNERS = {
   'Metrics, token estimate, record and export': /streamgauge/,
   "Rust's standard library and other crates": /./,
 };
+/** Descriptions of types, which only wasm-bindgen runs. */
+const NEVER_SHIPPED = /__wbindgen_describe|wasm_bindgen.*describe/;
 
 function reader(bytes) {
   let at = 0;
@@ -57,10 +59,10 @@ const module = new WebAssembly.Module(compiled);
 const imported = WebAssembly.Module.imports(module).filter(({ kind }) => kind === 'function').length;
 const nameSection = sections(Buffer.from(WebAssembly.Module.customSections(module, 'name')[0]));
 const names = new Map(list(nameSection.get(FUNCTION_NAMES), (input) => [input.number(), String(input.block())]));
-const sizes = list(sections(compiled.subarray(8)).get(CODE), (input) => input.block().length);
-const total = sizes.reduce((sum, size) => sum + size);
+const functions = list(sections(compiled.subarray(8)).get(CODE), (input) => input.block().length)
+  .map((size, index) => ({ size, name: names.get(imported + index) }))
+  .filter(({ name }) => !NEVER_SHIPPED.test(name));
+const total = functions.reduce((sum, { size }) => sum + size, 0);
 const shares = Object.fromEntries(Object.keys(OWNERS).map((owner) => [owner, 0]));
-for (const [index, size] of sizes.entries()) {
-  shares[Object.keys(OWNERS).find((owner) => OWNERS[owner].test(names.get(imported + index)))] += size / total;
-}
+for (const { size, name } of functions) shares[Object.keys(OWNERS).find((owner) => OWNERS[owner].test(name))] += size / total;
 console.table(Object.entries(shares).map(([owner, share]) => ({ owner, 'of the code': `${(share * 100).toFixed(0)}%` })));
