@@ -26,6 +26,8 @@ async function exchange({ url, stop, responseType = '' }) {
   xhr.responseType = responseType;
   xhr.send(ASK.body);
   await ended;
+  // Whether one came before the stop depends on how the write was parted.
+  if (stop) events.delete('progress');
   return [[...events], xhr.status, xhr.response, Object.keys(xhr)];
 }
 
