@@ -46,6 +46,7 @@ export async function startOllama() {
 export async function startLlamaCpp(weights) {
   const port = String(await freePort());
   const url = `http://127.0.0.1:${port}`;
-  const args = ['--model', weights, '--alias', MODEL, '--port', port, '--threads', '1', '--predict', '200', '--offline', '--chat-template', 'chatml'];
+  // A short answer, since a slow machine makes only a few tokens a second.
+  const args = ['--model', weights, '--alias', MODEL, '--port', port, '--threads', '1', '--predict', '60', '--offline', '--chat-template', 'chatml'];
   return { url, close: await serve(join(TOOLS, 'llama.cpp/bin/llama-server'), args, process.env, `${url}/health`) };
 }
