@@ -3,6 +3,7 @@
 
 use crate::record::{Outcome, Point, Transport, Visibility};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// One piece of the body, as the page received it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -121,4 +122,54 @@ pub struct Trace {
     pub visible: Vec<Point>,
     /// The screen showed the answer to its end.
     pub all_shown: bool,
+}
+
+/// What is known of a request beyond its [`Trace`]. Whatever is left at its default was not observed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Clues {
+    /// From the user's action to the request.
+    pub input_delay_ms: Option<f64>,
+    /// The page's other requests in that time, each with its scrubbed endpoint. Their moments are negative.
+    pub earlier_requests: Vec<(String, Span)>,
+    /// The browser's Long Animation Frames in that time.
+    pub earlier_long_frames: Vec<Span>,
+    /// The script that ran longest in one of them.
+    pub earlier_script: Option<String>,
+    /// The response's Server-Timing durations in milliseconds, by name.
+    pub server_timing: BTreeMap<String, f64>,
+    /// Those of [`Clues::PROXY_HEADERS`] that the response has. Their values are not kept.
+    pub proxy_headers: Vec<String>,
+    /// Resource Timing's `startTime`: when the browser's own fetch was called, after any wrappers.
+    pub fetch_start_at: Option<f64>,
+    /// Resource Timing's `responseStart`, if the response's origin lets it be read.
+    pub response_start_at: Option<f64>,
+    /// Resource Timing's `responseEnd`, which every origin gives.
+    pub response_end_at: Option<f64>,
+    /// The format is unknown, so the reads tell only of bytes and of the answer's characters.
+    pub opaque_reads: bool,
+    /// The app's own time limit ended the request.
+    pub timed_out: bool,
+}
+
+impl Clues {
+    /// Response headers whose presence names a proxy or a host.
+    pub const PROXY_HEADERS: [&str; 9] = [
+        "cf-ray",
+        "x-amz-cf-id",
+        "x-amz-apigw-id",
+        "x-amzn-requestid",
+        "x-azure-ref",
+        "apim-request-id",
+        "x-varnish",
+        "x-envoy-upstream-service-time",
+        "x-vercel-id",
+    ];
+
+    /// Fills `proxy_headers`, with a function from a header's lower-case name to its value.
+    pub fn read_headers(&mut self, header: &dyn Fn(&str) -> Option<String>) {
+        let present = Self::PROXY_HEADERS.into_iter().filter(|name| header(name).is_some());
+        self.proxy_headers = present.map(str::to_owned).collect();
+    }
 }

@@ -9,7 +9,7 @@ mod path;
 mod source;
 
 use crate::record::{Basis, Delivery, Finding, Place};
-use crate::trace::Trace;
+use crate::trace::{Clues, Trace};
 use evidence::Evidence;
 
 /// A delay under a tenth of a second passes for none, and covers XHR's 50 ms between updates.
@@ -23,10 +23,15 @@ pub struct Diagnosis {
 }
 
 pub fn diagnose(trace: &Trace) -> Diagnosis {
+    diagnose_with(trace, &Clues::default())
+}
+
+/// As [`diagnose`], with what else is known of the request.
+pub fn diagnose_with(trace: &Trace, clues: &Clues) -> Diagnosis {
     let evidence = Evidence::of(trace);
     let verdict = path::judge(&evidence);
     let candidates = [
-        path::idle_timeout::find(&evidence),
+        path::idle_timeout::find(&evidence).filter(|_| !clues.timed_out),
         source::coarse_deltas::find(&evidence, &verdict),
         source::source_stall::find(&evidence, &verdict),
         page::queued::find(trace),
