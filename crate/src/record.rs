@@ -12,7 +12,9 @@ pub type Labels = BTreeMap<String, String>;
 pub type Point = (f64, u32);
 
 /// One request. Moments are milliseconds, to a tenth, since the request that asked for the answer.
-/// What was not measured is null.
+/// What was not measured is null, and so is a field that the release which wrote the record did not have.
+///
+/// Later releases may add fields to it and to its parts: in Rust, end a literal with `..Default::default()`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct GaugeRecord {
@@ -23,9 +25,16 @@ pub struct GaugeRecord {
     pub started_at: String,
     /// Origin and path, without query, fragment or user info. An identifier in the path becomes `:id`.
     pub endpoint: String,
+    /// The page's path, scrubbed as `endpoint` is.
+    pub page: Option<String>,
     /// The response's own id, to join with backend logs.
     pub request_id: Option<String>,
+    /// From the request's `traceparent`, else the response's `traceresponse` or Server-Timing.
+    pub trace: Option<TraceContext>,
     pub transport: Transport,
+    /// How the answer's text was known. Null only in an older log.
+    #[cfg_attr(feature = "typescript", ts(as = "FoundBy"))]
+    pub found_by: Option<FoundBy>,
     pub format: Option<Format>,
     /// As the response names it, else as the request does.
     pub model: Option<String>,
@@ -51,6 +60,8 @@ pub struct GaugeRecord {
     pub concurrent: u32,
     pub task: Option<TaskAttempt>,
 
+    /// From the user's action to the first visible answer text: `input_delay_ms + first_visible_ms`.
+    pub perceived_ms: Option<f64>,
     /// From the click or Enter that caused the request, to the request.
     pub input_delay_ms: Option<f64>,
     /// When one request starts a job and a second carries its stream: the second.
@@ -110,6 +121,9 @@ pub struct GaugeRecord {
     #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
     pub unavailable: Labels,
     pub server: Option<ServerTimings>,
+    /// The response's Server-Timing durations in milliseconds, by name. Null only in an older log.
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, number>"))]
+    pub server_timing: Option<BTreeMap<String, f64>>,
 
     /// Of reads that carried answer text.
     pub arrival: Option<Cadence>,
@@ -128,6 +142,17 @@ pub struct GaugeRecord {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub text: Option<Texts>,
+}
+
+impl GaugeRecord {
+    /// `perceived_ms`, worked out from its parts if the record has none, as in an older log.
+    pub fn perceived(&self) -> Option<f64> {
+        self.perceived_ms.or(perceived(self.input_delay_ms, self.first_visible_ms))
+    }
+}
+
+pub(crate) fn perceived(input_delay_ms: Option<f64>, first_visible_ms: Option<f64>) -> Option<f64> {
+    Some(crate::metrics::tenth(input_delay_ms? + first_visible_ms?))
 }
 
 /// Declares a list of words. Later releases may add to it, so a word that this one
@@ -191,6 +216,20 @@ words! {
         EventSource = "eventsource",
         Stream = "stream",
         Manual = "manual",
+        WebSocket = "websocket",
+        /// What carried the text was not seen, as with a Worker, so the network's times and rates are null.
+        Screen = "screen",
+    }
+}
+
+words! {
+    FoundBy {
+        /// Decoded from a known stream format.
+        Format = "format",
+        /// Read from the page. Amounts are of the text as shown.
+        Screen = "screen",
+        /// Handed over by the app.
+        App = "app",
     }
 }
 
@@ -223,6 +262,8 @@ words! {
         /// Stopped by the app or the user.
         Aborted = "aborted",
         Error = "error",
+        /// The text stopped growing and nothing said how it ended. Summaries count it as complete.
+        Settled = "settled",
     }
 }
 
@@ -262,6 +303,14 @@ words! {
         Measured = "measured",
         Inferred = "inferred",
     }
+}
+
+/// W3C trace context, in lower-case hex.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct TraceContext {
+    pub trace_id: String,
+    pub span_id: String,
 }
 
 /// A request's place among those of one user action.

@@ -15,7 +15,26 @@ export function parseLog(text) {
   if (typeof text !== 'string') throw new TypeError("parseLog takes a log's text. Decode the file first.");
   /** @type {string[]} */
   const lines = engine().logToJsonl(text).split('\n');
-  return lines.slice(0, -1).map((line) => JSON.parse(line));
+  return lines.slice(0, -1).map((line) => withAddedFields(JSON.parse(line)));
+}
+
+/** What the first logs of schema 1 lack. */
+const ADDED_FIELDS = ['page', 'trace', 'found_by', 'perceived_ms', 'server_timing'];
+
+/**
+ * A field that an older record lacks reads as null. It is not listed until it is set, so that the record is still
+ * equal to the one in the log, and is written back as it was.
+ * @param {any} record
+ */
+function withAddedFields(record) {
+  for (const name of ADDED_FIELDS.filter((added) => !(added in record))) {
+    Object.defineProperty(record, name, {
+      configurable: true,
+      get: () => null,
+      set: (value) => Object.defineProperty(record, name, { value, enumerable: true, writable: true }),
+    });
+  }
+  return record;
 }
 
 /** @type {typeof import('streamgauge/report').summarize} */

@@ -8,8 +8,10 @@ pub(crate) enum Kind {
     Flag,
     /// An array, as JSON.
     List,
+    /// An object whose names a server chooses, as JSON.
+    Object,
 }
-use Kind::{Flag, List, Number, Text};
+use Kind::{Flag, List, Number, Object, Text};
 
 /// Stands for one column per label, since labels differ from log to log.
 pub(crate) const LABELS: &str = "labels.";
@@ -17,14 +19,22 @@ pub(crate) const LABELS: &str = "labels.";
 /// Begins the columns that only a log kept with `keepText` has.
 pub(crate) const TEXTS: &str = "text.";
 
+/// The columns that the first logs of schema 1 lack.
+pub(crate) const ADDED: [&str; 6] =
+    ["page", "trace.trace_id", "trace.span_id", "found_by", "perceived_ms", "server_timing"];
+
 /// In the record's order.
 pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("schema", Number),
     ("id", Text),
     ("started_at", Text),
     ("endpoint", Text),
+    ("page", Text),
     ("request_id", Text),
+    ("trace.trace_id", Text),
+    ("trace.span_id", Text),
     ("transport", Text),
+    ("found_by", Text),
     ("format", Text),
     ("model", Text),
     ("prompt_hash", Text),
@@ -43,6 +53,7 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("task.attempt", Number),
     ("task.useful_ms", Number),
     ("task.accepted", Flag),
+    ("perceived_ms", Number),
     ("input_delay_ms", Number),
     ("stream_request_ms", Number),
     ("headers_ms", Number),
@@ -86,6 +97,7 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("server.prefill_ms", Number),
     ("server.decode_ms", Number),
     ("server.decode_tps", Number),
+    ("server_timing", Object),
     ("arrival.updates", Number),
     ("arrival.gap_p50_ms", Number),
     ("arrival.gap_p95_ms", Number),

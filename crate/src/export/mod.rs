@@ -4,7 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod columns;
 
 use crate::json::{self, Json};
-use columns::{COLUMNS, LABELS, TEXTS};
+use columns::{ADDED, COLUMNS, LABELS, TEXTS};
 use std::collections::BTreeMap;
 
 /// Cells by column.
@@ -13,8 +13,8 @@ type Row = BTreeMap<String, String>;
 /// Turns JSON lines, one record each, into CSV. A line that is no JSON object has no row.
 ///
 /// Columns follow the record's order, with nested names joined by a dot, and fields that this release does
-/// not know come last. An empty cell is null and an array is JSON. Text that is empty, or that a spreadsheet
-/// would run or respell, has an apostrophe before it.
+/// not know come last. An empty cell is null and an array or `server_timing` is JSON. Text that is empty, or
+/// that a spreadsheet would run or respell, has an apostrophe before it.
 ///
 /// ```
 /// let csv = streamgauge::export::jsonl_to_csv(r#"{"schema":1,"id":"=1+1"}"#);
@@ -58,11 +58,14 @@ fn header(rows: &[Row]) -> Vec<String> {
             used.insert(column.clone(), String::new());
         }
     }
+    // An older log keeps the columns that it always had.
+    let is_older = !rows.is_empty() && !ADDED.iter().any(|column| used.contains_key(*column));
+    let is_optional = |column: &str| column.starts_with(TEXTS) || (is_older && ADDED.contains(&column));
     let mut header = Vec::new();
     for &(column, _) in COLUMNS {
         if column == LABELS {
             header.extend(used.keys().filter(|column| column.starts_with(LABELS)).cloned());
-        } else if !column.starts_with(TEXTS) || used.contains_key(column) {
+        } else if !is_optional(column) || used.contains_key(column) {
             header.push(column.to_owned());
         }
     }
@@ -89,7 +92,7 @@ fn flatten(object: &Json, prefix: &str, row: &mut Row) {
         }
         let known = columns::kind_of(&column).is_some();
         let cell = match value {
-            Json::Object(inner) if !in_map && (!inner.is_empty() || has_columns(&column)) => {
+            Json::Object(inner) if !in_map && !known && (!inner.is_empty() || has_columns(&column)) => {
                 column.push('.');
                 flatten(value, &column, row);
                 continue;

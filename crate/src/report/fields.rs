@@ -2,7 +2,7 @@
 
 use super::error::{Error, quoted};
 use crate::export::columns::{COLUMNS, Kind, LABELS, TEXTS};
-use crate::record::SCHEMA;
+use crate::record::{SCHEMA, perceived};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::borrow::Cow;
@@ -38,6 +38,9 @@ impl Field {
     pub const ATTEMPT: Self = known("task.attempt");
     pub const USEFUL: Self = known("task.useful_ms");
     pub const ACCEPTED: Self = known("task.accepted");
+    pub const PERCEIVED: Self = known("perceived_ms");
+    pub const INPUT_DELAY: Self = known("input_delay_ms");
+    pub const FIRST_VISIBLE: Self = known("first_visible_ms");
     pub const FIRST_TOKEN: Self = known("first_token_ms");
     pub const FIRST_REASONING: Self = known("first_reasoning_ms");
     pub const END: Self = known("end_ms");
@@ -100,6 +103,14 @@ impl Fields<'_> {
         self.values[field.0].spelled()
     }
 
+    /// An older log has only its parts.
+    fn work_out_perceived(&mut self) {
+        let sum = perceived(self.number(Field::INPUT_DELAY), self.number(Field::FIRST_VISIBLE));
+        if let Some(ms) = self.number(Field::PERCEIVED).or(sum) {
+            self.values[Field::PERCEIVED.0] = Scalar::Number(ms);
+        }
+    }
+
     pub fn require(&self, field: Field) -> Result<(), Error> {
         match self.values[field.0] {
             Scalar::Null => {
@@ -132,7 +143,9 @@ impl Picker {
     pub fn new() -> Self {
         let mut picker = Self { roles: HashMap::new(), field_count: COLUMNS.len() };
         for (index, &(name, kind)) in COLUMNS.iter().enumerate() {
-            if kind != Kind::List && ![LABELS, TEXTS, "unavailable."].iter().any(|p| name.starts_with(p)) {
+            if !matches!(kind, Kind::List | Kind::Object)
+                && ![LABELS, TEXTS, "unavailable."].iter().any(|p| name.starts_with(p))
+            {
                 picker.add(name, Role::Value(Field(index)));
             }
         }
@@ -170,6 +183,7 @@ impl Picker {
         Walk { picker: self, role: Role::Object, path: &mut String::new(), fields: &mut fields }
             .deserialize(&mut reader)?;
         reader.end()?;
+        fields.work_out_perceived();
         match fields.number(Field::SCHEMA) {
             Some(schema) if schema != f64::from(SCHEMA) => Err(Error::new(format!(
                 "the record has schema {schema}, and this release of streamgauge reads schema {SCHEMA}"

@@ -8,7 +8,8 @@ const NOT_METRICS: [&str; 6] =
     ["schema", "sample_rate", "status", "skipped_events", "concurrent", "task.attempt"];
 
 /// What a short report shows.
-const HEADLINES: [&str; 12] = [
+const HEADLINES: [&str; 13] = [
+    "perceived_ms",
     "task.useful_ms",
     "first_token_ms",
     "first_answer_ms",

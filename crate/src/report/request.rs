@@ -96,7 +96,7 @@ impl Traits {
         let tells_setup = |key: &str| key == "workload" || key.contains("cache");
         Self {
             ending: match fields.text(Field::OUTCOME).map(Outcome::from) {
-                Some(Outcome::Complete) => Ending::Complete,
+                Some(Outcome::Complete | Outcome::Settled) => Ending::Complete,
                 Some(Outcome::Error | Outcome::Truncated) => Ending::Failed,
                 Some(Outcome::Aborted) => Ending::Aborted,
                 _ => Ending::Unknown,

@@ -35,6 +35,20 @@ fn the_schema_1_sample_opens_with_every_value() {
 }
 
 #[test]
+fn an_older_record_has_null_for_later_fields_and_a_summary_works_out_its_perceived_wait() {
+    let mut record = bare_record();
+    (record["input_delay_ms"], record["first_visible_ms"]) = (json!(100.1), json!(700.2));
+    let records = parse_log(&record.to_string()).unwrap();
+    let read = serde_json::to_value(&records[0]).unwrap();
+    for name in ["page", "trace", "found_by", "perceived_ms", "server_timing"] {
+        assert_eq!(read[name], Value::Null, "{name}");
+    }
+    assert_eq!(summarize(&records, &Options::default()).unwrap()[0].metrics["perceived_ms"].p50, 800.3);
+    let stored = SAMPLE_JSONL.lines().map(|line| serde_json::from_str(line).unwrap());
+    assert_eq!(stored.collect::<Vec<streamgauge::GaugeRecord>>(), sample());
+}
+
+#[test]
 fn the_sample_as_csv_and_through_a_spreadsheet_gives_the_same_records_and_summary() {
     for (name, file) in SAVED {
         assert_eq!(read_log(file).unwrap(), sample(), "{name}");

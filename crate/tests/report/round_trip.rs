@@ -97,6 +97,21 @@ fn null_empty_and_absent_stay_apart() {
 }
 
 #[test]
+fn the_added_fields_come_back() {
+    let mut records = samples();
+    for record in &mut records {
+        let added = json!({
+            "page": "/chat/:id", "trace": null, "found_by": "screen", "perceived_ms": 812.5, "server_timing": {},
+        });
+        record.as_object_mut().unwrap().extend(added.as_object().unwrap().clone());
+    }
+    records[0]["trace"] = json!({ "trace_id": "0".repeat(31) + "7", "span_id": "12345678e1234567" });
+    records[1]["server_timing"] = json!({ "db.read": 12.5, "=x": 0 });
+    records[2]["server_timing"] = Value::Null;
+    assert_round_trip(&records);
+}
+
+#[test]
 fn any_text_label_and_unknown_field_comes_back() {
     let rng = &mut Rng::with_seed(3);
     for _ in 0..150 {

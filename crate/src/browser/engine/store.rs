@@ -109,7 +109,9 @@ impl Store {
         });
         self.on(&call(&records(&database, "readonly")?, "getAll", &[])?, "success", |store, lines| {
             store.deadline.clear();
-            store.host.ready(&if store.skip_loaded.replace(true) { Array::new().into() } else { lines });
+            let lines = if store.skip_loaded.replace(true) { Array::new() } else { lines.unchecked_into() };
+            let lines = lines.iter().filter_map(|line| line.as_string());
+            store.host.ready(&lines.map(with_added_fields).collect::<Array>());
             Ok(())
         });
         changes.into_iter().for_each(|change| self.apply(change));
@@ -157,6 +159,17 @@ impl Drop for Store {
     fn drop(&mut self) {
         self.close();
     }
+}
+
+/// A record that an earlier release stored gets null for the fields that it lacks.
+fn with_added_fields(mut line: String) -> JsValue {
+    if !line.contains(r#","perceived_ms":"#) && line.ends_with('}') {
+        line.pop();
+        line.push_str(
+            r#","page":null,"trace":null,"found_by":null,"perceived_ms":null,"server_timing":null}"#,
+        );
+    }
+    line.into()
 }
 
 fn records(database: &JsValue, mode: &str) -> Result<JsValue, JsValue> {

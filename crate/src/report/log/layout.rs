@@ -189,6 +189,8 @@ impl Column {
             Some(Kind::Flag) => push(spelling::flag(trimmed).ok_or("not true or false")?),
             Some(Kind::List) if trimmed.starts_with('[') && is_json() => push(trimmed),
             Some(Kind::List) => return Err("not a JSON array: a spreadsheet may have cut it short"),
+            Some(Kind::Object) if trimmed.starts_with('{') && is_json() => push(trimmed),
+            Some(Kind::Object) => return Err("not a JSON object"),
             None if !trimmed.starts_with('"') && is_json() => push(trimmed),
             None if let Some(value) = spelling::untyped(trimmed, numbers) => push(&value),
             None | Some(Kind::Text) => {
