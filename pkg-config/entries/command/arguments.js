@@ -1,6 +1,9 @@
 import { parseArgs } from 'node:util';
 
-const FLAGS = /** @type {const} */ ({
+/** @typedef {NonNullable<import('node:util').ParseArgsConfig['options']>} Flags */
+
+/** @satisfies {Flags} Known before the command is, so they may stand before its name. */
+export const COMMON_FLAGS = /** @type {const} */ ({
   'format': { type: 'string' },
   'all': { type: 'boolean' },
   'target': { type: 'string', multiple: true },
@@ -12,67 +15,42 @@ const FLAGS = /** @type {const} */ ({
   'version': { type: 'boolean', short: 'v' },
 });
 
-const SHARED_FLAGS = ['format', 'all', 'target', 'warmup', 'where'];
-
-/** Each command, and the flags that it takes. */
-const COMMANDS = new Map([
-  ['report', [...SHARED_FLAGS, 'group-by', 'price']],
-  ['compare', SHARED_FLAGS],
-  ['otlp', []],
-  ['trace', []],
-]);
-
-const FORMATS = new Map([['table', 'table'], ['markdown', 'markdown'], ['md', 'markdown'], ['json', 'json']]);
-
 /** @type {(problem: string) => never} */
-const refuse = (problem) => {
+export const refuse = (problem) => {
   throw new Error(`${problem} See streamgauge --help.`);
 };
 
-/**
- * Throws an error that says what is wrong with the command line.
- * @param {string[]} args
- */
-export function parseCommandLine(args) {
-  const { values, positionals } = split(args);
-  const [first, ...files] = positionals;
-  const command = values.version ? 'version' : values.help || args.length === 0 ? 'help' : first;
-  if (command !== 'help' && command !== 'version') checkCommand(command, files, Object.keys(values));
-  const { format = 'table', warmup = '0' } = values;
-  if (!/^\d{1,9}$/.test(warmup)) refuse(`--warmup takes a whole number, not "${warmup}".`);
+/** @param {string[]} args */
+export function commandIn(args) {
+  const { values, positionals } = parseArgs({ args, options: COMMON_FLAGS, strict: false });
+  const asksForHelp = positionals[0] === 'help';
   return {
-    command,
-    files,
-    format: FORMATS.get(format) ?? refuse(`--format is table, markdown or json, not "${format}".`),
-    all: values.all ?? false,
-    options: {
-      warmup: Number(warmup),
-      groupBy: values['group-by']?.join(',').split(',').map((field) => field.trim()).filter(Boolean),
-      where: pairs('--where', 'labels.region=eu', values.where, (value) => value),
-      targets: pairs('--target', 'first_visible_ms.p95=1000', values.target, number),
-      prices: pairs('--price', 'small=2.5,10', values.price, price),
-    },
+    name: positionals[asksForHelp ? 1 : 0] ?? '',
+    wantsHelp: asksForHelp || Boolean(values.help) || args.length === 0,
+    wantsVersion: Boolean(values.version) || positionals[0] === 'version',
   };
 }
 
-/** @param {string[]} args */
-function split(args) {
+/** @type {(name: string, args: string[], flags: Flags) => { values: object, operands: string[] }} */
+export function parseFlags(name, args, flags) {
+  let parsed;
   try {
-    return parseArgs({ args, options: FLAGS, allowPositionals: true });
+    parsed = parseArgs({ args, options: { ...COMMON_FLAGS, ...flags }, allowPositionals: true });
   } catch (error) {
     // Node goes on to advise on file names that start with a dash, which is rarely the mistake.
     return refuse(`${/** @type {Error} */ (error).message.split(/\.\s/)[0]}.`);
   }
+  const misplaced = Object.keys(parsed.values).find((flag) => !(flag in flags));
+  if (misplaced) refuse(`${name} does not take --${misplaced}.`);
+  return { values: parsed.values, operands: parsed.positionals.slice(1) };
 }
 
-/** @type {(command: string | undefined, files: string[], flags: string[]) => void} */
-function checkCommand(command = '', files, flags) {
-  const allowed = COMMANDS.get(command) ?? refuse(`The command is report, compare, otlp or trace, not "${command}".`);
-  const misplaced = flags.find((flag) => !allowed.includes(flag));
-  if (misplaced) refuse(`${command} does not take --${misplaced}.`);
-  if (command === 'compare' && files.length !== 2) refuse(`compare takes two files, not ${files.length}.`);
-  if (files.length === 0) refuse(`${command} needs a file, or - for standard input.`);
-}
+/** @type {(flag: string, text: string) => number} */
+export const wholeNumber = (flag, text) =>
+  /^\d{1,9}$/.test(text) ? Number(text) : refuse(`${flag} takes a whole number, not "${text}".`);
+
+/** @param {string} text */
+export const number = (text) => (text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined);
 
 /**
  * Reads a repeatable NAME=VALUE flag. `read` gives undefined for a value that it cannot use.
@@ -83,7 +61,7 @@ function checkCommand(command = '', files, flags) {
  * @param {(value: string) => T | undefined} read
  * @returns {Record<string, T>}
  */
-function pairs(flag, example, given, read) {
+export function pairs(flag, example, given, read) {
   const entries = new Map();
   for (const pair of given ?? []) {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
@@ -91,14 +69,4 @@ function pairs(flag, example, given, read) {
     entries.set(name, (name && read(value)) ?? refuse(`${flag} is written like ${example}, not "${pair}".`));
   }
   return Object.fromEntries(entries);
-}
-
-/** @param {string} text */
-const number = (text) => (text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined);
-
-/** @param {string} text */
-function price(text) {
-  const parts = text.split(',').map(number);
-  const [input, output, cached] = parts;
-  return parts.length >= 2 && parts.length <= 3 && !parts.includes(undefined) ? { input, output, cached } : undefined;
 }

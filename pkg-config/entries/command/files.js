@@ -1,17 +1,23 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { getSystemErrorMap } from 'node:util';
+import { refuse } from './arguments.js';
 
 const STANDARD_INPUT = 0;
 
 /** How long to wait for a pipe that has nothing yet. */
 const RETRY_MS = 5;
 
+/** @type {(command: string, paths: string[]) => void} */
+export function requireFiles(command, paths) {
+  if (paths.length === 0) refuse(`${command} needs a file, or - for standard input.`);
+}
+
 /**
  * Reads logs into a Run or an Export, and returns that.
  * @param {any} handle
  * @param {string[]} paths
  */
-export function readFiles(handle, paths) {
+export async function readFiles(handle, paths) {
   let records = 0;
   for (const path of paths) {
     try {

@@ -1,0 +1,66 @@
+// What `report` and `compare` share.
+import { COMMON_FLAGS, number, pairs, refuse, wholeNumber } from './arguments.js';
+import { readFiles } from './files.js';
+import { complain, TARGET_MISSED } from './terminal.js';
+import wasm from './wasm.js';
+
+const { format, all, target, warmup, where } = COMMON_FLAGS;
+export const SUMMARY_FLAGS = { format, all, target, warmup, where };
+
+export const SUMMARY_HELP = `  --all                    show every metric, not only the main ones
+  --target NAME=LIMIT      exit with 1 if it is missed; repeatable
+  --warmup N               leave out the N earliest requests of each group
+  --where FIELD=VALUE      keep only these records, as in labels.region=eu; repeatable`;
+
+export const TARGETS_HELP = `Targets are maximums, but minimums for rates and fluidity. What was not measured misses.
+  perceived_ms.p95=1500        a percentile of each group, or .min or .max; in compare, of B
+  decode_tps.p5=20             the slow end of a rate is a low percentile
+  failure_rate=0.01            also aggregate_tps, goodput_rps, cost_per_accepted_task
+  perceived_ms=1500            every request must complete within it,
+  within_targets=0.95          or this share of them
+  perceived_ms.ratio=1.1       in compare: B's median over A's
+
+Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that cannot be used.`;
+
+/** @type {(given: string | undefined, formats: string[]) => string} */
+export function formatOf(given = 'table', formats) {
+  const name = given === 'md' ? 'markdown' : given;
+  const choices = `${formats.slice(0, 2).join(', ')} or ${formats.slice(2).join(', or ')}`;
+  return formats.includes(name) ? name : refuse(`--format is ${choices}, not "${given}".`);
+}
+
+/**
+ * The options of a Run, from the flags' values.
+ * @param {Record<string, any>} values
+ */
+export const optionsOf = (values) => ({
+  warmup: wholeNumber('--warmup', values.warmup ?? '0'),
+  groupBy: values['group-by']?.join(',').split(',').map((/** @type {string} */ field) => field.trim()).filter(Boolean),
+  where: pairs('--where', 'labels.region=eu', values.where, (value) => value),
+  targets: pairs('--target', 'perceived_ms.p95=1500', values.target, number),
+  prices: pairs('--price', 'small=2.5,10', values.price, price),
+});
+
+/** @param {string} text */
+function price(text) {
+  const parts = text.split(',').map(number);
+  const [input, output, cached] = parts;
+  return parts.length >= 2 && parts.length <= 3 && !parts.includes(undefined) ? { input, output, cached } : undefined;
+}
+
+/** @type {(paths: string[], options: object) => Promise<any>} */
+export const readRun = async (paths, options) => readFiles(new wasm.Run(JSON.stringify(options)), paths);
+
+/**
+ * Prints what `printReport` or `printComparison` gave, and sets the exit code by its targets.
+ * @param {string} printout
+ * @param {{ targets: object }} options
+ */
+export function print(printout, { targets }) {
+  const { text, checked, missed } = JSON.parse(printout);
+  process.stdout.write(text);
+  for (const line of missed) complain(line, TARGET_MISSED);
+  if (checked === 0 && Object.keys(targets).length > 0) {
+    complain('No request is left to hold to the targets.', TARGET_MISSED);
+  }
+}
