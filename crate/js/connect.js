@@ -1,6 +1,7 @@
 import { inbox } from './inbox.js';
 import { dropBadOptions } from './options.js';
 import { CSV } from './ops.js';
+import { outsideApp } from './zone.js';
 
 const DEFAULT_MAX_RECORDS = 1000;
 
@@ -39,16 +40,15 @@ export function connect(start, line) {
     wantsProgress: () => progressListeners.size > 0,
     progress: (/** @type {unknown} */ soFar) => notify(progressListeners, soFar),
     ready: (/** @type {string[]} */ stored) => (keep([...stored, ...line.log]), settle(true)),
-    /** @type {(callback: (value: unknown) => void) => (this: any, value: unknown) => void} */
-    guard: (callback) =>
-      function (value) {
-        try {
-          // A trapped engine cannot release its observers, and an observer calls with itself as `this`.
-          wake(() => (broken ? this?.disconnect?.() : callback(value)));
-        } catch (cause) {
-          fault(cause);
-        }
-      },
+    /** @type {(callback: (value: unknown) => void) => (value: unknown, observer?: MutationObserver) => void} */
+    guard: (callback) => (value, observer) => {
+      try {
+        // A trapped engine cannot release its observers. Only an observer passes a second argument: itself.
+        outsideApp(() => wake(() => (broken ? observer?.disconnect() : callback(value))));
+      } catch (cause) {
+        fault(cause);
+      }
+    },
   });
 
   const { take, drain, wake } = inbox((op, id, time, value) => {

@@ -1,4 +1,5 @@
 import { ABORT, SOURCE_EVENT } from './ops.js';
+import { outsideApp } from './zone.js';
 
 /**
  * @param {import('./tap.js').StartTap} start
@@ -14,7 +15,7 @@ export function hookEventSource(start, patch) {
     taps.get(this)?.report(SOURCE_EVENT, event, event.timeStamp);
   }
   /** @type {(source: EventSource, type: string) => void} */
-  const listen = (source, type) => addEventListener.call(source, type, listener);
+  const listen = (source, type) => outsideApp(() => addEventListener.call(source, type, listener));
 
   patch(globalThis, 'EventSource', (call) => {
     const source = call();

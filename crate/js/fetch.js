@@ -1,5 +1,6 @@
 import { ABORT, CLOSE, FAIL, FORGET } from './ops.js';
 import { passThrough } from './pass-through.js';
+import { outsideApp } from './zone.js';
 
 /** A JSON reply under this size is already here, so a clone of it cannot hold a socket open. */
 const SMALL_REPLY_BYTES = 4096;
@@ -66,7 +67,8 @@ export function hookFetch(start, patch) {
       // Arguments that cannot be read are for fetch itself to refuse.
     }
     if (!tap) return call();
-    return Promise.resolve(call()).then(
+    const pending = call();
+    return outsideApp(() => Promise.resolve(pending).then(
       (response) => {
         try {
           if (taps.has(response)) throw response;
@@ -80,7 +82,7 @@ export function hookFetch(start, patch) {
         tap.report(signal?.aborted ? ABORT : FAIL, error);
         throw error;
       },
-    );
+    ));
   };
 
   patch(globalThis, 'fetch', trap(false));
@@ -88,7 +90,8 @@ export function hookFetch(start, patch) {
   for (const name of ['json', 'text']) {
     patch(Response.prototype, name, (call, _, response) => {
       const tap = taps.get(response);
-      return tap ? call().then((/** @type {unknown} */ value) => (tap.reply(value), value)) : call();
+      const pending = call();
+      return tap ? outsideApp(() => pending.then((/** @type {unknown} */ value) => (tap.reply(value), value))) : pending;
     });
   }
   return trap(true);

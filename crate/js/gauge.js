@@ -1,10 +1,11 @@
-// This file and all that it imports must load before `install` returns, within 3 kB of gzip.
+// This file and all that it imports must load before `install` returns, within 5 kB of gzip.
 import { hookEventSource } from './event-source.js';
 import { hookFetch } from './fetch.js';
 import { CHUNK, CLEAR, DELTA, END, STOP, TASK_END, TASK_START, TASK_USEFUL } from './ops.js';
 import { passThrough } from './pass-through.js';
 import { taps } from './tap.js';
 import { hookXhr } from './xhr.js';
+import { inAppZone, outsideApp } from './zone.js';
 
 /**
  * @typedef {import('streamgauge').Gauge} Gauge
@@ -94,7 +95,7 @@ export function installGauge(load, options) {
   };
 
   /** @type {Emit} */
-  const emit = (op, id = 0, value, time = performance.now()) => active && line.take(op, id, time, value);
+  const emit = (op, id = 0, value, time = performance.now()) => active && outsideApp(() => line.take(op, id, time, value));
 
   // A Proxy keeps the name, length, statics and prototype of what it stands for.
   /** @type {(original: any, trap: Trap) => any} */
@@ -109,7 +110,10 @@ export function installGauge(load, options) {
   /** @type {Patch} */
   const patch = (owner, name, trap) => {
     const original = owner[name];
-    const hook = intercept(original, trap);
+    const isOwn = Object.hasOwn(owner, name);
+    // An inherited method is looked up on each call, so that a later patch further up is not hidden.
+    const inherited = () => new Proxy(original, { apply: (_, ...call) => Reflect.apply(Object.getPrototypeOf(owner)[name], ...call) });
+    const hook = intercept(isOwn ? original : inherited(), trap);
     /** @param {any} value */
     const set = (value) => {
       // Unlike an assignment, this does not throw on a page that has frozen its globals.
@@ -118,12 +122,16 @@ export function installGauge(load, options) {
     };
     set(hook);
     // Beneath someone else's wrapper the hook stays, and only passes calls on.
-    undo.push(() => owner[name] === hook && set(original));
+    undo.push(() => owner[name] === hook && (isOwn ? set(original) : delete owner[name]));
   };
 
   const start = taps(line, emit, () => lastInput);
   /** @type {(listeners: Set<any>) => (listener: any) => () => void} */
-  const subscriber = (listeners) => (listener) => (listeners.add(listener), () => listeners.delete(listener));
+  const subscriber = (listeners) => (given) => {
+    const listener = inAppZone(given);
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
 
   /** @type {Gauge} */
   const gauge = {
@@ -140,7 +148,7 @@ export function installGauge(load, options) {
     },
     track(stream, about) {
       const tap = active && start('stream', { about });
-      return tap ? passThrough(stream, tap) : stream;
+      return tap ? outsideApp(() => passThrough(stream, tap)) : stream;
     },
     task(labels) {
       const number = ++lastTask;
@@ -163,10 +171,10 @@ export function installGauge(load, options) {
     for (const type of ['click', 'keydown']) {
       /** @param {any} event */
       const note = (event) => (type === 'click' || event.key === 'Enter') && (lastInput = event.timeStamp);
-      addEventListener(type, note, { capture: true, passive: true });
+      outsideApp(() => addEventListener(type, note, { capture: true, passive: true }));
       undo.push(() => removeEventListener(type, note, true));
     }
-    (async () => load(line))().catch(line.fault);
+    outsideApp(() => (async () => load(line))().catch(line.fault));
   } else {
     unhook();
   }

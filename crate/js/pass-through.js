@@ -1,4 +1,5 @@
 import { ABORT, BACKPRESSURE, CHUNK, CLOSE, FAIL } from './ops.js';
+import { outsideApp } from './zone.js';
 
 /** Without reading ahead, an app that reads slowly would look like a slow network. */
 const READ_AHEAD_BYTES = 2 ** 20;
@@ -61,7 +62,7 @@ export function passThrough(source, tap, signal) {
     /** @type {any} */ ({
       type,
       start: (/** @type {unknown} */ given) => (controller = given),
-      pull: () => reader.read().then(forward, fail),
+      pull: () => outsideApp(() => reader.read().then(forward, fail)),
       cancel: (/** @type {unknown} */ reason) => (stop(ABORT), reader.cancel(reason)),
     }),
     { highWaterMark: READ_AHEAD_BYTES, size: type ? undefined : (/** @type {any} */ chunk) => chunk?.length || 1 },

@@ -1,4 +1,5 @@
 import { ABORT, BODY_SO_FAR, CLOSE, FAIL } from './ops.js';
+import { outsideApp } from './zone.js';
 
 /**
  * @param {import('./tap.js').StartTap} start
@@ -51,7 +52,7 @@ export function hookXhr(start, patch) {
   before('open', (xhr, args) => {
     update(xhr);
     states.set(xhr, { args, headers: [] });
-    xhr.addEventListener('readystatechange', listener, true);
+    outsideApp(() => xhr.addEventListener('readystatechange', listener, true));
   });
   before('setRequestHeader', (xhr, args) => states.get(xhr)?.headers.push(args));
   before('send', (xhr, [body]) => {

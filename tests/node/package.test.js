@@ -39,7 +39,7 @@ test('its types agree with the contract', { skip: !existsSync(CONTRACT) && 'ther
 });
 
 test('the scripts stay within their sizes', () => {
-  for (const [file, most] of [['streamgauge.js', 130_000], ['npm/index.js', 3000]]) {
+  for (const [file, most] of [['streamgauge.js', 160_000], ['npm/index.js', 5000]]) {
     const { length } = gzipSync(readFileSync(join(ROOT, 'dist', file)), { level: 9 });
     assert.ok(length <= most, `${file} is ${length} bytes of gzip`);
   }

@@ -48,3 +48,7 @@ extern "C" {
 extern "C" {
     fn hookXhr();
 }
+#[wasm_bindgen(module = "/js/zone.js")]
+extern "C" {
+    fn outsideApp();
+}
