@@ -16,6 +16,7 @@ mod comparison;
 mod conditions;
 mod error;
 mod fields;
+pub mod html;
 mod log;
 mod metric;
 mod options;
