@@ -8,6 +8,7 @@ const STEPS = [
   'site',
   'report',
   'command',
+  'playwright',
   'types',
   'pack',
 ];
