@@ -85,3 +85,9 @@ need_real_model() {
   done
   export STREAMGAUGE_TOOLS=$TOOLS
 }
+
+need_real_apps() {
+  python3 -c 'import ensurepip' 2>/dev/null || give_up 'Python 3 with venv' 'sudo apt-get install python3-venv'
+  bash tests/real-apps/install.sh "$TOOLS/real-apps" ||
+    give_up 'A real chat app' "bash tests/real-apps/install.sh $TOOLS/real-apps"
+}

@@ -1,0 +1,182 @@
+// Starts real chat apps on loopback, from the folder that `./dev test --real-apps` fills.
+
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { freePort } from '../support/path/proxies.js';
+import { ROOT } from '../support/server.js';
+
+const INSTALLED = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'streamgauge/real-apps');
+const SOURCES = join(ROOT, 'tests/real-apps/apps');
+const START_TIMEOUT_MS = 300_000;
+
+/** Chromium's arguments for reaching nothing but loopback: some apps link to fonts elsewhere. */
+export const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+
+/** The manual's code blocks, each with the heading above it. */
+export function manualSnippets() {
+  const sections = readFileSync(join(ROOT, 'docs/python.md'), 'utf8').split(/^#+ (?=[A-Z])/m);
+  return sections.flatMap((section) =>
+    [...section.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, code]) => ({ heading: section.split('\n')[0], language, code })),
+  );
+}
+
+const shellUnder = (heading) => manualSnippets().find((snippet) => snippet.heading === heading && snippet.language === 'sh').code;
+
+/** Writes measure.js as the manual says to, or an empty one. */
+function writeScript(folder, kit) {
+  if (!kit) return writeFileSync(join(folder, 'measure.js'), '');
+  copyFileSync(join(ROOT, 'dist/streamgauge.js'), join(folder, 'streamgauge.js'));
+  execFileSync('bash', ['-ec', shellUnder('Make the script')], { cwd: folder });
+}
+
+/**
+ * `command` runs in a copy of the app's folder, with $PORT set. `scriptIn` is where the app expects measure.js.
+ * `box` and `send` are Playwright selectors. `prepare` gets a new page ready for its first question.
+ */
+export const APPS = {
+  gradio: {
+    title: 'Gradio',
+    command: 'GRADIO_SERVER_PORT=$PORT exec python app.py',
+    env: { GRADIO_ANALYTICS_ENABLED: 'False' },
+    box: 'textarea:visible',
+    send: 'button.submit-button',
+  },
+  streamlit: {
+    title: 'Streamlit',
+    command: 'exec streamlit run app.py --server.address 127.0.0.1 --server.port $PORT --server.headless true',
+    env: { STREAMLIT_BROWSER_GATHER_USAGE_STATS: 'false' },
+    scriptIn: 'static',
+    box: 'textarea:visible',
+    send: '[data-testid=stChatInputSubmitButton]',
+  },
+  chainlit: {
+    title: 'Chainlit',
+    command: 'exec chainlit run app.py --headless --host 127.0.0.1 --port $PORT',
+    scriptIn: 'public',
+    box: '#chat-input',
+    send: '#chat-submit',
+  },
+  nicegui: { title: 'NiceGUI', command: 'exec python app.py', box: 'input', send: 'button:has-text("Send")' },
+  shiny: {
+    title: 'Shiny',
+    command: 'exec shiny run app.py --host 127.0.0.1 --port $PORT',
+    box: 'textarea:visible, [contenteditable=true]',
+    send: 'button[aria-label^="Send"]',
+  },
+  panel: {
+    title: 'Panel',
+    command: 'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
+    scriptIn: 'assets',
+    box: 'textarea:visible',
+    send: 'button:has-text("Send")',
+  },
+  'open-webui': {
+    title: 'Open WebUI',
+    get command() {
+      return `${shellUnder('Open WebUI')}exec open-webui serve --host 127.0.0.1 --port $PORT`;
+    },
+    env: {
+      OFFLINE_MODE: 'true',
+      WEBUI_AUTH: 'False',
+      ENABLE_OLLAMA_API: 'False',
+      ANONYMIZED_TELEMETRY: 'False',
+      // Anything else loads an embedding model at start.
+      RAG_EMBEDDING_ENGINE: 'openai',
+      DATA_DIR: 'data',
+      STATIC_DIR: 'static',
+    },
+    box: '#chat-input',
+    send: '#send-message-button',
+    prepare: (page) => page.getByRole('button', { name: /Okay, Let's Go/ }).click(),
+  },
+  'deep-chat': { title: 'Deep Chat', entry: 'deep-chat.js', box: '#text-input', send: '.input-button' },
+  nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button' },
+  'assistant-ui': { title: 'assistant-ui', entry: 'assistant-ui.jsx', box: 'textarea:visible', send: 'button:has-text("Send")' },
+};
+
+/** The apps that a run is about. `APPS=gradio,shiny` narrows it. */
+export function chosenApps() {
+  const names = process.env.APPS ? process.env.APPS.split(',') : Object.keys(APPS);
+  const unknown = names.find((name) => !APPS[name]);
+  if (unknown) throw new Error(`No app named ${unknown}. There are: ${Object.keys(APPS).join(', ')}`);
+  return names;
+}
+
+async function servePython(name, model, folder) {
+  const { command, env, scriptIn } = APPS[name];
+  if (existsSync(join(SOURCES, name))) cpSync(join(SOURCES, name), folder, { recursive: true });
+  mkdirSync(join(folder, 'data'));
+  if (scriptIn) {
+    mkdirSync(join(folder, scriptIn));
+    renameSync(join(folder, 'measure.js'), join(folder, scriptIn, 'measure.js'));
+  }
+  const port = await freePort();
+  const api = `${model.origin}/v1`;
+  const child = spawn('bash', ['-ec', command], {
+    cwd: folder,
+    env: {
+      PATH: `${join(INSTALLED, name, 'bin')}:${process.env.PATH}`,
+      HOME: folder,
+      PORT: port,
+      OPENAI_BASE_URL: api,
+      OPENAI_API_BASE_URL: api,
+      OPENAI_API_KEY: 'none',
+      HF_HUB_OFFLINE: '1',
+      DO_NOT_TRACK: '1',
+      ...env,
+    },
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (output += data));
+  const exited = once(child, 'exit');
+  // Some wait for their sockets to close when asked politely.
+  const kill = () => child.kill('SIGKILL');
+  process.on('exit', kill);
+  const stop = () => (process.off('exit', kill), kill(), exited);
+
+  const url = `http://127.0.0.1:${port}/`;
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (!(await fetch(url).then(({ ok }) => ok, () => false))) {
+    if (child.exitCode !== null || Date.now() > deadline) {
+      await stop();
+      throw new Error(`${name} did not start:\n${output}`);
+    }
+    await sleep(250);
+  }
+  return { url, stop, output: () => output };
+}
+
+async function serveComponent(name, model, folder) {
+  const installed = join(INSTALLED, 'components');
+  // Bundled beside its own packages, so that it gets one copy of React.
+  const entry = join(installed, APPS[name].entry);
+  copyFileSync(join(SOURCES, 'components', APPS[name].entry), entry);
+  const options = { entryPoints: [entry], nodePaths: [join(ROOT, 'tests/node_modules')], loader: { '.css': 'text' } };
+  const script = readFileSync(join(folder, 'measure.js'));
+  const scripts = [
+    model.route((_, response) => response.writeHead(200, { 'content-type': 'text/javascript' }).end(script)),
+    await model.bundle(name, options),
+  ];
+  return { url: model.page(scripts.map((url) => `<script src="${url}"></script>`).join(''), { kit: false }) };
+}
+
+/**
+ * Starts an app against `startModel()`'s server, and gives its entry of APPS with `url` and `close()`.
+ * It loads streamgauge by the framework's own hook, unless `kit` is false.
+ */
+export async function startApp(name, model, { kit = true } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), `streamgauge-${name}-`));
+  const remove = () => rmSync(folder, { recursive: true, force: true });
+  try {
+    writeScript(folder, kit);
+    const { url, stop, output } = await (APPS[name].entry ? serveComponent : servePython)(name, model, folder);
+    return { ...APPS[name], url, output, close: async () => (await stop?.(), remove()) };
+  } catch (error) {
+    remove();
+    throw error;
+  }
+}

@@ -1,0 +1,98 @@
+// The simulated model behind every real app, and the questions that it can answer.
+
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { WebSocketServer } from 'ws';
+import { pieces } from '../support/screen.js';
+import { startServer } from '../support/server.js';
+import { CHAT_ENDING, chatEvent, sse } from '../support/streams.js';
+
+const FIRST_TOKEN_MS = 600;
+const TOKEN_GAP_MS = 50;
+
+/** Each answer's first word occurs nowhere else, so that it can be found in pixels and in a network log. */
+export const QUESTIONS = [
+  {
+    name: 'Enter',
+    prompt: 'Why do some horses have stripes?',
+    answer: 'Zebras are thought to wear stripes because biting flies find it hard to land on them. The pattern of each animal is its own, and foals learn it within days.',
+  },
+  {
+    name: 'click',
+    click: true,
+    prompt: 'What keeps time in a wristwatch?',
+    answer: 'Quartz does, in most of them. A sliver of the crystal **rings** at a steady pitch when a current passes, and a small circuit counts the beats into seconds.',
+  },
+  {
+    name: 'tool step',
+    prompt: 'Please look up the largest planet.',
+    reasoning: 'The reader wants a planet, so I should compare their sizes first.',
+    answer: 'Jupiter is the largest by far. It holds more than twice the mass of all the other planets together, and its great storm is wider than the whole of our world.',
+  },
+  {
+    name: 'stall',
+    stall: { after: 9, ms: 3000 },
+    prompt: 'Which gas glows blue in a lamp?',
+    answer: 'Xenon gives a bluish light when a spark crosses it. It is rare in the air, which makes it costly, so it is kept for cinema projectors and camera flashes.',
+  },
+  { name: 'one word', prompt: 'Name the old capital of Japan in one word.', answer: 'Kyoto' },
+];
+
+/** What an app asks for beside the answer, in one object that serves for each. */
+const SIDE_REPLY = {
+  title: 'A few facts of nature',
+  tags: ['General'],
+  follow_ups: ['Could you say more about that?', 'How was this first found out?', 'Where can I read further?'],
+};
+
+/** Yields OpenAI deltas at the model's pace. A prompt that is not one of the questions gets the first one's answer. */
+async function* generate(prompt) {
+  const { reasoning, answer, stall } = QUESTIONS.find((question) => prompt.includes(question.prompt)) ?? QUESTIONS[0];
+  await sleep(FIRST_TOKEN_MS);
+  for (const piece of reasoning ? pieces(reasoning) : []) {
+    yield { reasoning_content: piece };
+    await sleep(TOKEN_GAP_MS);
+  }
+  for (const [index, content] of pieces(answer).entries()) {
+    yield { content };
+    await sleep(index === stall?.after ? stall.ms : TOKEN_GAP_MS);
+  }
+}
+
+const sendJson = (response, body) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+const startEvents = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+
+async function completeChat(request, response) {
+  const { stream, messages } = await json(request);
+  if (!stream) {
+    const message = { role: 'assistant', content: JSON.stringify(SIDE_REPLY) };
+    return sendJson(response, { model: 'simulated', choices: [{ index: 0, message, finish_reason: 'stop' }] });
+  }
+  startEvents(response);
+  for await (const delta of generate(JSON.stringify(messages.at(-1).content))) response.write(chatEvent(delta));
+  response.end(CHAT_ENDING);
+}
+
+async function answerDeepChat(request, response) {
+  const { messages } = await json(request);
+  startEvents(response);
+  for await (const { content } of generate(messages.at(-1).text)) if (content) response.write(sse({ text: content }));
+  response.end();
+}
+
+function answerSocket(socket) {
+  socket.once('message', async (prompt) => {
+    for await (const { content } of generate(String(prompt))) if (content) socket.send(content);
+    socket.close();
+  });
+}
+
+/** A test server with OpenAI's API under /v1, and the backends of the JavaScript components. */
+export async function startModel() {
+  const server = await startServer();
+  server.route((_, response) => sendJson(response, { data: [{ id: 'simulated', object: 'model' }] }), '/v1/models');
+  server.route(completeChat, '/v1/chat/completions');
+  server.route(answerDeepChat, '/deep-chat');
+  new WebSocketServer({ server: server.httpServer }).on('connection', answerSocket);
+  return server;
+}
