@@ -1,71 +1,91 @@
-import { inbox } from './inbox.js';
+// Loads with the engine. It carries out what the recorder asks for, and lets no fault of the engine's reach the app.
+import { counter, readerMaker } from './app-code.js';
+import { randomId } from './handed-over.js';
+import { createInbox } from './inbox.js';
+import { createLog } from './log.js';
 import { dropBadOptions } from './options.js';
-import { CSV } from './ops.js';
+import { createProgress } from './progress.js';
 import { outsideApp } from './zone.js';
 
-const DEFAULT_MAX_RECORDS = 1000;
-
 /**
- * @typedef {(op: number, id: number, time: number, value?: any) => any} Engine
- * @typedef {(options: import('streamgauge').Options, host: object) => Engine} StartEngine
+ * What `browser/engine.rs` gives for a host.
+ * @typedef {object} Engine
+ * @property {(input: import('./outbox.js').Input, at: number) => void} handle
+ * @property {(connection: number) => boolean} canWait
+ * @property {(jsonl: string) => string} toCsv
  */
 
 /**
- * Joins a loaded engine to the gauge, so that no fault of the engine's gets past here.
- * This half loads with the engine; gauge.js is the half that cannot wait.
- * @param {StartEngine} start
- * @param {import('./gauge.js').Line} line
+ * @param {(settings: object, host: object) => Engine} startEngine
+ * @param {import('./gauge.js').Loader} loader
+ * @returns {import('./gauge.js').Log}
  */
-export function connect(start, line) {
-  const { options, backlog, listeners, progressListeners, attempt, settle, warn } = line;
-  dropBadOptions(line);
-  const maxRecords = options.maxRecords ?? DEFAULT_MAX_RECORDS;
-  let broken = false;
+export function connect(startEngine, loader) {
+  const { options, outbox, patcher, taps, warnings } = loader;
+  dropBadOptions(options, warnings);
+  let isBroken = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
 
-  /** @param {unknown} cause */
-  const fault = (cause) => {
-    broken = true;
-    line.fault(cause);
+  /** @type {<T>(run: () => T) => T | undefined} */
+  function fenced(run) {
+    try {
+      return isBroken ? undefined : run();
+    } catch (cause) {
+      isBroken = true;
+      loader.fail(cause);
+    }
+  }
+
+  const log = createLog(loader, (jsonl) => engine.toCsv(jsonl));
+  const progress = createProgress(loader);
+  const settings = {
+    labels: warnings.asJson('labels', options.labels),
+    keepText: options.keepText ?? false,
+    salt: options.salt ?? '',
+    sampleRate: options.sampleRate ?? 1,
+    timeline: options.timeline ?? true,
+    debug: options.debug ?? false,
+    tokenizer: options.tokenizer ? String(options.tokenizer.name ?? 'tokenizer') : undefined,
+    seed: randomId(),
+    screenSince: performance.now(),
   };
-  /** @type {(lines: string[]) => void} */
-  const keep = (lines) => void (line.log = lines.slice(Math.max(0, lines.length - maxRecords)));
-  /** @type {(audience: Set<(record: any) => void>, record: unknown) => void} */
-  const notify = (audience, record) => audience.forEach((listener) => attempt('listener', () => listener(record)));
-
-  const engine = start(options, {
-    maxRecords,
-    warn,
-    newId: line.newId,
-    record: (/** @type {string} */ json) => (keep([...line.log, json]), notify(listeners, JSON.parse(json))),
-    wantsProgress: () => progressListeners.size > 0,
-    progress: (/** @type {unknown} */ soFar) => notify(progressListeners, soFar),
-    ready: (/** @type {string[]} */ stored) => (keep([...stored, ...line.log]), settle(true)),
-    /** @type {(callback: (value: unknown) => void) => (value: unknown, observer?: MutationObserver) => void} */
-    guard: (callback) => (value, observer) => {
-      try {
-        // A trapped engine cannot release its observers. Only an observer passes a second argument: itself.
-        outsideApp(() => wake(() => (broken ? observer?.disconnect() : callback(value))));
-      } catch (cause) {
-        fault(cause);
-      }
+  const engine = startEngine(settings, {
+    answerRoot: options.answerRoot,
+    makeReader: readerMaker(loader),
+    count: counter(loader),
+    record: log.add,
+    progress: progress.tell,
+    attend: taps.attend,
+    mute: taps.mute,
+    forget: taps.forget,
+    warn: warnings.warn,
+    explain: (/** @type {string} */ line) => console.info('%s', `streamgauge: ${line}`),
+    trace: (/** @type {string} */ json) => console.debug('streamgauge: trace', json),
+    /** @param {number} [at] */
+    wake(at) {
+      clearTimeout(timer);
+      if (at !== undefined) timer = setTimeout(() => outbox.post('tick'), Math.ceil(at - performance.now()));
     },
+    /** @type {(callback: (value: unknown) => void) => (value: unknown, observer?: MutationObserver) => void} */
+    guard: (callback) => (value, observer) =>
+      outsideApp(() => {
+        // A trapped engine cannot release its observers. Only an observer passes a second argument: itself.
+        if (isBroken) return observer?.disconnect();
+        inbox.wake(() => fenced(() => callback(value)));
+        progress.request();
+      }),
+  });
+  const inbox = createInbox({
+    handle: (input, at) => fenced(() => engine.handle(input, at)),
+    canWait: (id) => fenced(() => engine.canWait(id)) ?? false,
   });
 
-  const { take, drain, wake } = inbox((op, id, time, value) => {
-    try {
-      return !broken && engine(op, id, time, value);
-    } catch (cause) {
-      fault(cause);
-    }
-  }, backlog);
-  line.take = take;
-
-  line.export = (format) => {
-    const jsonl = line.log.map((json) => `${json}\n`).join('');
-    if (format === 'jsonl') return jsonl;
-    if (format === 'csv') return engine(CSV, 0, 0, jsonl);
-    throw new TypeError(`streamgauge exports 'jsonl' or 'csv', not '${format}'`);
-  };
-
-  drain();
+  outbox.connect((input, at) => {
+    inbox.take(input, at);
+    if (input !== 'frame') progress.request();
+  });
+  patcher.listen(globalThis, 'pagehide', () => outbox.post('pageHide'));
+  patcher.onUndo(() => clearTimeout(timer));
+  return log;
 }

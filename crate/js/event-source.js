@@ -1,29 +1,50 @@
-import { ABORT, SOURCE_EVENT } from './ops.js';
 import { outsideApp } from './zone.js';
 
-/**
- * @param {import('./tap.js').StartTap} start
- * @param {import('./gauge.js').Patch} patch
- */
-export function hookEventSource(start, patch) {
-  /** @type {WeakMap<EventSource, import('./tap.js').Tap | undefined>} */
-  const taps = new WeakMap();
-  const { prototype } = EventSource;
+/** An EventSource opens for no other status or type. */
+const HEADERS = new Map([['content-type', 'text/event-stream']]);
 
-  /** @type {(this: EventSource, event: Event) => void} */
-  function listener(event) {
-    taps.get(this)?.report(SOURCE_EVENT, event, event.timeStamp);
+/**
+ * @param {import('./taps.js').Taps} taps
+ * @param {import('./patcher.js').Patcher} patcher
+ */
+export function hookEventSource(taps, { patch }) {
+  /** @type {WeakMap<EventSource, import('./taps.js').Tap | undefined>} */
+  const tapped = new WeakMap();
+
+  /** @type {(this: EventSource, event: any) => void} */
+  function listener({ type, data, timeStamp }) {
+    const tap = tapped.get(this);
+    if (!tap) return;
+    // A server may name its own events `open` and `error`.
+    if (typeof data === 'string') {
+      if (tap.wantsData()) tap.send({ named: [type, data] }, timeStamp);
+    } else if (type === 'open') {
+      tap.head(200, { get: (name) => HEADERS.get(name) ?? null }, () => [...HEADERS]);
+    } else if (type === 'error') {
+      // It reports every end as an error, and unless it has given up it connects again.
+      tap.send('interrupted', timeStamp);
+      if (this.readyState === EventSource.CLOSED) tap.end('closed');
+    }
   }
+
   /** @type {(source: EventSource, type: string) => void} */
   const listen = (source, type) => outsideApp(() => addEventListener.call(source, type, listener));
 
   patch(globalThis, 'EventSource', (call) => {
     const source = call();
-    taps.set(source, start('eventsource', {}, source.url, 'GET'));
+    const tap = taps.start({ transport: 'eventsource', url: source.url, method: 'GET' });
+    tapped.set(source, tap);
+    tap?.open();
     for (const type of ['open', 'message', 'error']) listen(source, type);
     return source;
   });
   // A named event goes only to listeners of that name, so the kit hears those that the app listens for.
-  patch(prototype, 'addEventListener', (call, [type], source) => (listen(source, type), call()));
-  patch(prototype, 'close', (call, _, source) => (taps.get(source)?.report(ABORT), call()));
+  patch(EventSource.prototype, 'addEventListener', (call, [type], source) => {
+    if (tapped.has(source)) listen(source, type);
+    return call();
+  });
+  patch(EventSource.prototype, 'close', (call, _, source) => {
+    tapped.get(source)?.end('aborted');
+    return call();
+  });
 }

@@ -1,3 +1,5 @@
+import { randomId } from './handed-over.js';
+
 /** @typedef {[wanted: string, accepts: (value: any) => boolean]} Rule */
 
 /** @type {(type: string) => Rule} */
@@ -29,17 +31,17 @@ const RULES = {
 
 /**
  * Names each option that is unknown or of the wrong kind, and takes it out of the gauge's copy.
- * @param {import('./gauge.js').Line} line
+ * @param {Record<string, any>} options
+ * @param {import('./warnings.js').Warnings} warnings
  */
-export function dropBadOptions({ warn, newId, ...line }) {
-  const options = /** @type {Record<string, unknown>} */ (line.options);
+export function dropBadOptions(options, { warn }) {
   for (const [name, value] of Object.entries(options)) {
     const [wanted, accepts] = RULES[/** @type {keyof RULES} */ (name)] ?? [];
     if (value === undefined || value === null || accepts?.(value)) continue;
     // The value is not shown, since it may be the salt.
     if (wanted) warn(`the option \`${name}\` is ignored. It must be`, wanted);
     else warn(`there is no option \`${name}\`. The options are`, Object.keys(RULES).join(', '));
-    if (name === 'salt') options.salt = newId(); // The app did not want hashes that can be guessed.
+    if (name === 'salt') options.salt = randomId(); // The app did not want hashes that can be guessed.
     // The sound tests of a list still hold, so that what the app meant to ignore is not measured.
     else if (name === 'match' || name === 'ignore') options[name] = [value].flat().filter((test) => accepts?.(test));
     else delete options[name];

@@ -1,70 +1,90 @@
-import { ABORT, BACKPRESSURE, CHUNK, CLOSE, FAIL } from './ops.js';
+import { endingOf } from './taps.js';
 import { outsideApp } from './zone.js';
 
 /** Without reading ahead, an app that reads slowly would look like a slow network. */
 const READ_AHEAD_BYTES = 2 ** 20;
 
+/** @type {(stream: ReadableStream) => boolean} */
+function isByteStream(stream) {
+  try {
+    stream.getReader({ mode: 'byob' }).releaseLock();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** @type {(tap: import('./taps.js').Tap, chunk: any) => void} */
+function report(tap, chunk) {
+  if (typeof chunk === 'string') tap.send({ bytes: new TextEncoder().encode(chunk) });
+  else if (chunk instanceof Uint8Array) tap.send({ bytes: chunk });
+  else tap.misuse('a stream is not measured. Its chunks must be strings or Uint8Arrays: use `begin`.');
+}
+
 /**
  * A stream of the same chunks as `source`, each reported before the app gets it.
  * @param {ReadableStream} source
- * @param {import('./tap.js').Tap} tap
+ * @param {import('./taps.js').Tap} tap
  * @param {AbortSignal | null} [signal]
- * @returns {ReadableStream}
+ * @returns {{ stream: ReadableStream, failure: () => unknown }}
  */
 export function passThrough(source, tap, signal) {
   /** @type {any} */
   let controller;
-  /** @type {'bytes' | undefined} */
-  let type;
-  let stopped = false;
-
+  /** @type {unknown} */
+  let failure;
+  let isStopped = false;
+  // A byte stream only for a byte stream: it takes each chunk's buffer away from whoever made it.
+  const isBytes = isByteStream(source);
+  const reader = source.getReader();
   const isDrained = () => controller.desiredSize === READ_AHEAD_BYTES;
-  /** @type {(op: number, cause?: unknown) => void} */
-  const stop = (op, cause) => {
-    stopped = true;
-    signal?.removeEventListener('abort', abort);
-    tap.report(op, cause);
-  };
-  /** @param {unknown} cause */
-  const fail = (cause) => {
-    stop(signal?.aborted ? ABORT : FAIL, (tap.failure = cause));
-    // The app gets what arrived before a failure. Each of its reads pulls, and so comes back here.
-    if (signal?.aborted || isDrained()) controller.error(cause);
-  };
   const abort = () => fail(signal?.reason);
 
-  try {
-    // A byte stream only for a byte stream: it takes each chunk's buffer away from whoever made it.
-    source.getReader({ mode: 'byob' }).releaseLock();
-    type = 'bytes';
-    // Such a body fails on an abort even after the network has ended. Any other, WebKit's included, decides for itself.
-    signal?.addEventListener('abort', abort);
-  } catch {}
-  const reader = source.getReader();
-  reader.closed.catch(fail);
+  function stop() {
+    isStopped = true;
+    signal?.removeEventListener('abort', abort);
+  }
+
+  /** @param {unknown} cause */
+  function fail(cause) {
+    failure = cause;
+    stop();
+    tap.end(endingOf(cause, signal));
+    // The app gets what arrived before a failure. Each of its reads pulls, and so comes back here.
+    if (signal?.aborted || isDrained()) controller.error(cause);
+  }
 
   /** @param {ReadableStreamReadResult<any>} result */
-  const forward = ({ done, value }) => {
-    if (stopped) return;
+  function forward({ done, value }) {
+    if (isStopped) return;
     if (done) {
       // While data is unread, the signal is still listened to.
-      (isDrained() ? stop : tap.report)(CLOSE);
+      if (isDrained()) stop();
+      tap.end('closed');
       controller.close();
       controller.byobRequest?.respond(0);
     } else {
-      tap.report(CHUNK, value);
+      if (tap.wantsData()) report(tap, value);
       controller.enqueue(value);
-      if (controller.desiredSize <= 0) tap.report(BACKPRESSURE);
+      if (controller.desiredSize <= 0 && tap.wantsData()) tap.send('backpressure');
     }
-  };
+  }
 
-  return new ReadableStream(
+  // Such a body fails on an abort even after the network has ended. Any other, WebKit's included, decides for itself.
+  if (isBytes) signal?.addEventListener('abort', abort);
+  reader.closed.catch(fail);
+  const stream = new ReadableStream(
     /** @type {any} */ ({
-      type,
+      type: isBytes ? 'bytes' : undefined,
       start: (/** @type {unknown} */ given) => (controller = given),
       pull: () => outsideApp(() => reader.read().then(forward, fail)),
-      cancel: (/** @type {unknown} */ reason) => (stop(ABORT), reader.cancel(reason)),
+      cancel(/** @type {unknown} */ reason) {
+        stop();
+        tap.end('aborted');
+        return reader.cancel(reason);
+      },
     }),
-    { highWaterMark: READ_AHEAD_BYTES, size: type ? undefined : (/** @type {any} */ chunk) => chunk?.length || 1 },
+    { highWaterMark: READ_AHEAD_BYTES, size: isBytes ? undefined : (/** @type {any} */ chunk) => chunk?.length || 1 },
   );
+  return { stream, failure: () => failure };
 }

@@ -1,35 +1,56 @@
-import { ABORT, BODY_SO_FAR, CLOSE, FAIL } from './ops.js';
 import { outsideApp } from './zone.js';
 
 /**
- * @param {import('./tap.js').StartTap} start
- * @param {import('./gauge.js').Patch} patch
+ * @typedef {object} Exchange One use of an XMLHttpRequest.
+ * @property {string} method
+ * @property {unknown} url
+ * @property {string[][]} headers
+ * @property {import('./taps.js').Tap} [tap]
+ * @property {number} [taken] How much of the response's text has been reported. Set with the response's head.
  */
-export function hookXhr(start, patch) {
-  /** @type {WeakMap<XMLHttpRequest, { args: any[], headers: any[], tap?: import('./tap.js').Tap, looks?: unknown }>} */
-  const states = new WeakMap();
+
+/** @type {(xhr: XMLHttpRequest) => [string, string][]} Asking by name for a header that CORS hides logs an error in Chromium. */
+const headersOf = (xhr) => [...xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*)/gm)].map(([, name, value]) => [name, value]);
+
+/** @type {(exchange: Exchange, response: any) => Uint8Array} */
+function newBytes(exchange, response) {
+  if (response instanceof ArrayBuffer) return new Uint8Array(response);
+  // Any other response than text is null until it is whole.
+  const text = typeof response === 'string' ? response : response ? JSON.stringify(response) : '';
+  const from = exchange.taken;
+  exchange.taken = text.length;
+  return new TextEncoder().encode(text.slice(from));
+}
+
+/**
+ * @param {import('./taps.js').Taps} taps
+ * @param {import('./patcher.js').Patcher} patcher
+ */
+export function hookXhr(taps, { patch }) {
+  /** @type {WeakMap<XMLHttpRequest, Exchange>} */
+  const exchanges = new WeakMap();
 
   /**
    * Reports what the request holds by now. Without an event, the app is about to discard it.
    * @type {(xhr: XMLHttpRequest, event?: Event) => void}
    */
-  const update = (xhr, event) => {
-    const state = states.get(xhr);
-    const tap = state?.tap;
+  function update(xhr, event) {
+    const exchange = exchanges.get(xhr);
+    const tap = exchange?.tap;
     if (!tap) return;
     const { status } = xhr;
-    const done = xhr.readyState === 4;
+    const isDone = xhr.readyState === 4;
     if (status) {
-      // The engine gets the whole list, since asking for a header that CORS hides logs an error in Chromium.
-      state.looks ??= tap.takeHead(status, (name) => xhr.getResponseHeader(name), xhr.getAllResponseHeaders());
-      if (state.looks) tap.report(BODY_SO_FAR, xhr.response, event?.timeStamp);
-      if (done) tap.reply(xhr.response);
+      if (exchange.taken === undefined) tap.head(status, { get: (name) => xhr.getResponseHeader(name) }, () => headersOf(xhr));
+      exchange.taken ??= 0;
+      if (tap.wantsData()) tap.send({ bytes: newBytes(exchange, xhr.response) }, event?.timeStamp);
+      if (isDone && exchange.method.toUpperCase() === 'POST') tap.reply(xhr.response);
     }
-    if (done || !event) {
-      states.delete(xhr);
-      tap.report(done ? (status ? CLOSE : FAIL) : ABORT);
+    if (isDone || !event) {
+      exchanges.delete(xhr);
+      tap.end(isDone ? (status ? 'closed' : { failed: 'the connection failed' }) : 'aborted');
     }
-  };
+  }
 
   /** @type {(this: XMLHttpRequest, event: Event) => void} */
   function listener(event) {
@@ -40,7 +61,7 @@ export function hookXhr(start, patch) {
   const before = (name, observe) =>
     patch(XMLHttpRequest.prototype, name, (call, args, xhr) => {
       try {
-        observe(xhr, args);
+        outsideApp(() => observe(xhr, args));
       } catch {
         // Arguments that cannot be read are for the browser to refuse.
       }
@@ -49,14 +70,16 @@ export function hookXhr(start, patch) {
 
   // Both `open` and `abort` discard the response, and the app may call them from a listener that runs before ours.
   before('abort', (xhr) => update(xhr));
-  before('open', (xhr, args) => {
+  before('open', (xhr, [method, url]) => {
     update(xhr);
-    states.set(xhr, { args, headers: [] });
-    outsideApp(() => xhr.addEventListener('readystatechange', listener, true));
+    exchanges.set(xhr, { method: String(method), url, headers: [] });
+    xhr.addEventListener('readystatechange', listener, true);
   });
-  before('setRequestHeader', (xhr, args) => states.get(xhr)?.headers.push(args));
+  before('setRequestHeader', (xhr, args) => exchanges.get(xhr)?.headers.push(args));
   before('send', (xhr, [body]) => {
-    const state = states.get(xhr);
-    if (state) state.tap ??= start('xhr', { headers: state.headers }, state.args[1], state.args[0], body);
+    const exchange = exchanges.get(xhr);
+    if (!exchange || exchange.tap) return;
+    exchange.tap = taps.start({ transport: 'xhr', ...exchange, body });
+    exchange.tap?.open();
   });
 }

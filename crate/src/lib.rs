@@ -16,6 +16,7 @@ mod json;
 pub mod measurement;
 mod metrics;
 pub mod record;
+pub mod recorder;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod request;

@@ -17,18 +17,23 @@ const GENERATING_PATHS: &[&str] = &[
     "/generate_stream",
     "/runs/stream",
 ];
-/// Parts of paths that take a model and a text, and give no answer to read.
-const OTHER_PATHS: &[&str] = &[
-    "/embed",
-    ":embed",
-    "/moderations",
-    "/audio/",
-    "/images/",
-    "/rerank",
-    "/count_tokens",
-    ":countTokens",
-    "/tokenize",
+/// Last segments of paths that take a model and a text, and give no answer to read. An action may follow a colon.
+const OTHER_ACTIONS: &[&str] = &[
+    "embed",
+    "embedding",
+    "embeddings",
+    "embedContent",
+    "moderations",
+    "rerank",
+    "count_tokens",
+    "countTokens",
+    "tokenize",
 ];
+/// The same for the segment before the last.
+const OTHER_KINDS: &[&str] = &["audio", "images"];
+/// Words of a path's last two segments that name a chat with a model.
+const CHAT_WORDS: &[&str] =
+    &["chat", "completion", "completions", "generate", "ask", "converse", "assistant"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Asked {
@@ -66,10 +71,29 @@ impl Asked {
         Self {
             model,
             prompt: (!texts.is_empty()).then(|| texts.join("\n")),
-            model_call: (has_roles || prompts_a_model || generates)
-                && !OTHER_PATHS.iter().any(|&part| path.contains(part)),
+            model_call: (has_roles || prompts_a_model || generates) && !does_other_work(path),
         }
     }
+}
+
+/// A path's segments from the last, without the origin.
+fn segments(url: &str) -> impl Iterator<Item = &str> {
+    let address = url.split(['?', '#']).next().unwrap_or(url);
+    let path = address
+        .split_once("://")
+        .map_or(address, |(_, rest)| rest.split_once('/').map_or("", |(_, path)| path));
+    path.split('/').rev().filter(|segment| !segment.is_empty())
+}
+
+fn does_other_work(url: &str) -> bool {
+    let mut segments = segments(url);
+    let action = segments.next().and_then(|last| last.split(':').next_back()).unwrap_or("");
+    OTHER_ACTIONS.contains(&action) || segments.next().is_some_and(|kind| OTHER_KINDS.contains(&kind))
+}
+
+pub(crate) fn is_chat_route(url: &str) -> bool {
+    let mut words = segments(url).take(2).flat_map(|segment| segment.split(['-', '_', '.', ':']));
+    words.any(|word| CHAT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))) && !does_other_work(url)
 }
 
 /// Collects the text of a string, a message, a part, or a list of any of them.

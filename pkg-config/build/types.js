@@ -7,6 +7,7 @@ export default function types() {
     recursive: true,
     filter: (path) => !path.endsWith('embedded.d.ts'),
   });
-  const generated = run('cargo', ['run', '--quiet', '--package', 'streamgauge-typegen']);
-  writeFileSync(inRoot('dist/npm/generated.d.ts'), generated);
+  const generate = (/** @type {string} */ which) => run('cargo', ['run', '--quiet', '--package', 'streamgauge-typegen', '--', which]);
+  writeFileSync(inRoot('dist/npm/generated.d.ts'), generate('package'));
+  writeFileSync(inRoot('dist/recorder.d.ts'), generate('recorder'));
 }

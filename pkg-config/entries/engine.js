@@ -1,5 +1,6 @@
 import glue from 'glue:streamgauge-engine';
 import { connect } from '../../crate/js/connect.js';
+import { outsideApp } from '../../crate/js/zone.js';
 import { inflate } from './inflate.js';
 import { mergeLanes } from './lanes.js';
 
@@ -12,8 +13,14 @@ async function instantiate() {
   await glue.default({ module_or_path: module });
 }
 
-/** @param {import('../../crate/js/gauge.js').Line} line */
-export async function load(line) {
+/** Gives the function that starts a recorder. It touches no page, so it also serves in a Worker and in Node. */
+export async function loadEngine() {
   await (instantiated ??= instantiate());
-  connect(glue.start, line);
+  return glue.start;
+}
+
+/** @param {import('../../crate/js/gauge.js').Loader} loader */
+export async function load(loader) {
+  const start = await loadEngine();
+  return outsideApp(() => connect(start, loader));
 }

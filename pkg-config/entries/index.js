@@ -1,4 +1,4 @@
 import { installGauge } from '../../crate/js/gauge.js';
 
 /** @type {typeof import('streamgauge').install} */
-export const install = (options) => installGauge(async (line) => (await import('./engine.js')).load(line), options);
+export const install = (options) => installGauge(async (loader) => (await import('./engine.js')).load(loader), options);

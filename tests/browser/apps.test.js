@@ -80,32 +80,6 @@ describe('chat apps', () => {
     });
   }
 
-  it("does not join a stream that holds none of a reply's ids", async () => {
-    const post = serve(jsonReply({ id: 'abc123', status: 'stream' }));
-    const stream = serve(chatStream(words(5)), '/stream/abc1234');
-    const record = await context.run(async ({ post, stream }) => {
-      await start();
-      await (await fetch(post, { method: 'POST' })).json();
-      await chat(stream, { method: 'GET', body: null });
-      return (await logged())[0];
-    }, { post, stream });
-    assertFields(record, { endpoint: stream, stream_request_ms: null });
-  });
-
-  it('joins by a small number only if both requests count the same thing, or the first asked a model', async () => {
-    const posts = ['/likes', '/jobs', '/start'].map((path) => serve(jsonReply({ id: 7 }), path));
-    const streams = ['/users/7/feed', '/jobs/7', '/events/7'].map((path) => serve(chatStream(words(5)), path));
-    const endpoints = await context.run(async ({ posts, streams }) => {
-      await start();
-      for (const index of [0, 1, 2]) {
-        await (await fetch(posts[index], index === 2 ? ASK : { method: 'POST' })).json();
-        await chat(streams[index], { method: 'GET', body: null });
-      }
-      return (await logged(3)).map(({ endpoint }) => new URL(endpoint).pathname);
-    }, { posts, streams });
-    assert.deepEqual(endpoints, ['/users/:id/feed', '/jobs', '/start']);
-  });
-
   it('reads padded tokens in JSON lines, asked for with FormData', async () => {
     const lines = [
       { type: 'status', status: 'started' },

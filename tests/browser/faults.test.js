@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { launchChromium } from '../support/browser.js';
 import { ROOT } from '../support/server.js';
-import { chatEvent, chatStream, words } from '../support/streams.js';
+import { CHAT_ENDING, chatEvent, chatStream, words } from '../support/streams.js';
 import { APP, assertFields, assertWithin, useBrowser } from '../support/suite.js';
 
 const DELTAS = words(20);
@@ -97,7 +97,31 @@ describe('faults', () => {
     assertFields(record, { outcome: 'complete', answer_chars: ANSWER.length, visibility: 'not-found', first_visible_ms: null });
   });
 
-  it("ends a waiting BYOB read in the npm build, whose loader's names are shortened", async () => {
+  it('makes no record and runs nothing on after more has come than can wait for the engine', async () => {
+    const held = deferred();
+    const loader = serveLoader('flooded', (response, send) => held.promise.then(() => send(response)));
+    const release = context.server.route((_, response) => (held.resolve(), response.end()));
+    const flood = context.server.stream({ steps: [...Array(90).fill([0, chatEvent({ content: 'x'.repeat(1e5) })]), [0, CHAT_ENDING]] }).url;
+    const result = await context.run(
+      async ({ flood, loader, release }) => {
+        window.gauge = (await import(loader)).install({ persist: true });
+        const { length } = await (await fetch(flood, ASK)).text();
+        await fetch(release);
+        await until(() => gauge.export('csv'));
+        const [wait, timers] = [setTimeout, []];
+        window.setTimeout = (...args) => timers.push(wait(...args));
+        await new Promise((resolve) => wait(resolve, 400));
+        dispatchEvent(new Event('pagehide'));
+        return { isWhole: length > 9e6, timers, ready: await gauge.ready, log: gauge.records(), escaped, warnings: said.warn };
+      },
+      { flood, loader, release },
+      { kit: false },
+    );
+    assertFields(result, { isWhole: true, timers: [], ready: false, log: [] });
+    assertOneWarning(result, /8 MB arrived/);
+  });
+
+  it('ends a waiting BYOB read in the npm build', async () => {
     const loader = serveLoader('byob', (response, send) => send(response));
     const bytes = await context.run(
       async ({ url, loader }) => {
@@ -112,7 +136,7 @@ describe('faults', () => {
     assert.deepEqual(bytes, [13, true]);
   });
 
-  it('survives a trap in mid-stream, and keeps the log', async () => {
+  it("survives a trap in mid-stream, keeps the log, and calls nothing of the page's", async () => {
     const result = await context.run(
       async (url) => {
         await start();
@@ -120,6 +144,7 @@ describe('faults', () => {
         await logged();
         const second = chat(url);
         await until(() => document.querySelectorAll('p')[1].textContent);
+        window.disconnect = () => escaped.push('disconnect');
         window.trapping = true;
         const texts = [(await second).text, (await chat(url)).text];
         return { texts, lines: gauge.export('jsonl').split('\n').length - 1, escaped, warnings: said.warn };

@@ -33,6 +33,26 @@ for (const engine of ENGINES) {
       });
     }
 
+    it("lets go early of 100 MB that is no model's, by fetch and by XHR", async () => {
+      const line = `${JSON.stringify({ id: 1, text: 'A row of an export. '.repeat(5) })}\n`;
+      const { url } = context.server.stream({ type: 'application/x-ndjson', steps: repeated(line.repeat(5000), (engine === 'chromium' ? 100 : 10) * MB) });
+      const scenario = async (url) => {
+        await start();
+        await (await fetch(url)).arrayBuffer();
+        const xhr = new XMLHttpRequest();
+        let reads = 0;
+        const { get } = Object.getOwnPropertyDescriptor(XMLHttpRequest.prototype, 'response');
+        Object.defineProperty(xhr, 'response', { get: () => (reads++, get.call(xhr)) });
+        xhr.open('GET', url);
+        await new Promise((resolve) => ((xhr.onloadend = resolve), xhr.send()));
+        await sleep(50);
+        return { records: gauge.records(), reads, memory: engineMemory.buffer.byteLength };
+      };
+      const { records, reads, memory } = await context.run(scenario, url, { body: NOTE_MEMORY });
+      assert.deepEqual(records, []);
+      assert.ok(reads <= 5 && memory < 10 * MB, `${reads} reads of the response, ${memory} bytes of memory`);
+    });
+
     it('stops reading when the app does, and then reports no network rate', async () => {
       const steps = repeated(EVENT, 100 * MB);
       const { url, log: requests } = context.server.stream({ steps });

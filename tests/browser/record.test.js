@@ -125,13 +125,26 @@ describe('the record', () => {
     it(`is made for ${name}`, async () => assertFields(await recordOf(serve(script)), expected));
   }
 
-  it('is made for an abort before any response', async () => {
-    const record = await context.run(async (url) => {
+  it('is made for an abort before any response, and calls a time limit a failure', async () => {
+    const [stopped, timedOut] = await context.run(async (url) => {
       await start();
-      await chat(url, { signal: AbortSignal.timeout(30) }).catch(() => {});
-      return (await logged())[0];
+      const controller = new AbortController();
+      setTimeout(() => controller.abort(), 30);
+      for (const signal of [controller.signal, AbortSignal.timeout(150)]) await chat(url, { signal }).catch(() => {});
+      return logged(2);
     }, serve({ headersAt: 5000 }));
-    assertFields(record, { outcome: 'aborted', status: null, error: null, visibility: 'no-answer' });
+    assertFields(stopped, { outcome: 'aborted', status: null, error: null, visibility: 'no-answer' });
+    assertFields(timedOut, { outcome: 'error', status: null, error: 'signal timed out' });
+  });
+
+  it("is made for a chat route's refusal of a Request, whose body is never read", async () => {
+    const urls = ['/api/likes', '/api/chat'].map((path) => serve(json(429, { error: 'Slow down' }), path));
+    const records = await context.run(async (urls) => {
+      await start();
+      for (const url of urls) await (await fetch(new Request(url, ASK))).json();
+      return logged();
+    }, urls);
+    assert.deepEqual(records.map(({ endpoint, outcome, error }) => [endpoint, outcome, error]), [[urls[1], 'error', 'Slow down']]);
   });
 
   it('holds no header, query, prompt, answer or echoed key unless asked', async () => {

@@ -1,6 +1,7 @@
 // XHR and EventSource, each without the kit and with it.
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { bothWays } from '../support/both-ways.js';
 import { ENGINES } from '../support/browser.js';
 import { CHAT_ENDING, chatEvent, chatStream, paced, sse, words } from '../support/streams.js';
@@ -99,6 +100,22 @@ for (const engine of ENGINES) {
         assert.equal(typeof log[0].first_reasoning_ms, 'number');
       });
     }
+
+    it('makes a record of each answer on one EventSource, and of what follows a reconnection', async () => {
+      const responses = [
+        [THOUGHT, CHAT_ENDING, THOUGHT, CHAT_ENDING, `retry: 50\n${THOUGHT}`],
+        [THOUGHT, CHAT_ENDING],
+      ];
+      const url = context.server.route(async (_, response) => {
+        response.writeHead(200, { 'content-type': 'text/event-stream' });
+        for (const data of responses[0]) await sleep(20).then(() => response.write(data));
+        responses.reverse();
+        if (responses[0].length === 2) response.end();
+      });
+      const { log } = await bothWays(context, listen, { url, until: 11 }, { records: 4 });
+      const endings = log.map(({ outcome, resumed, concurrent }) => [outcome, resumed, concurrent]);
+      assert.deepEqual(endings, [['complete', false, 1], ['complete', false, 1], ['truncated', false, 1], ['complete', true, 1]]);
+    });
 
     it("makes no record of an EventSource that is no model's", async () => {
       const url = serve({ steps: paced([sse({ unread: 3 }), sse('two\ndata: lines')]) });

@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
 import { ROOT } from '../support/server.js';
+import { CHAT_ENDING, chatEvent } from '../support/streams.js';
 
 const CONTRACT = join(ROOT, '../shared/contract.d.ts');
 const TARBALL = join(ROOT, 'dist/streamgauge.tgz');
@@ -56,9 +60,26 @@ test('without a DOM the gauge is inert', async () => {
   assert.deepEqual([await gauge.ready, gauge.records(), gauge.export('csv'), globalThis.fetch], [false, [], '', native]);
 });
 
-test('the hooks and the engine number their operations alike', () => {
-  const read = (path) => readFileSync(join(ROOT, 'crate', path), 'utf8');
-  const numbered = [...read('js/ops.js').matchAll(/const (\w+) = (\d+)/g)].map(([, name, number]) => [name.replaceAll('_', ''), Number(number)]);
-  const [, listed] = read('src/browser/engine/op.rs').match(/let all = \[(.*?)\]/s);
-  assert.deepEqual(listed.match(/\w+/g).map((name, number) => [name.toUpperCase(), number]), numbered);
+test('the engine makes a record from plain data in Node and in a Worker', async () => {
+  const engine = pathToFileURL(join(ROOT, 'dist/npm/engine.js')).href;
+  async function replay({ engine, inputs }) {
+    const lines = [];
+    const host = new Proxy({ makeReader: undefined, record: (line) => lines.push(line) }, { get: (own, name) => (name in own ? own[name] : () => {}) });
+    const settings = { labels: '', keepText: true, salt: '', sampleRate: 1, timeline: true, debug: false, seed: 'a', fromScreen: false };
+    const { handle } = (await (await import(engine)).loadEngine())(settings, host);
+    for (const [at, input] of inputs) handle(input, at);
+    return lines.map((line) => JSON.parse(line));
+  }
+  const request = { id: 1, start: 0, epoch: 0, transport: 'fetch', method: 'POST', url: 'http://a.test/', headers: [], about: '', matched: false, wrapped: false, draw: 0 };
+  const inputs = [
+    [0, { request }],
+    [30, { on: [1, { head: [200, [['content-type', 'text/event-stream']]] }] }],
+    [80, { on: [1, { bytes: new TextEncoder().encode(chatEvent({ content: 'High tide' }) + CHAT_ENDING) }] }],
+    [90, { on: [1, 'closed'] }],
+    [90, 'tick'],
+  ];
+  const records = await replay({ engine, inputs });
+  assert.deepEqual(records.map(({ first_answer_ms, text }) => [first_answer_ms, text.answer]), [[80, 'High tide']]);
+  const source = `const { parentPort, workerData } = require('node:worker_threads'); (${replay})(workerData).then((records) => parentPort.postMessage(records));`;
+  assert.deepEqual(await once(new Worker(source, { eval: true, workerData: { engine, inputs } }), 'message'), [records]);
 });

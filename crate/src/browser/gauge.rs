@@ -1,21 +1,20 @@
 //! The Rust face of the gauge. It drives the same object as JavaScript does, so a page has one log
 //! whichever language installed it.
 
-use super::engine::sys::{call, get, object, spelled, text};
+use super::values::{get, invoke, object, text, to_js};
 use super::{Options, engine, snippets};
 use crate::measurement::About;
 use crate::record::{GaugeRecord, Labels, Outcome};
 use crate::wire::Delta;
-use js_sys::{Function, JSON, Object, Promise};
-use serde::Serialize;
+use js_sys::{Function, Object, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::ReadableStream;
 
 /// Starts measuring. A second call returns the running gauge, and ignores its options.
 pub fn install(options: Options) -> Gauge {
-    let load = |line: JsValue| {
-        let start = Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(engine::start);
-        snippets::connect(start.as_ref(), &line)
+    let load = |loader: JsValue| {
+        let start = Closure::<dyn Fn(JsValue, JsValue) -> Result<JsValue, JsValue>>::new(engine::start);
+        snippets::connect(start.as_ref(), &loader)
     };
     Gauge(snippets::install_gauge(&Closure::once_into_js(load), &options.into_js()))
 }
@@ -28,14 +27,6 @@ pub struct Gauge(JsValue);
 pub enum ExportFormat {
     Jsonl,
     Csv,
-}
-
-pub(super) fn to_js(value: &impl Serialize) -> JsValue {
-    JSON::parse(&crate::json::to_string(value)).unwrap_or_default()
-}
-
-fn invoke(object: &JsValue, method: &str, arguments: &[&JsValue]) -> JsValue {
-    call(object, method, arguments).unwrap_or_default()
 }
 
 impl Gauge {
@@ -59,7 +50,9 @@ impl Gauge {
     fn subscribe(&self, method: &str, listener: Box<dyn Fn(&GaugeRecord)>) -> Subscription {
         let listener = Closure::<dyn Fn(Object)>::new(move |fields: Object| {
             let whole = Object::assign(to_js(&GaugeRecord::default()).unchecked_ref::<Object>(), &fields);
-            if let Ok(record) = serde_json::from_str(&spelled(&whole).unwrap_or_default()) {
+            if let Ok(record) =
+                serde_json::from_str(&js_sys::JSON::stringify(&whole).map(String::from).unwrap_or_default())
+            {
                 listener(&record);
             }
         });

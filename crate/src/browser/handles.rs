@@ -22,13 +22,6 @@ fn guarded(function: &JsValue) -> JsValue {
         .unwrap_or_default()
 }
 
-/// As [`Callback`], for a call that cannot be cancelled, such as a promise's. JavaScript owns it.
-pub fn once(run: Box<dyn FnOnce(JsValue)>) -> JsValue {
-    let run = std::cell::Cell::new(Some(run));
-    let run_once = move |value| run.take().map_or((), |run| run(value));
-    guarded(&Closure::<dyn Fn(JsValue)>::wrap(Box::new(run_once)).into_js_value())
-}
-
 pub fn window() -> Window {
     WINDOW.with(Clone::clone)
 }

@@ -4,9 +4,11 @@
 pub mod engine;
 mod gauge;
 mod handles;
+mod host;
 mod options;
 mod probe;
 mod snippets;
+mod values;
 mod watcher;
 
 pub use gauge::{Answer, ExportFormat, Gauge, Subscription, Task, install};

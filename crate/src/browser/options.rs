@@ -1,5 +1,4 @@
-use super::engine::sys::{get, object, text};
-use super::gauge::to_js;
+use super::values::{get, object, text, to_js};
 use crate::measurement::About;
 use crate::record::Labels;
 use crate::wire::Reading;

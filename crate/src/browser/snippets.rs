@@ -11,44 +11,35 @@ extern "C" {
 #[wasm_bindgen(module = "/js/connect.js")]
 extern "C" {
     #[wasm_bindgen(catch)]
-    pub fn connect(start: &JsValue, line: &JsValue) -> Result<(), JsValue>;
+    pub fn connect(start: &JsValue, loader: &JsValue) -> Result<JsValue, JsValue>;
 }
 
-// wasm-bindgen ships only the files that Rust names, so each file that those two import is named here.
-#[wasm_bindgen(module = "/js/event-source.js")]
-extern "C" {
-    fn hookEventSource();
+/// wasm-bindgen ships only the files from which Rust names something.
+macro_rules! ship {
+    ($($export:ident in $file:tt,)+) => {$(
+        #[wasm_bindgen(module = $file)]
+        extern "C" {
+            fn $export();
+        }
+    )+};
 }
-#[wasm_bindgen(module = "/js/fetch.js")]
-extern "C" {
-    fn hookFetch();
-}
-#[wasm_bindgen(module = "/js/inbox.js")]
-extern "C" {
-    fn inbox();
-}
-#[wasm_bindgen(module = "/js/ops.js")]
-extern "C" {
-    #[wasm_bindgen(thread_local_v2)]
-    static OPEN: JsValue;
-}
-#[wasm_bindgen(module = "/js/options.js")]
-extern "C" {
-    fn dropBadOptions();
-}
-#[wasm_bindgen(module = "/js/pass-through.js")]
-extern "C" {
-    fn passThrough();
-}
-#[wasm_bindgen(module = "/js/tap.js")]
-extern "C" {
-    fn taps();
-}
-#[wasm_bindgen(module = "/js/xhr.js")]
-extern "C" {
-    fn hookXhr();
-}
-#[wasm_bindgen(module = "/js/zone.js")]
-extern "C" {
-    fn outsideApp();
+
+// Each file that those two import.
+ship! {
+    readerMaker in "/js/app-code.js",
+    hookEventSource in "/js/event-source.js",
+    hookFetch in "/js/fetch.js",
+    beginAnswer in "/js/handed-over.js",
+    createInbox in "/js/inbox.js",
+    createLog in "/js/log.js",
+    dropBadOptions in "/js/options.js",
+    createOutbox in "/js/outbox.js",
+    passThrough in "/js/pass-through.js",
+    createPatcher in "/js/patcher.js",
+    createProgress in "/js/progress.js",
+    openStore in "/js/store.js",
+    createTaps in "/js/taps.js",
+    createWarnings in "/js/warnings.js",
+    hookXhr in "/js/xhr.js",
+    outsideApp in "/js/zone.js",
 }

@@ -1,3 +1,4 @@
+use crate::json::{Json, Surrogates};
 use crate::record::Labels;
 use serde::Serialize;
 
@@ -20,6 +21,22 @@ pub struct About {
 }
 
 impl About {
+    /// Reads the JSON form. A field of the wrong type counts as absent.
+    pub fn from_json(json: &str) -> Self {
+        let json = Surrogates::default().mend(json);
+        let json = Json::parse(&json).unwrap_or(Json::Null);
+        let string = |key| json[key].as_str().map(str::to_owned);
+        let flag = |key| if let Json::Bool(value) = json[key] { Some(value) } else { None };
+        Self {
+            endpoint: string("endpoint"),
+            model: string("model"),
+            prompt: string("prompt"),
+            labels: Some(labels(&json["labels"])).filter(|labels| !labels.is_empty()),
+            background: flag("background"),
+            resumed: flag("resumed"),
+        }
+    }
+
     /// Fills what this one leaves open from another.
     #[must_use]
     pub fn or(self, other: Self) -> Self {
@@ -32,4 +49,20 @@ impl About {
             resumed: self.resumed.or(other.resumed),
         }
     }
+}
+
+pub fn labels_from_json(json: &str) -> Labels {
+    labels(&Json::parse(&Surrogates::default().mend(json)).unwrap_or(Json::Null))
+}
+
+/// A value that is no string is kept as its JSON.
+fn labels(object: &Json) -> Labels {
+    let mut labels = Labels::new();
+    for (name, value) in object.fields() {
+        labels.insert(
+            name.as_ref().into(),
+            value.as_str().map_or_else(|| crate::json::to_string(value), str::to_owned),
+        );
+    }
+    labels
 }

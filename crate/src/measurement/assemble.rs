@@ -4,9 +4,11 @@ use super::endpoint::endpoint;
 use super::output::MOST_ENTRIES;
 use super::redact::redact;
 use super::{Counted, Measurement};
-use crate::diagnosis::diagnose;
+use crate::diagnosis::diagnose_with;
 use crate::metrics::{first_sentence_end, tenth, thin};
-use crate::record::{GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility};
+use crate::record::{
+    FoundBy, GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility,
+};
 use crate::trace::{PageEvidence, Span, Trace};
 use sha2::{Digest, Sha256};
 
@@ -84,7 +86,7 @@ impl Measurement {
 
         let trace = self.trace(&record, context);
         if !record.resumed && self.unfaithful().is_none() {
-            let diagnosis = diagnose(&trace);
+            let diagnosis = diagnose_with(&trace, &self.clues);
             (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
         }
         self.fill_figures(&mut record, context, true);
@@ -105,17 +107,22 @@ impl Measurement {
         let on_network =
             |at: Option<f64>| at.filter(|&at| self.held_since.is_none_or(|held| at <= held)).map(tenth);
         // In a replay the first text was generated long before it was asked for.
-        let first = |at: Option<f64>| at.filter(|_| !self.is_resumed());
+        let first = |at: Option<f64>| at.filter(|_| !self.is_resumed() && self.knows_zero());
         let Screen { frames, all_shown, hidden_tab, interrupted } = &context.screen;
         let mut labels = settings.labels.clone();
         labels.extend(about.labels.clone().unwrap_or_default());
+        let is_handed_over = matches!(self.request.transport, Transport::Manual | Transport::Stream);
 
-        GaugeRecord {
+        let record = GaugeRecord {
             schema: SCHEMA,
             id: context.id.clone(),
             started_at: context.started_at.clone(),
             endpoint: endpoint(about.endpoint.as_ref().unwrap_or(&self.request.url)),
             request_id: facts.id.clone().or(self.header_id.clone()),
+            page: self.page.clone(),
+            trace: self.trace_context.clone(),
+            found_by: Some(if is_handed_over { FoundBy::App } else { FoundBy::Format }),
+            server_timing: Some(self.clues.server_timing.clone()),
             transport: self.request.transport.clone(),
             format: facts.format.clone().filter(|_| !self.refused()),
             model: facts.model.clone().or(about.model.clone()).or(self.asked.model.clone()),
@@ -135,7 +142,7 @@ impl Measurement {
                 self.reads
                     .first()
                     .map(|read| read.at)
-                    .filter(|_| self.request.transport != Transport::Manual),
+                    .filter(|_| self.request.transport != Transport::Manual && self.knows_zero()),
             ),
             first_token_ms: on_network(first(output.first_token)),
             first_reasoning_ms: on_network(first(output.first_reasoning)),
@@ -170,7 +177,8 @@ impl Measurement {
                 false => Timeline::default(),
             },
             ..GaugeRecord::default()
-        }
+        };
+        GaugeRecord { perceived_ms: record.perceived(), ..record }
     }
 
     fn first_sentence(&self, screen: &Screen) -> Option<f64> {
@@ -204,7 +212,7 @@ impl Measurement {
     }
 }
 
-fn hash(salt: &str, prompt: &str) -> String {
+pub fn hash(salt: &str, prompt: &str) -> String {
     let digest = Sha256::new().chain_update(salt).chain_update(prompt).finalize();
     let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()

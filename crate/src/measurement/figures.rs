@@ -59,10 +59,11 @@ impl Measurement {
             let from = if hidden_output { output.arrival.len() / 5 } else { 0 };
             decode(&output.arrival[from..], self.per_char(Some(counted.answer)))
         };
-        let e2e = || per_second(output_tokens?, on_network.and(span)?.1);
+        let timed = require(self.knows_zero(), "the request for it was not seen");
+        let e2e = || per_second(output_tokens?, on_network.and(timed).and(span)?.1);
         let prefill = || {
             let input = record.input_tokens.ok_or("the provider gave no input count")?;
-            let (first, last) = paced.and(span)?;
+            let (first, last) = paced.and(timed).and(span)?;
             // When many tokens come at once, the wait for the first includes the making of the others.
             require(last > first || output_tokens? <= 1.0, ONE_BURST)?;
             per_second(f64::from(input), first)

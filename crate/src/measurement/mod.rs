@@ -6,7 +6,9 @@ mod concurrency;
 mod endpoint;
 mod figures;
 mod output;
+mod recognition;
 mod redact;
+mod shape;
 mod tasks;
 mod transcript;
 mod verdict;
@@ -17,15 +19,19 @@ pub use about::About;
 pub use assemble::{Context, Screen, Settings};
 pub use concurrency::most_at_once;
 pub use tasks::Tasks;
+pub(crate) use {about::labels_from_json, assemble::hash, endpoint::endpoint};
 
-use crate::record::{Outcome, Transport};
+use crate::record::{Outcome, TraceContext, Transport};
 use crate::request::Asked;
-use crate::trace::{Hints, Read, Stamp};
+use crate::trace::{Clues, Hints, Read, Stamp};
 use crate::wire::{CustomReader, Decoded, Decoder, Delta, Piece};
 use output::{MOST_ENTRIES, Output};
 
 /// Where providers and gateways put the id of a response whose body has none.
 const ID_HEADERS: [&str; 4] = ["x-request-id", "request-id", "x-amzn-requestid", "apim-request-id"];
+
+/// Keys that only a request to a model has. A `message` or a `text` may be for anyone.
+const PROMPT_FIELDS: [&str; 4] = ["\"prompt\"", "\"input", "\"messages\"", "\"contents\""];
 
 /// What is known when a request is made. Every moment here and below is in milliseconds since the
 /// request that asked for the answer.
@@ -54,9 +60,28 @@ pub enum Stop {
     Declared(Outcome),
 }
 
+/// Where in its connection an answer stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    /// It is the response's beginning.
+    Response,
+    /// It comes later on an open connection, for a request that was seen.
+    Asked,
+    /// The same with no such request, so that its zero is only its own first event.
+    Unasked,
+}
+
 pub struct Measurement {
     request: Request,
+    start: Start,
+    page: Option<String>,
+    /// There is a screen on which its text would be found.
+    is_watchable: bool,
+    pub(crate) trace_context: Option<TraceContext>,
+    pub(crate) clues: Clues,
     asked: Asked,
+    has_body: bool,
+    has_prompt_field: bool,
     /// A body in which no prompt was found. Any part of it may be one.
     opaque_body: String,
     decoder: Decoder,
@@ -82,8 +107,15 @@ impl Measurement {
             _ => (Decoder::new("", None), custom),
         };
         Self {
+            start: Start::Response,
+            page: None,
+            is_watchable: false,
+            trace_context: None,
+            clues: Clues { input_delay_ms: request.input_delay, ..Clues::default() },
             request,
             asked: Asked::default(),
+            has_body: false,
+            has_prompt_field: false,
             opaque_body: String::new(),
             decoder,
             custom,
@@ -102,6 +134,9 @@ impl Measurement {
     /// Reads the model and the prompt. It is apart from `new` so that it can wait until the request has left.
     pub fn read_request(&mut self, body: Option<&str>) {
         self.asked = Asked::read(&self.request.url, body);
+        self.has_body = body.is_some();
+        self.has_prompt_field =
+            self.asked.prompt.is_some() && PROMPT_FIELDS.iter().any(|key| body.unwrap_or("").contains(key));
         if self.prompt().is_none() {
             self.opaque_body = body.unwrap_or("").into();
         }
@@ -112,9 +147,24 @@ impl Measurement {
         // An opaque response hides its status behind a zero.
         self.status = Some(status).filter(|&status| status > 0);
         self.hints = Hints::read(header);
+        self.clues.read_headers(header);
         self.header_id = ID_HEADERS.into_iter().find_map(header);
         let custom = self.custom.take().filter(|_| !self.refused());
         self.decoder = Decoder::new(self.hints.content_type.as_deref().unwrap_or(""), custom);
+    }
+
+    /// In place of [`Self::headers`], on a connection that was open before this answer was asked for.
+    pub(crate) fn join(&mut self, is_asked: bool, status: u16, header: &dyn Fn(&str) -> Option<String>) {
+        // With no headers there was nothing to wait for, and the decoder is ready.
+        if self.custom.is_some() || header("content-type").is_some() {
+            self.headers(0.0, status, header);
+        }
+        (self.headers_at, self.header_id) = (None, None);
+        self.start = if is_asked { Start::Asked } else { Start::Unasked };
+    }
+
+    pub(crate) fn set_page(&mut self, path: Option<&str>, is_watchable: bool) {
+        (self.page, self.is_watchable) = (path.map(endpoint), is_watchable);
     }
 
     /// Takes a piece of the body, and returns the output that it held.
@@ -190,6 +240,22 @@ impl Measurement {
 
     pub fn awaits_response(&self) -> bool {
         self.headers_at.is_none()
+    }
+
+    pub(crate) fn headers_at(&self) -> Option<f64> {
+        self.headers_at
+    }
+
+    pub(crate) fn has_joined(&self) -> bool {
+        self.start != Start::Response
+    }
+
+    pub(crate) fn knows_zero(&self) -> bool {
+        self.start != Start::Unasked
+    }
+
+    pub(crate) fn has_output(&self) -> bool {
+        self.output.first_token.is_some()
     }
 
     /// When the network ended.

@@ -62,6 +62,10 @@ impl Tasks {
         self.0.iter_mut().for_each(|task| task.end = task.end.or(Some(at)));
     }
 
+    pub(crate) fn knows(&self, number: u32) -> bool {
+        self.0.iter().any(|task| task.number == number)
+    }
+
     fn running(&mut self, number: u32) -> Option<&mut Task> {
         self.0.iter_mut().find(|task| task.number == number && task.end.is_none())
     }

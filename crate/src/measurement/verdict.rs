@@ -1,10 +1,8 @@
-//! How a request ended, and whether it belongs in the log.
+//! How an answer ended.
 
 use super::{Measurement, Stop};
-use crate::record::{Format, Outcome, Transport};
-
-/// Plain text up to this long, in one piece and never shown, is an acknowledgement such as "Saved.".
-const ACKNOWLEDGEMENT_WORDS: u32 = 12;
+use crate::record::{Outcome, Transport};
+use crate::wire::Decoder;
 
 impl Measurement {
     /// The outcome, and the error as it came.
@@ -22,7 +20,7 @@ impl Measurement {
             (_, Some(ending)) => (ending.clone(), None),
             (Some(Stop::Declared(_)), _) => (Outcome::Complete, None),
             (Some(Stop::Aborted) | None, _) => (Outcome::Aborted, None),
-            (Some(Stop::Failed(cause)), _) if self.headers_at.is_none() => {
+            (Some(Stop::Failed(cause)), _) if self.headers_at.is_none() && !self.has_joined() => {
                 (Outcome::Error, Some(cause.clone()))
             }
             (Some(Stop::Failed(cause)), _) => (Outcome::Truncated, Some(cause.clone())),
@@ -41,39 +39,6 @@ impl Measurement {
             && self.hints.content_type.as_deref().is_some_and(is_stream)
     }
 
-    fn is_model_call(&self) -> bool {
-        let about = &self.request.about;
-        self.asked.model_call || about.model.is_some() || about.prompt.is_some() || self.is_resumed()
-    }
-
-    /// Nothing that may still come can make it a record, so it need not be followed.
-    pub fn is_foreign(&self) -> bool {
-        let facts = self.decoder.facts();
-        facts.foreign && facts.error.is_none() && !self.request.matched && !self.refused()
-    }
-
-    /// Whether it is a model's answer, or a failed attempt at one, by what is known so far.
-    pub fn is_logged(&self, seen: bool) -> bool {
-        let has_output = self.output.first_token.is_some();
-        let is_acknowledgement =
-            self.reads.len() == 1 && !seen && self.output.answer.words.count <= ACKNOWLEDGEMENT_WORDS;
-        self.request.matched
-            || match self.decoder.facts().format {
-                _ if self.refused() => self.is_model_call() || self.request.stream_request.is_some(),
-                Some(Format::Text | Format::Generic) | None if self.is_model_call() => {
-                    has_output || (!self.is_foreign() && self.outcome().0 != Outcome::Complete)
-                }
-                Some(Format::Text) => has_output && self.request.posted && !is_acknowledgement,
-                Some(Format::Generic) | None => has_output && self.request.posted,
-                Some(_) => true,
-            }
-    }
-
-    /// A reply that was not streamed and never shown is a side request, unless the app says otherwise.
-    pub fn is_background(&self, missed: bool) -> bool {
-        self.request.about.background.unwrap_or(missed && self.output.answer.chars > 0 && !self.is_streamed())
-    }
-
     pub(super) fn is_streamed(&self) -> bool {
         self.refused() || !self.decoder.facts().whole_reply
     }
@@ -85,5 +50,42 @@ impl Measurement {
     /// An answer that the app pushes ends with the delta that says so.
     pub fn has_ended_itself(&self) -> bool {
         self.request.transport == Transport::Manual && self.decoder.facts().ending.is_some()
+    }
+
+    /// Its format has ended, and not with a call for tools, after which a backend goes on.
+    pub(crate) fn has_ended(&self) -> bool {
+        let ending = self.decoder.facts().ending.as_ref();
+        ending.is_some_and(|ending| *ending != Outcome::Complete || self.output.tool_since.is_none())
+    }
+
+    pub(crate) fn has_failed(&self) -> bool {
+        self.decoder.facts().error.is_some()
+    }
+
+    /// It stopped in the middle of its text.
+    pub(crate) fn was_cut(&self) -> bool {
+        self.has_output() && self.decoder.facts().ending.is_none()
+    }
+
+    /// It has ended, and these bytes are neither its usage nor a further end marker.
+    pub(crate) fn is_followed_by(&self, bytes: &[u8]) -> bool {
+        if !self.has_ended() || self.is_mid_event() {
+            return false;
+        }
+        let mut decoder = Decoder::new(self.hints.content_type.as_deref().unwrap_or(""), None);
+        let has_output = !decoder.push(bytes, 0.0).pieces.is_empty();
+        let next = decoder.facts();
+        let is_own_usage =
+            next.usage.output.is_some() && (next.id.is_none() || next.id == self.decoder.facts().id);
+        has_output || !(next.ending.is_some() || is_own_usage)
+    }
+
+    /// Nothing has come that belongs to an answer.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.decoder.facts().format.is_none() && !self.has_output() && !self.is_mid_event()
+    }
+
+    fn is_mid_event(&self) -> bool {
+        self.reads.last().is_some_and(|read| read.mid_event)
     }
 }

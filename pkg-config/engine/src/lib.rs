@@ -8,6 +8,6 @@ use wasm_bindgen::prelude::*;
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 #[wasm_bindgen]
-pub fn start(options: JsValue, host: JsValue) -> JsValue {
-    streamgauge::browser::engine::start(options, host)
+pub fn start(settings: JsValue, host: JsValue) -> Result<JsValue, JsValue> {
+    streamgauge::browser::engine::start(settings, host)
 }

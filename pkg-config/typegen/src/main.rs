@@ -1,4 +1,5 @@
 //! Prints the TypeScript declarations of the crate's data types, and of every type that they use.
+//! With the argument `recorder` they are the recorder's inputs, against which the hooks are checked.
 
 use std::collections::BTreeMap;
 use streamgauge::{About, Delta, GaugeRecord};
@@ -20,11 +21,15 @@ impl TypeVisitor for Declarations {
 
 fn main() {
     let mut declarations = Declarations::default();
-    declarations.visit::<GaugeRecord>();
-    declarations.visit::<About>();
-    declarations.visit::<Delta>();
-    declarations.visit::<streamgauge::report::Group>();
-    declarations.visit::<streamgauge::report::Comparison>();
+    if std::env::args().nth(1).as_deref() == Some("recorder") {
+        declarations.visit::<streamgauge::recorder::Input>();
+    } else {
+        declarations.visit::<GaugeRecord>();
+        declarations.visit::<About>();
+        declarations.visit::<Delta>();
+        declarations.visit::<streamgauge::report::Group>();
+        declarations.visit::<streamgauge::report::Comparison>();
+    }
     println!("// Generated from the Rust source.");
     for declaration in declarations.0.values() {
         println!("\n{declaration}");

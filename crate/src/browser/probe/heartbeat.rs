@@ -4,7 +4,8 @@
 use super::span_log::SpanLog;
 use super::sys;
 use crate::browser::handles::{Timer, now};
-use crate::trace::{PageEvidence, Span};
+use crate::recorder::PageLog;
+use crate::trace::Span;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -59,13 +60,13 @@ impl Heartbeat {
         self.due.get().filter(|due| now - due >= LATE_MS).map(|due| Span { from: due, to: now })
     }
 
-    pub fn report(&self, zero: f64, evidence: &mut PageEvidence) {
+    pub fn report(&self, page: &mut PageLog) {
         // The record may be closed by a task that was ahead of an overdue beat.
         if self.lateness(now()).is_some() {
             self.beat();
         }
         let log = self.log.borrow();
-        evidence.busy = log.since(zero);
-        evidence.overflowed |= log.has_forgotten(zero);
+        page.busy = log.spans.clone();
+        page.forgotten_until = page.forgotten_until.max(log.forgotten_until);
     }
 }

@@ -6,8 +6,8 @@ const MAX_SPANS: usize = 4096;
 /// The latest busy stretches, on the page's clock.
 #[derive(Default)]
 pub struct SpanLog {
-    spans: Vec<Span>,
-    forgotten_until: f64,
+    pub spans: Vec<Span>,
+    pub forgotten_until: f64,
 }
 
 impl SpanLog {
@@ -17,16 +17,6 @@ impl SpanLog {
             self.spans.drain(..MAX_SPANS / 2);
         }
         self.spans.push(span);
-    }
-
-    /// Those that reach past `zero`, counted from it.
-    pub fn since(&self, zero: f64) -> Vec<Span> {
-        let later = self.spans.iter().filter(|span| span.to > zero);
-        later.map(|span| Span { from: span.from - zero, to: span.to - zero }).collect()
-    }
-
-    pub fn has_forgotten(&self, zero: f64) -> bool {
-        self.forgotten_until > zero
     }
 }
 
@@ -41,8 +31,7 @@ mod tests {
             let from = f64::from(second) * 1000.0;
             log.push(Span { from, to: from + 100.0 });
         }
-        assert!(log.since(0.0).len() <= MAX_SPANS && log.has_forgotten(0.0));
-        assert!(!log.has_forgotten(9_998_500.0));
-        assert_eq!(log.since(9_998_500.0), [Span { from: 500.0, to: 600.0 }]);
+        assert!(log.spans.len() <= MAX_SPANS && log.forgotten_until == log.spans[0].from);
+        assert_eq!(log.spans.last(), Some(&Span { from: 9_999_000.0, to: 9_999_100.0 }));
     }
 }

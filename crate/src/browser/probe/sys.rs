@@ -27,6 +27,8 @@ extern "C" {
     pub type Entry;
     #[wasm_bindgen(method, getter)]
     pub fn name(this: &Entry) -> String;
+    #[wasm_bindgen(method, getter = initiatorType)]
+    pub fn initiator_type(this: &Entry) -> String;
     #[wasm_bindgen(method, getter = startTime)]
     pub fn start_time(this: &Entry) -> f64;
     #[wasm_bindgen(method, getter)]

@@ -13,25 +13,11 @@ mod sight;
 mod sys;
 
 use crate::align::{AnswerId, Miss};
+use crate::recorder::Sighting;
 use observer::Observer;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
-
-/// What the screen showed of one answer.
-#[derive(Clone, Debug, Default)]
-pub struct Sighting {
-    /// Each frame that showed more: its moment on the page's clock, and the answer's characters so far.
-    pub frames: Vec<(f64, u32)>,
-    /// The screen showed everything that was received.
-    pub all_shown: bool,
-    /// The tab was hidden while part of the answer was still to be shown. No later frame is counted.
-    pub hidden_tab: bool,
-    /// The answer is longer than the watcher follows. Its first frames hold; its last is unknown.
-    pub too_long: bool,
-    /// Why no frame was found and which option cures it, for `debug`.
-    pub advice: Option<&'static str>,
-}
 
 /// Shared by a gauge's requests. It observes the page only while a [`Watch`] is alive.
 pub struct Watcher {
@@ -49,24 +35,20 @@ impl Watcher {
     /// watch, after each frame that showed more and when the watch has settled. It may drop the watch.
     pub fn watch(&self, changed: Rc<dyn Fn()>) -> Watch {
         let observer = self.observer.get_or_init(|| Observer::new(self.answer_root.clone())).clone();
-        Watch { id: observer.open(changed), observer }
+        Watch { id: observer.open(changed), observer, frames_told: 0.into() }
     }
 }
 
 pub struct Watch {
     observer: Rc<Observer>,
     id: AnswerId,
+    frames_told: Cell<usize>,
 }
 
 impl Watch {
-    /// The prompt, which is not the answer even where the answer repeats it.
-    pub fn prompt(&self, text: &str) {
+    /// More of the prompt or the reasoning, which is not the answer even where the answer repeats it.
+    pub fn other_text(&self, text: &str) {
         self.observer.state.borrow_mut().screen.add_other_text(self.id, text);
-    }
-
-    /// More reasoning, which is not the answer either.
-    pub fn reasoning(&self, text: &str) {
-        self.prompt(text);
     }
 
     /// More of the answer, before the app gets it. Characters are counted from the first one given.
@@ -87,16 +69,20 @@ impl Watch {
     }
 
     /// After `end`: the screen has caught up, or has shown nothing new for 2 s, or is hidden.
-    pub fn settled(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         self.observer.is_settled(self.id)
     }
 
-    /// The frames so far, from the one with this index on.
-    pub fn frames_from(&self, index: usize) -> Vec<(f64, u32)> {
-        self.observer.state.borrow().screen.frames(self.id).get(index..).unwrap_or_default().to_vec()
+    /// The frames that have shown more since this was last asked.
+    pub fn new_frames(&self) -> Vec<(f64, u32)> {
+        let state = self.observer.state.borrow();
+        let frames = state.screen.frames(self.id);
+        frames.get(self.frames_told.replace(frames.len())..).unwrap_or_default().to_vec()
     }
 
-    pub fn finish(self) -> Sighting {
+    /// What the screen showed. Nothing more is seen after this.
+    pub fn sighting(&self) -> Sighting {
+        let is_settled = self.is_settled();
         let mut state = self.observer.state.borrow_mut();
         let received = state.screen.received_chars(self.id);
         let shown = state.screen.close(self.id);
@@ -106,7 +92,7 @@ impl Watch {
             frames: shown.frames,
             all_shown: shown.all,
             hidden_tab,
-            too_long: shown.too_long,
+            interrupted: !is_settled || shown.too_long,
             advice: None,
         };
         if let Some(growth) = growth.filter(|_| shown.miss == Some(Miss::NoMatch)) {

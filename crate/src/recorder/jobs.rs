@@ -1,15 +1,15 @@
 //! Many apps POST to start a job and then GET its stream. The id in the POST's reply joins the two.
 
-use super::sys::{entries, get, spelled, text};
+use super::Request;
+use crate::json::Json;
 use crate::request::Asked;
-use js_sys::{Array, JSON};
-use wasm_bindgen::JsValue;
+use std::rc::Rc;
 
 /// An app asks for the stream as soon as it has the id. A later GET is something else, such as a subscription.
 const JOIN_WITHIN_MS: f64 = 5000.0;
+/// The app's own handler for an XHR may run, and ask for the stream, just before the reply is reported.
+const EARLY_MS: f64 = 50.0;
 const REPLIES_KEPT: usize = 64;
-/// A reply that only names a job is small.
-const LONGEST_REPLY: f64 = 4096.0;
 const FIELDS_READ: usize = 32;
 const LEVELS_READ: u8 = 3;
 /// A number up to this long is a counter, which unrelated things share by chance.
@@ -17,56 +17,51 @@ const COUNTER_DIGITS: usize = 6;
 
 struct Reply {
     at: f64,
-    request: JsValue,
-    value: JsValue,
+    request: Rc<Request>,
+    text: String,
 }
 
 #[derive(Default)]
 pub struct Jobs(Vec<Reply>);
 
 impl Jobs {
-    /// Costs next to nothing, as most replies start no job: they are read only when a stream opens.
-    pub fn note(&mut self, at: f64, message: &JsValue) {
-        self.0.retain(|reply| at - reply.at <= JOIN_WITHIN_MS);
-        if self.0.len() == REPLIES_KEPT {
-            self.0.remove(0);
-        }
-        self.0.push(Reply { at, request: get(message, "request"), value: get(message, "value") });
+    pub fn note(&mut self, request: Rc<Request>, text: String, at: f64) {
+        self.0.drain(..self.0.len().saturating_sub(REPLIES_KEPT - 1));
+        self.0.push(Reply { at, request, text });
+    }
+
+    /// When the oldest reply is let go.
+    pub fn due(&self) -> Option<f64> {
+        self.0.first().map(|reply| reply.at + JOIN_WITHIN_MS)
+    }
+
+    pub fn expire(&mut self, at: f64) {
+        self.0.retain(|reply| reply.at + JOIN_WITHIN_MS > at);
     }
 
     /// The POST whose reply named something in this URL, which was asked for at `start`.
-    pub fn claim(&mut self, url: &str, start: f64) -> Option<JsValue> {
-        // The app's own handler for an XHR may run, and ask for the stream, just before ours.
-        let is_recent = |reply: &Reply| (-50.0..=JOIN_WITHIN_MS).contains(&(start - reply.at));
+    pub fn claim(&mut self, url: &str, start: f64) -> Option<Rc<Request>> {
         let path = url.splitn(4, '/').nth(3)?;
         let index = self.0.iter().rposition(|reply| {
             let is_its_id = |key: &str, value: &str| {
                 is_in_path(key, value, path)
                     && (!is_counter(value) || counts_the_same(&reply.request, key, value, path))
             };
-            is_recent(reply) && names(&parsed(&reply.value), &is_its_id, LEVELS_READ)
+            (-EARLY_MS..=JOIN_WITHIN_MS).contains(&(start - reply.at))
+                && Json::parse(&reply.text).is_some_and(|json| names(&json, &is_its_id, LEVELS_READ))
         })?;
         Some(self.0.remove(index).request)
     }
 }
 
-fn parsed(value: &JsValue) -> JsValue {
-    let Some(text) = wasm_bindgen::JsCast::dyn_ref::<js_sys::JsString>(value) else { return value.clone() };
-    if f64::from(text.length()) > LONGEST_REPLY {
-        return JsValue::UNDEFINED;
-    }
-    JSON::parse(&String::from(text)).unwrap_or_default()
-}
-
-fn names(reply: &JsValue, is_its_id: &dyn Fn(&str, &str) -> bool, levels: u8) -> bool {
-    let names_it = |(key, value): (String, JsValue)| match value.is_object() {
-        true => names(&value, is_its_id, levels - 1),
-        false => spelled(&value).is_some_and(|value| is_its_id(&key, &value)),
-    };
+fn names(reply: &Json, is_its_id: &dyn Fn(&str, &str) -> bool, levels: u8) -> bool {
     levels > 0
-        && reply.is_object()
-        && !Array::is_array(reply)
-        && entries(reply).take(FIELDS_READ).any(names_it)
+        && reply.fields().iter().take(FIELDS_READ).any(|(key, value)| match value {
+            Json::Object(_) | Json::Array(_) => names(value, is_its_id, levels - 1),
+            // A large number is spelled with a point.
+            Json::Number(_) => is_its_id(key, value.spelled().trim_end_matches(".0")),
+            _ => is_its_id(key, value.text()),
+        })
 }
 
 fn is_in_path(key: &str, value: &str, path: &str) -> bool {
@@ -91,14 +86,13 @@ fn is_counter(value: &str) -> bool {
 }
 
 /// A counter joins if the POST asked a model, or if both requests say what it counts: `jobId` and `/jobs/17`.
-fn counts_the_same(post: &JsValue, key: &str, counter: &str, path: &str) -> bool {
-    let url = text(post, "url").unwrap_or_default();
+fn counts_the_same(post: &Request, key: &str, counter: &str, path: &str) -> bool {
     let noun = parts(path).take_while(|&part| part != counter).last().unwrap_or("");
     let noun = noun.strip_suffix('s').unwrap_or(noun);
     let is_named = |name: &str| noun.len() > 2 && name.starts_with(noun);
     is_named(key)
-        || url.rsplit('/').next().is_some_and(is_named)
-        || Asked::read(&url, text(post, "body").as_deref()).model_call
+        || post.url.rsplit('/').next().is_some_and(is_named)
+        || Asked::read(&post.url, post.body.as_deref()).model_call
 }
 
 #[cfg(test)]

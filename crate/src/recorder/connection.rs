@@ -1,0 +1,225 @@
+//! Follows each connection from its request to its end, and hands its data to the answer that it carries.
+
+use super::answer::Origin;
+use super::{ConnectionId, Event, Headers, Output, Recorder, Request, explain};
+use crate::measurement::Stop;
+use crate::record::{Outcome, Transport};
+use std::rc::Rc;
+
+const NOT_AN_OUTCOME: &str = "`end` takes 'complete', 'truncated', 'aborted' or 'error'";
+/// Each read of an XHR copies all that it holds, so following a long one takes quadratic time.
+const LONGEST_XHR_BYTES: usize = 8 << 20;
+
+pub struct Head {
+    pub at: f64,
+    pub status: u16,
+    pub headers: Headers,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    /// Its first answer is the reply to its own request, or to the job that it names.
+    First,
+    /// Between answers, or in a later one.
+    Later,
+    /// It was lost in the middle of an answer, so what comes next is that answer's rest.
+    Cut,
+    /// It carries nothing that can be decoded.
+    Muted,
+}
+
+pub struct Connection {
+    pub request: Rc<Request>,
+    pub head: Option<Head>,
+    pub phase: Phase,
+    bytes: usize,
+}
+
+impl Request {
+    pub(super) fn is_post(&self) -> bool {
+        self.method == "POST"
+    }
+
+    /// It only opens a way for answers to come by, and may not have asked for any.
+    pub(super) fn subscribes(&self) -> bool {
+        self.method == "GET"
+    }
+}
+
+impl Connection {
+    pub fn awaits_askers(&self) -> bool {
+        self.request.subscribes() && self.head.is_some() && self.phase != Phase::Muted
+    }
+}
+
+impl Recorder {
+    pub(super) fn connection(&mut self, id: ConnectionId) -> Option<&mut Connection> {
+        self.connections.iter_mut().find(|connection| connection.request.id == id)
+    }
+
+    pub(super) fn requested(&mut self, request: Rc<Request>, at: f64) {
+        if let Some(option) = &request.left_out_by {
+            self.explain(&request, &["is left out by your `", option, "`."]);
+            return self.outputs.push(Output::Forget(request.id));
+        }
+        self.note_asker(&request);
+        let connection = Connection { request: request.clone(), head: None, phase: Phase::First, bytes: 0 };
+        self.connections.push(connection);
+        // What a GET carries is settled at its response, by when the job that it may name is known.
+        if !request.subscribes() {
+            self.open_first_answer(request, at);
+        }
+    }
+
+    fn open_first_answer(&mut self, carrier: Rc<Request>, at: f64) {
+        let job = carrier.subscribes().then(|| self.jobs.claim(&carrier.url, carrier.start)).flatten();
+        let asker = job.unwrap_or_else(|| carrier.clone());
+        if carrier.subscribes() {
+            self.asker.take_if(|waiting| waiting.id == asker.id);
+        }
+        // An EventSource is only listened to, and a later answer on it may be sampled.
+        if self.is_sampled(&asker) || carrier.transport == Transport::EventSource {
+            self.open_answer(Origin::Asked(asker), carrier, at);
+        } else {
+            self.explain(&asker, &[explain::NOT_SAMPLED]);
+            self.forget(carrier.id);
+        }
+    }
+
+    pub(super) fn is_sampled(&self, request: &Request) -> bool {
+        request.draw < self.config.settings.sample_rate
+    }
+
+    pub(super) fn happened(&mut self, id: ConnectionId, event: Event, at: f64) {
+        let Some(connection) = self.connection(id) else { return };
+        let request = connection.request.clone();
+        if connection.head.is_none() && connection.phase == Phase::First {
+            if self.is_measured_beneath(&request) {
+                return self.forget(id);
+            }
+            if request.subscribes() {
+                self.open_first_answer(request, at);
+            }
+        }
+        match event {
+            Event::Head(status, headers) => self.responded(id, Head { at, status, headers }),
+            Event::Bytes(bytes) => self.received(id, &bytes, at),
+            Event::Named(name, data) => self.received(id, server_sent_event(&name, &data).as_bytes(), at),
+            Event::Delta(delta) => self.pushed(id, *delta, at),
+            Event::Backpressure => self.answer_open_on(id).map_or((), |answer| answer.backpressure(at)),
+            Event::Interrupted => self.interrupted(id, at),
+            Event::Closed => self.ended(id, Stop::Closed, at),
+            Event::Aborted => self.ended(id, Stop::Aborted, at),
+            Event::Failed(message) => self.ended(id, Stop::Failed(message), at),
+            Event::TimedOut(message) => {
+                if let Some(answer) = self.answer_open_on(id) {
+                    answer.measurement.clues.timed_out = true;
+                }
+                self.ended(id, Stop::Failed(message), at);
+            }
+            Event::Declared(word) => match word.as_str().into() {
+                Outcome::Other(_) | Outcome::Settled => {
+                    self.ended(id, Stop::Failed(NOT_AN_OUTCOME.into()), at)
+                }
+                outcome => self.ended(id, Stop::Declared(outcome), at),
+            },
+            Event::Lost => self.forget(id),
+        }
+    }
+
+    /// A wrapped fetch may call the hooked one, and give the app a response of its own making.
+    fn is_measured_beneath(&self, outer: &Request) -> bool {
+        let is_inner = |inner: &Request| {
+            !inner.wrapped && inner.id > outer.id && inner.url == outer.url && inner.body == outer.body
+        };
+        outer.wrapped && self.answers.iter().any(|answer| is_inner(&answer.carrier))
+    }
+
+    fn responded(&mut self, id: ConnectionId, head: Head) {
+        if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
+            answer.responded(&head, &mut self.outputs);
+        }
+        if let Some(connection) = self.connection(id) {
+            connection.head = Some(head);
+        }
+        self.let_go_if_foreign(id);
+    }
+
+    fn received(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
+        let Some(connection) = self.connection(id).filter(|_| !bytes.is_empty()) else { return };
+        connection.bytes += bytes.len();
+        if connection.request.transport == Transport::Xhr && connection.bytes > LONGEST_XHR_BYTES {
+            let request = connection.request.clone();
+            self.explain(&request, &[explain::LONG_XHR]);
+            return self.forget(id);
+        }
+        if connection.phase == Phase::Muted {
+            return;
+        }
+        self.make_way(id, bytes, at);
+        if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
+            answer.read(bytes, at, &mut self.outputs);
+            // A request asks for one answer.
+            self.asker.take_if(|asker| Rc::ptr_eq(asker, &answer.asker) && answer.measurement.has_output());
+        }
+        self.let_go_if_foreign(id);
+    }
+
+    fn pushed(&mut self, id: ConnectionId, delta: crate::wire::Delta, at: f64) {
+        if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
+            answer.push(delta, at, &mut self.outputs);
+            if answer.measurement.has_ended_itself() {
+                self.ended(id, Stop::Closed, at);
+            }
+        }
+    }
+
+    fn let_go_if_foreign(&mut self, id: ConnectionId) {
+        let Some(answer) = self.answer_open_on(id).filter(|answer| answer.measurement.cannot_be_logged())
+        else {
+            return;
+        };
+        let reason =
+            if answer.measurement.is_of_another_type() { explain::NO_STREAM } else { explain::NOT_A_MODEL };
+        let (answer, request) = (answer.id, answer.carrier.clone());
+        self.explain(&request, &[reason]);
+        self.discard(answer);
+        if let Some(connection) = self.connection(id) {
+            connection.phase = Phase::Muted;
+            self.outputs.push(Output::Mute(id));
+        }
+    }
+
+    fn interrupted(&mut self, id: ConnectionId, at: f64) {
+        if self.connection(id).is_some_and(|connection| connection.head.is_none()) {
+            return self.ended(id, Stop::Failed("the connection failed".into()), at);
+        }
+        let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) else { return };
+        self.stop(answer, Stop::Closed, at);
+        let was_cut = self.answer(answer).is_some_and(|answer| answer.measurement.was_cut());
+        if let Some(connection) = self.connection(id) {
+            connection.phase = if was_cut { Phase::Cut } else { Phase::Later };
+        }
+    }
+
+    fn ended(&mut self, id: ConnectionId, stop: Stop, at: f64) {
+        self.connections.retain(|connection| connection.request.id != id);
+        if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
+            self.stop(answer, stop, at);
+        }
+    }
+
+    pub(super) fn forget(&mut self, id: ConnectionId) {
+        self.connections.retain(|connection| connection.request.id != id);
+        self.outputs.push(Output::Forget(id));
+        if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
+            self.discard(answer);
+        }
+    }
+}
+
+/// The browser has taken the framing off. It goes back on, so that one reader serves every transport.
+fn server_sent_event(name: &str, data: &str) -> String {
+    let head = if name == "message" { String::new() } else { ["event: ", name, "\n"].concat() };
+    [&head, "data: ", &data.replace('\n', "\ndata: "), "\n\n"].concat()
+}

@@ -1,0 +1,167 @@
+//! Picks, from what the browser says of the whole page, the part that concerns one answer.
+
+use super::answer::Answer;
+use crate::measurement::endpoint;
+use crate::trace::{PageEvidence, ResourceTiming, Span};
+
+/// The page's clock and an entry's are rounded apart.
+const CLOCK_STEP_MS: f64 = 1.0;
+const MOST_EARLIER_REQUESTS: usize = 16;
+const MAX_NAME_BYTES: usize = 80;
+
+/// What the probes have gathered, on the recorder's clock.
+#[derive(Clone, Debug, Default)]
+pub struct PageLog {
+    /// When a timer was overdue, so that the main thread could not have taken a read either.
+    pub busy: Vec<Span>,
+    pub long_frames: Vec<Span>,
+    /// Before this moment there were more of those two than are kept.
+    pub forgotten_until: f64,
+    /// The latest long frames, with their scripts.
+    pub suspects: Vec<LongFrame>,
+    /// The latest requests that scripts made.
+    pub resources: Vec<Resource>,
+}
+
+/// A Long Animation Frame.
+#[derive(Clone, Debug, Default)]
+pub struct LongFrame {
+    pub duration: f64,
+    pub scripts: Vec<Script>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    pub start: f64,
+    pub duration: f64,
+    pub function: String,
+    pub url: String,
+    /// As in `event-listener` or `resolve-promise`.
+    pub invoker_type: String,
+}
+
+/// A Resource Timing entry. Most of its moments are zero where another origin does not allow them to be read.
+#[derive(Clone, Debug, Default)]
+pub struct Resource {
+    pub url: String,
+    pub start: f64,
+    pub fetch_start: f64,
+    /// Spent on DNS, TCP and TLS.
+    pub connecting_ms: f64,
+    pub request_start: f64,
+    pub response_start: f64,
+    pub response_end: f64,
+    pub protocol: String,
+    pub encoded_bytes: f64,
+    pub decoded_bytes: f64,
+}
+
+impl Answer {
+    pub fn examine(&mut self, log: &PageLog) {
+        let zero = self.zero;
+        let between = |spans: &[Span], from: f64, to: f64| {
+            let inside = spans.iter().filter(|span| span.to > from && span.from < to);
+            inside.map(|span| Span { from: span.from - zero, to: span.to - zero }).collect()
+        };
+        let entry = self
+            .measurement
+            .headers_at()
+            .and_then(|head| own_entry(&log.resources, &self.carrier.url, self.carrier.start, zero + head));
+        self.context.page = PageEvidence {
+            busy: between(&log.busy, zero, f64::INFINITY),
+            long_frames: between(&log.long_frames, zero, f64::INFINITY),
+            slowest_script: slowest_script(&log.suspects, zero, f64::INFINITY),
+            overflowed: log.forgotten_until > zero,
+            resource: entry.filter(|entry| entry.request_start > 0.0).map(|entry| timing(entry, zero)),
+        };
+
+        let clues = &mut self.measurement.clues;
+        let moment = |at: f64| (at > 0.0).then_some(at - zero);
+        clues.fetch_start_at = entry.map(|entry| entry.start - zero);
+        clues.response_start_at = entry.and_then(|entry| moment(entry.response_start));
+        clues.response_end_at = entry.and_then(|entry| moment(entry.response_end));
+        if let Some(action) = self.cause {
+            clues.earlier_long_frames = between(&log.long_frames, action, zero);
+            clues.earlier_script = slowest_script(&log.suspects, action, zero);
+            let earlier =
+                log.resources.iter().filter(|entry| (action..zero - CLOCK_STEP_MS).contains(&entry.start));
+            clues.earlier_requests = earlier
+                .take(MOST_EARLIER_REQUESTS)
+                .map(|entry| {
+                    (endpoint(&entry.url), Span { from: entry.start - zero, to: entry.response_end - zero })
+                })
+                .collect();
+        }
+    }
+}
+
+/// Of several requests for one URL, this is the first to start between the call and the response, since a wrapper
+/// may take its time. Of equals it is the last to end.
+fn own_entry<'a>(entries: &'a [Resource], url: &str, called: f64, responded: f64) -> Option<&'a Resource> {
+    let (mut own, mut nearest) = (None, responded - called + CLOCK_STEP_MS);
+    for entry in entries.iter().filter(|entry| entry.url == url) {
+        let after = entry.start - called;
+        let distance = if after < 0.0 { CLOCK_STEP_MS - after } else { after };
+        if after >= -CLOCK_STEP_MS && distance <= nearest {
+            (own, nearest) = (Some(entry), distance);
+        }
+    }
+    own
+}
+
+fn timing(entry: &Resource, zero: f64) -> ResourceTiming {
+    ResourceTiming {
+        sent_at: entry.request_start - zero,
+        queued_ms: (entry.request_start - entry.fetch_start - entry.connecting_ms).max(0.0),
+        download_ms: Some(entry.response_end - entry.response_start).filter(|&ms| ms >= 0.0),
+        protocol: entry.protocol.clone(),
+        compressed: entry.encoded_bytes > 0.0 && entry.encoded_bytes < entry.decoded_bytes,
+    }
+}
+
+fn slowest_script(frames: &[LongFrame], from: f64, to: f64) -> Option<String> {
+    let mut slowest: Option<&Script> = None;
+    for frame in frames {
+        for script in
+            frame.scripts.iter().filter(|script| script.start + script.duration > from && script.start < to)
+        {
+            // A script that took less than half of its frame is not why the frame was long.
+            if script.duration > slowest.map_or(0.0, |known| known.duration).max(frame.duration / 2.0) {
+                slowest = Some(script);
+            }
+        }
+    }
+    // What awaits a promise is put down to the script that made it, which for a read is the kit.
+    slowest
+        .filter(|script| !script.invoker_type.ends_with("promise"))
+        .and_then(|script| script_name(&script.function, &script.url))
+}
+
+/// Only a script file's own name is kept: an inline script's URL is the page's, which may identify the user.
+fn script_name(function: &str, url: &str) -> Option<String> {
+    let path = url.split(['?', '#']).next().filter(|_| url.starts_with("http"));
+    let file = path.and_then(|path| path.rsplit('/').next());
+    let name = match (function, file.filter(|file| file.ends_with(".js") || file.ends_with(".mjs"))) {
+        ("", None) => return None,
+        ("", Some(file)) => file.to_owned(),
+        (_, None) => format!("{function}()"),
+        (_, Some(file)) => format!("{function}() in {file}"),
+    };
+    (name.len() <= MAX_NAME_BYTES).then_some(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::script_name;
+
+    #[test]
+    fn a_script_is_named_without_the_rest_of_its_url() {
+        assert_eq!(
+            script_name("draw", "https://a.test/u/7/app.js?key=1").as_deref(),
+            Some("draw() in app.js")
+        );
+        assert_eq!(script_name("draw", "https://a.test/chats/private-title").as_deref(), Some("draw()"));
+        assert_eq!(script_name("", "https://a.test/?next=/secret.js"), None);
+        assert_eq!(script_name("", "data:text/javascript,secret.js"), None);
+    }
+}

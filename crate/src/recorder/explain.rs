@@ -1,0 +1,28 @@
+//! What `debug` says: why a request has no record or no screen times, and the option that cures it.
+
+use super::{Output, Recorder, Request};
+
+pub const NO_STREAM: &str = "has no record: it looks like neither a model call nor a stream. If its body is an answer \
+    in a known format, and only then, name it in `match`.";
+pub const NOT_A_MODEL: &str =
+    "has no record: its body is no answer in a known format. Read a format of your own with `decoder`.";
+pub const NOT_SAMPLED: &str = "is left out by your `sampleRate`.";
+pub const LONG_XHR: &str = "has no record: an XHR is followed for 8 MiB at most.";
+pub const NO_TEXT: &str = "has no answer text in a known format. Read it with `decoder`.";
+pub const NOT_FOUND: &str = "Point to it with `answerRoot`.";
+pub const TOO_EARLY: &str =
+    "Its text came before the engine had loaded. Call `install` earlier, or await `ready`.";
+pub const TOKENIZER_FAILED: &str = "the tokenizer failed, so counts are estimates:";
+
+impl Recorder {
+    pub(super) fn explain(&mut self, request: &Request, parts: &[&str]) {
+        if self.config.debug {
+            // A query may hold a key.
+            let subject = match request.url.split('?').next().unwrap_or("") {
+                "" => "an answer from `begin` or `track` ".into(),
+                url => [&request.method, " ", url, " "].concat(),
+            };
+            self.outputs.push(Output::Explain(subject + &parts.concat()));
+        }
+    }
+}
