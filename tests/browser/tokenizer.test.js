@@ -96,3 +96,10 @@ test('where Workers are forbidden, count rejects and the record has an estimate'
   assert.ok(record.output_tokens > 0);
   assert.deepEqual(errors, []);
 });
+
+test('under Trusted Types it needs only the policy that the manual names', async () => {
+  const headers = { 'content-security-policy': "require-trusted-types-for 'script'; trusted-types streamgauge" };
+  const { page: strict, errors } = await open(CLASSIC, { headers });
+  assert.equal((await recordOfAnswer(strict)).token_source, 'o200k_base');
+  assert.deepEqual(errors, []);
+});

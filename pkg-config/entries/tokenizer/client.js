@@ -3,6 +3,15 @@
 /** @param {unknown} cause */
 const failure = (cause) => new Error(`The o200k_base tokenizer failed: ${cause}`, { cause });
 
+/** @type {{ createScriptURL(url: string): string } | undefined} */
+let policy;
+
+/** Under Trusted Types a Worker takes no plain string. A page may allow only one policy of a name. */
+function trusted(/** @type {string} */ url) {
+  policy ??= /** @type {any} */ (globalThis).trustedTypes?.createPolicy('streamgauge', { createScriptURL: String });
+  return policy?.createScriptURL(url) ?? url;
+}
+
 /**
  * @param {string} source
  * @param {() => void} onFailure
@@ -24,7 +33,7 @@ function startWorker(source, onFailure) {
   }
 
   function open() {
-    const opened = new Worker(url, { name: 'streamgauge-o200k' });
+    const opened = new Worker(trusted(url), { name: 'streamgauge-o200k' });
     opened.addEventListener('message', ({ data }) => {
       URL.revokeObjectURL(url);
       // After a trap the module's state cannot be trusted.
