@@ -51,10 +51,22 @@ impl Class {
     }
 }
 
+fn slack(character: char) -> u64 {
+    match character {
+        // From Greek to Thai, older vocabularies have a token a letter.
+        '\u{370}'..='\u{e7f}' => 40,
+        // Lao, Tibetan, Burmese, Ethiopic and Khmer may take a token a byte.
+        '\u{e80}'..='\u{1dff}' => 230,
+        _ => 0,
+    }
+}
+
 /// Estimates as text arrives, so that no text has to be kept. Where the text is cut makes no difference.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Estimate {
     cost: u64,
+    /// What tokenizers that know a script less well may add to the cost.
+    slack: u64,
     last: char,
     class: Class,
     /// The length of the word, number or other run that `last` ends.
@@ -68,14 +80,21 @@ impl Estimate {
             let continues = class == self.class
                 || class == Class::Lower && matches!(self.class, Class::Upper | Class::Accented);
             let run = if continues { self.run.wrapping_add(1) } else { 1 };
-            *self =
-                Self { cost: self.cost + self.cost_of(character, class, run), last: character, class, run };
+            let (cost, slack) =
+                (self.cost + self.cost_of(character, class, run), self.slack + slack(character));
+            *self = Self { cost, slack, last: character, class, run };
         }
     }
 
     pub fn tokens(&self) -> u32 {
         let rounded = (self.cost + TOKEN / 2) / TOKEN;
         u32::try_from(rounded).unwrap_or(u32::MAX).max(u32::from(self.run > 0))
+    }
+
+    /// The most tokens that any usual tokenizer makes of the text, which has this many bytes. Long words of other
+    /// languages than English may take two for every five.
+    pub(crate) fn most(&self, bytes: u64) -> u64 {
+        ((2 * self.cost + self.slack) / TOKEN).max(bytes * 2 / 5)
     }
 
     fn cost_of(&self, character: char, class: Class, run: u32) -> u64 {

@@ -16,11 +16,15 @@ impl Measurement {
             answer: output.answer.estimate.tokens(),
             other: output.reasoning.estimate.tokens().saturating_add(output.tools.estimate.tokens()),
         };
+        let is_counted_apart = self.decoder.facts().usage.reasoning > Some(0);
+        let uncounted_reasoning = if is_counted_apart { 0 } else { output.reasoning.most_tokens() };
         let source = Source {
             facts: self.decoder.facts(),
-            answer_bytes: output.answer.bytes,
+            has_answer: output.answer.bytes > 0,
             has_reasoning: output.first_reasoning.is_some(),
             has_tools: output.has_tools,
+            most_tokens: output.answer.most_tokens() + output.tools.most_tokens() + uncounted_reasoning,
+            deltas: output.arrival.len() as u64,
         };
         let counts = Counts::new(&source, context.counted.as_ref().unwrap_or(&estimated));
         let named =
@@ -28,7 +32,7 @@ impl Measurement {
         (record.output_tokens, record.token_source) = named(counts.output);
         (record.answer_tokens, record.answer_token_source) = named(counts.answer);
 
-        self.fill_rates(record, context, counts.hidden_output);
+        self.fill_rates(record, context, &counts);
 
         if last && let Ok(tokens_per_char) = self.per_char(record.answer_tokens) {
             let frames = &context.screen.frames;
@@ -40,8 +44,8 @@ impl Measurement {
         }
     }
 
-    fn fill_rates(&self, record: &mut GaugeRecord, context: &Context, hidden_output: bool) {
-        let output = &self.output;
+    fn fill_rates(&self, record: &mut GaugeRecord, context: &Context, counts: &Counts) {
+        let (output, hidden_output) = (&self.output, counts.hidden_output);
         let require = |holds: bool, otherwise: Unavailable| if holds { Ok(()) } else { Err(otherwise) };
         let live = require(!record.resumed, "the answer was resumed");
         let on_network = live.and(self.unfaithful().map_or(Ok(()), Err));
@@ -49,7 +53,8 @@ impl Measurement {
         let held_whole = record.findings.iter().any(|finding| finding.kind == "whole-body");
         let paced = on_network.and(require(record.streamed && !held_whole, ONE_BURST));
         let span = output.first_token.zip(output.last_token).ok_or("there was no output");
-        let output_tokens = record.output_tokens.map(f64::from).ok_or("no output was counted");
+        let output_tokens = require(!counts.is_doubtful, "the provider's count does not fit the text")
+            .and(record.output_tokens.map(f64::from).ok_or("no output was counted"));
         let answer_tokens = self.per_char(record.answer_tokens);
 
         let decode = |points: &[Point], per_char: Rate| paced.and(text_rate(self.series(points), per_char?));

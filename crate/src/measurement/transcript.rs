@@ -28,6 +28,10 @@ impl Transcript {
         chars
     }
 
+    pub fn most_tokens(&self) -> u64 {
+        self.estimate.most(self.bytes)
+    }
+
     pub fn is_whole(&self) -> bool {
         self.text.len() as u64 == self.bytes
     }
