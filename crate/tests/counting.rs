@@ -253,3 +253,41 @@ fn every_rate_is_a_finite_number_or_has_a_reason() {
         }
     }
 }
+
+#[test]
+fn a_count_that_the_text_cannot_bear_out_makes_no_rate() {
+    let answer: Steps = (0..41).map(|index| (300.0 + f64::from(index) * 20.0, text(" water"))).collect();
+    let with_tool = with(answer.clone(), 1100.0, tool_call());
+    for (steps, count) in [(&answer, 169), (&answer, 110), (&answer, 5), (&with_tool, 400)] {
+        let record = record(&with(steps.clone(), 1100.0, ending(count, 0)));
+        assert!((49.0..51.0).contains(&record.decode_tps.unwrap()), "{count}: {:?}", record.decode_tps);
+        assert_eq!((record.output_tokens, record.e2e_tps, record.itl_ms), (Some(count), None, None));
+        assert_eq!(record.unavailable["e2e_tps"], "the provider's count does not fit the text");
+    }
+}
+
+#[test]
+fn a_tokenizer_that_cuts_finely_is_believed() {
+    for (word, tokens) in [(" epäjärjestelmällinen", 8), (" ሰላም", 8), (" καλημέρα", 9), ("潮汐", 3)]
+    {
+        let steps = (0..50).map(|index| (300.0 + f64::from(index) * 20.0, text(word))).collect();
+        let record = record(&with(steps, 1300.0, ending(50 * tokens, 0)));
+        assert_eq!(record.answer_token_source.as_deref(), Some("usage"), "{word}");
+    }
+}
+
+#[test]
+fn the_ai_sdks_usage_names_its_reasoning_and_its_cache() {
+    let usage = json!({
+        "inputTokens": 90, "inputTokenDetails": {"cacheReadTokens": 64},
+        "outputTokens": 169, "outputTokenDetails": {"reasoningTokens": 128},
+    });
+    let part = event(json!({"type": "text-delta", "id": "t", "delta": "tide "}));
+    let steps = (0..41).map(|index| (300.0 + f64::from(index) * 20.0, part.clone())).collect();
+    let record =
+        record(&with(steps, 1100.0, event(json!({"type": "finish", "messageMetadata": {"usage": usage}}))));
+    assert_eq!(
+        (record.answer_tokens, record.cached_tokens, record.decode_tps),
+        (Some(41), Some(64), Some(50.0))
+    );
+}

@@ -1,6 +1,6 @@
 use super::dispatch::Dispatch;
 use super::framing::{Framer, Opening};
-use super::{CustomReader, Decoded, Delta, Facts};
+use super::{CustomReader, Decoded, Delta, Facts, Passages};
 
 /// Decodes one response. Where its bytes are cut makes no difference to the text or the facts.
 ///
@@ -77,5 +77,19 @@ impl Decoder {
 
     pub fn facts(&self) -> &Facts {
         &self.dispatch.reply.facts
+    }
+
+    #[expect(dead_code)]
+    pub(crate) fn passages(&self) -> &Passages {
+        &self.dispatch.reply.passages
+    }
+
+    /// Text that is held back, and that may prove to be the answer's beginning.
+    #[expect(dead_code)]
+    pub(crate) fn draft(&self) -> &str {
+        match &self.stage {
+            Stage::Opening(opening) => opening.draft(),
+            _ => self.dispatch.reply.draft.as_ref().map_or("", |draft| &draft.1),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::format::{self, Event, Reader};
 use super::framing::{Frame, Origin, Sink};
 use super::reply::Reply;
-use super::{CustomReader, Delta, Reading, error};
+use super::{CustomReader, Delta, Kind, Reading, error};
 use crate::json::{Json, Surrogates};
 use crate::record::{Format, Outcome};
 
@@ -57,6 +57,9 @@ impl Dispatch {
             reader.release(reply);
             complete = reader.complete_at_close(&reply.facts);
         }
+        if let Some((at, text)) = reply.draft.take() {
+            reply.output_at(at, Kind::Answer, &text);
+        }
         reply.release_held();
 
         let facts = &mut reply.facts;
@@ -106,12 +109,14 @@ impl Dispatch {
             self.foreign();
         } else if data.trim_ascii() == "[DONE]" {
             self.offer_to_formats(&event);
-            self.reply.complete();
+            self.reply.done();
         } else if frame.origin != Origin::Stray && self.offer_to_formats(&event) {
             self.known_events = self.known_events.saturating_add(1);
         } else if let Some(message) = error::declared(&event) {
             self.reply.fail(message);
-        } else if !format::is_heartbeat(&event) {
+        } else if !format::is_heartbeat(&event)
+            && !self.readers.iter().any(|reader| reader.awaits_answer(&event))
+        {
             // An event with a name of the app's own need not be JSON.
             let owes_json = name.is_empty() && self.current.is_some() || data.starts_with('{');
             if parsed.is_none() && owes_json && frame.origin != Origin::Stray {

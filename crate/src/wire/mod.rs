@@ -7,12 +7,14 @@ mod dispatch;
 mod error;
 mod format;
 mod framing;
+mod passages;
 mod reply;
 mod think;
 mod usage;
 
 pub use decoder::Decoder;
 pub use delta::Delta;
+pub(crate) use passages::Passages;
 pub use usage::Usage;
 
 use crate::record::{Format, Outcome, ServerTimings};

@@ -1,7 +1,8 @@
 //! The reply so far. Formats say what they read; the rules that hold for all of them are here.
 
-use super::think::{Think, append};
-use super::{Decoded, Facts, Kind, Usage};
+use super::error::UNEXPLAINED;
+use super::think::append;
+use super::{Decoded, Facts, Kind, Passages, Usage};
 use crate::record::{Outcome, ServerTimings};
 
 /// Ids, model names and finish reasons go into every record. A Bedrock ARN, the longest, has about 120 bytes.
@@ -20,7 +21,11 @@ pub struct Reply {
     pub decoded: Decoded,
     /// How often output was given, held back or not.
     pub outputs: u64,
-    think: Think,
+    pub passages: Passages,
+    /// A text, with its moment, that is the answer only if no other output follows.
+    pub draft: Option<(f64, String)>,
+    /// The stream has opened as its format does, so it owes that format's ending.
+    is_open: bool,
     /// Of the answer as the stream spells it, inline reasoning included.
     answer_chars: usize,
     streamed_bytes: usize,
@@ -35,8 +40,35 @@ impl Reply {
         if !text.is_empty() {
             self.note_output();
             self.answer_chars = self.answer_chars.saturating_add(text.chars().count());
-            self.think.push(text, self.at, &mut self.decoded.pieces);
+            let pieces = &mut self.decoded.pieces;
+            self.passages.enter(&self.facts.model, pieces).think.push(text, self.at, pieces);
         }
+    }
+
+    /// Says whose answer text follows, and in which message.
+    pub fn speaker(&mut self, name: &str, message: &str, is_subagent: bool) {
+        let speaker = &mut self.passages.speaker;
+        name[..name.floor_char_boundary(MAX_NAME_BYTES)].clone_into(&mut speaker.name);
+        message[..message.floor_char_boundary(MAX_NAME_BYTES)].clone_into(&mut speaker.message);
+        speaker.is_subagent = is_subagent;
+    }
+
+    /// The speaker's message has ended, so one that has the same id is another.
+    pub fn end_message(&mut self) {
+        let Passages { all, speaker, .. } = &mut self.passages;
+        for passage in all.iter_mut().filter(|passage| passage.speaker.message == speaker.message) {
+            passage.speaker.message.clear();
+        }
+    }
+
+    /// Sets the point that `retract` goes back to.
+    pub fn mark(&mut self) {
+        self.passages.mark(&mut self.decoded.pieces);
+    }
+
+    /// The stream takes back its output since the mark.
+    pub fn retract(&mut self) {
+        self.passages.retract(&mut self.decoded.pieces);
     }
 
     /// Takes what is new in the whole answer so far.
@@ -131,6 +163,32 @@ impl Reply {
         }
     }
 
+    pub fn open(&mut self) {
+        self.is_open = true;
+    }
+
+    /// `[DONE]` says only that the server has stopped writing. SDKs add it to a stream that was cut short too.
+    pub fn done(&mut self) {
+        let is_cut = self.is_open && self.facts.ending.is_none() && self.facts.finish_reason.is_none();
+        self.end(if is_cut { Outcome::Truncated } else { Outcome::Complete });
+    }
+
+    /// An ending, with the stream's own word for how it went.
+    pub fn finish(&mut self, reason: Option<&str>) {
+        self.finish_reason(reason);
+        self.end_as(reason.unwrap_or(""));
+    }
+
+    pub fn end_as(&mut self, status: &str) {
+        match status {
+            "abort" | "aborted" | "cancelled" | "canceled" | "rollback" => self.end(Outcome::Aborted),
+            "interrupted" | "insufficient_system_resource" => self.end(Outcome::Truncated),
+            "timeout" => self.fail("The run timed out"),
+            "error" | "failed" => self.fail(UNEXPLAINED),
+            _ => self.complete(),
+        }
+    }
+
     pub fn complete(&mut self) {
         self.end(Outcome::Complete);
     }
@@ -151,7 +209,7 @@ impl Reply {
     }
 
     pub fn release_held(&mut self) {
-        self.think.release(&mut self.decoded.pieces);
+        self.passages.release(&mut self.decoded.pieces);
     }
 
     /// Hands over what has been read, and brings the facts up to date.
@@ -159,6 +217,7 @@ impl Reply {
         if self.facts.ending.is_some() {
             self.release_held();
         }
+        self.passages.hand_over(&mut self.decoded.pieces);
         for piece in &self.decoded.pieces {
             self.streamed_bytes = self.streamed_bytes.saturating_add(piece.text.len());
             if piece.kind == Kind::Reasoning {
@@ -181,6 +240,7 @@ impl Reply {
 
     fn note_output(&mut self) {
         self.outputs += 1;
+        self.draft = None;
         self.reopen();
     }
 

@@ -24,25 +24,35 @@ impl Usage {
         if !usage.is_object() {
             return Self::default();
         }
-        let input_details =
-            usage.any(&["prompt_tokens_details", "input_tokens_details", "input_token_details"]);
-        let output_details =
-            usage.any(&["completion_tokens_details", "output_tokens_details", "output_token_details"]);
+        let input_details = usage.any(&[
+            "prompt_tokens_details",
+            "input_tokens_details",
+            "input_token_details",
+            "inputTokenDetails",
+        ]);
+        let output_details = usage.any(&[
+            "completion_tokens_details",
+            "output_tokens_details",
+            "output_token_details",
+            "outputTokenDetails",
+        ]);
         Self {
             input: count(usage.any(&["prompt_tokens", "input_tokens", "promptTokens", "inputTokens"])),
-            cached: count(input_details.any(&["cached_tokens", "cache_read"])).or(count(usage.any(&[
-                "prompt_cache_hit_tokens",
-                "cached_tokens",
-                "cachedInputTokens",
-            ]))),
+            cached: count(input_details.any(&["cached_tokens", "cache_read", "cacheReadTokens"]))
+                .or(count(usage.any(&["prompt_cache_hit_tokens", "cached_tokens", "cachedInputTokens"]))),
             output: count(usage.any(&[
                 "completion_tokens",
                 "output_tokens",
                 "completionTokens",
                 "outputTokens",
             ])),
-            reasoning: count(output_details.any(&["reasoning_tokens", "thinking_tokens", "reasoning"]))
-                .or(count(usage.any(&["reasoning_tokens", "reasoningTokens"]))),
+            reasoning: count(output_details.any(&[
+                "reasoning_tokens",
+                "thinking_tokens",
+                "reasoning",
+                "reasoningTokens",
+            ]))
+            .or(count(usage.any(&["reasoning_tokens", "reasoningTokens"]))),
         }
     }
 

@@ -152,3 +152,18 @@ fn a_bare_message_is_no_error_by_itself() {
         assert_eq!((facts.explanation.as_deref(), facts.error), (Some("No key"), None));
     }
 }
+
+#[test]
+fn an_event_stream_may_open_with_fields_of_its_own() {
+    for (content_type, opening) in [
+        (SSE, "message\n"),
+        (SSE, "X-Request: 7\nkind: token\n\n"),
+        (PLAIN, "message:\r\n"),
+        ("", "message:\n"),
+    ] {
+        assert_eq!(decode(content_type, [opening, &chat("a"), opening, &chat("b")].concat()).answer(), "ab");
+    }
+    for prose in ["Note: the tide\nturns.", "Yes\nand no", "message"] {
+        assert_eq!(decode(SSE, prose).answer(), prose);
+    }
+}

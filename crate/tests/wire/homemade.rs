@@ -166,3 +166,38 @@ fn ordinary_json_is_no_answer() {
     let job = ["start", "progress", "done"].map(|kind| event(json!({ "type": kind }))).concat();
     assert!(decode(SSE, job).facts.foreign);
 }
+
+#[test]
+fn whole_texts_may_end_in_a_cursor_or_be_html() {
+    let so_far = ["The tide", "The tide comes", "The tide comes in", "The tide comes in twice."];
+    for shape in ["@▌", "<p>@</p>", "<div class=\"a\"><p>@<span>▌</span></p></div>"] {
+        let body = so_far.map(|text| event(shape.replace('@', text))).concat();
+        assert_eq!(decode(SSE, body).answer().replacen('▌', "", 1), so_far[3], "{shape}");
+    }
+    let spans = ["The ", "tide ", "&lt;3"].map(|text| event(format!("<span>{text}</span>"))).concat();
+    assert_eq!(decode(SSE, spans).answer(), "The tide <3");
+    assert_eq!(decode(SSE, ["<b>", "Hi", "</b>"].map(event).concat()).answer(), "<b>Hi</b>");
+}
+
+#[test]
+fn a_stream_with_no_chat_in_it_gives_no_output() {
+    let job = |msg: &str, data| {
+        event(json!({ "msg": msg, "event_id": "1", "output": { "data": data }, "success": true }))
+    };
+    let chat =
+        json!([[{ "role": "user", "content": "Hello" }, { "role": "assistant", "content": "Earlier" }]]);
+    let lifecycle = |status| {
+        event(
+            json!({ "type": "event", "method": "lifecycle", "params": { "namespace": [], "data": { "event": status } } }),
+        )
+    };
+    for body in [
+        job("process_generating", json!(["Step 1"]))
+            + &job("process_generating", json!([[["append", [], ", step 2"]]])),
+        job("process_completed", chat),
+        lifecycle("running") + &lifecycle("failed"),
+    ] {
+        let heard = decode(SSE, &body);
+        assert_eq!((heard.pieces, heard.facts.format), (vec![], None), "{body}");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod app;
 mod counting;
+mod endings;
 mod fixtures;
 mod framing;
 mod homemade;

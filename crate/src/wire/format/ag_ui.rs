@@ -1,5 +1,6 @@
 //! The Agent-User Interaction protocol, as JSON events.
 
+use super::open_texts::OpenTexts;
 use super::tool_ids::ToolIds;
 use super::{Event, Reader, Reply};
 use crate::record::Format;
@@ -16,6 +17,7 @@ const FAMILIES: &[&str] = &[
     "STATE_",
     "MESSAGES_",
     "ACTIVITY_",
+    "SUBAGENT_",
 ];
 /// The protocol gives `timestamp` no unit. Only in milliseconds is it a date of our time.
 const EPOCH_MS: Range<f64> = 1e11..1e14;
@@ -24,6 +26,11 @@ const EPOCH_MS: Range<f64> = 1e11..1e14;
 pub struct AgUi {
     started: bool,
     tools: ToolIds,
+    texts: OpenTexts,
+    /// The name of the step that began last.
+    step: String,
+    /// The last message to be begun by a subagent, and that subagent.
+    subagent: (String, String),
     /// The open text message, if it is not the assistant's.
     other_speaker: Option<String>,
 }
@@ -37,7 +44,12 @@ impl Reader for AgUi {
         let (json, kind) = (event.json, event.kind());
         let delta = json["delta"].text();
         match kind {
-            "RUN_STARTED" => reply.id(json["runId"].word()),
+            "RUN_STARTED" => {
+                reply.open();
+                reply.id(json["runId"].word());
+            }
+            "STEP_STARTED" => json["stepName"].text().clone_into(&mut self.step),
+            "TEXT_MESSAGE_END" => self.texts.end(json["messageId"].text()),
             "TEXT_MESSAGE_START" | "TEXT_MESSAGE_CONTENT" | "TEXT_MESSAGE_CHUNK" => {
                 let id = json["messageId"].word();
                 if json["role"].word().is_some_and(|role| role != "assistant") {
@@ -48,6 +60,9 @@ impl Reader for AgUi {
                 }
                 // A chunk without an id continues the message before it.
                 if self.other_speaker.as_deref().is_none_or(|other| id.is_some_and(|id| id != other)) {
+                    if let Some(id) = id {
+                        self.name_speaker(id, event, reply);
+                    }
                     reply.answer(delta);
                 }
             }
@@ -60,10 +75,7 @@ impl Reader for AgUi {
                 }
                 reply.output(Kind::ToolCall, delta);
             }
-            "RUN_FINISHED" => {
-                reply.finish_reason(json["outcome"]["type"].word());
-                reply.complete();
-            }
+            "RUN_FINISHED" => reply.finish(json["outcome"]["type"].word().or(json["outcome"].word())),
             "RUN_ERROR" => reply.fail(json["message"].word().unwrap_or(error::UNEXPLAINED)),
             "RAW" | "CUSTOM" if self.started => {}
             _ if self.started && FAMILIES.iter().any(|&family| kind.starts_with(family)) => {}
@@ -78,5 +90,21 @@ impl Reader for AgUi {
         }
         reply.usage(total);
         true
+    }
+}
+
+impl AgUi {
+    fn name_speaker(&mut self, id: &str, event: &Event, reply: &mut Reply) {
+        if let Some(subagent) = event.json["subagentRunId"].word() {
+            self.subagent = (id.to_owned(), subagent.to_owned());
+        }
+        if self.subagent.0 == id {
+            return reply.speaker(&self.subagent.1, id, true);
+        }
+        if event.kind() == "TEXT_MESSAGE_START" {
+            self.texts.start(id);
+        }
+        let beside = self.texts.speaker(id);
+        reply.speaker(if beside.is_empty() { &self.step } else { beside }, id, false);
     }
 }

@@ -1,5 +1,8 @@
 //! The data stream of Vercel's AI SDK up to version 4: lines of a code, a colon and JSON.
+//! assistant-ui adds codes of its own to it.
 
+use super::assistant_ui::read_operations;
+use super::chat_state::ChatState;
 use super::tool_ids::ToolIds;
 use super::{Event, Origin, Reader, Reply};
 use crate::json::{Json, Surrogates};
@@ -13,6 +16,7 @@ pub struct AiSdkV4 {
     owes_finish: bool,
     steps: Usage,
     surrogates: Surrogates,
+    state: ChatState,
 }
 
 impl Reader for AiSdkV4 {
@@ -24,7 +28,7 @@ impl Reader for AiSdkV4 {
         let (Origin::Line, Some((code, json))) = (event.origin, event.data.split_once(':')) else {
             return false;
         };
-        if code.len() != 1 {
+        if code.len() != 1 && !code.starts_with("aui-") {
             return false;
         }
         let json = self.surrogates.mend(json);
@@ -53,8 +57,13 @@ impl Reader for AiSdkV4 {
                     reply.usage(self.steps);
                 } else {
                     reply.usage(usage);
-                    reply.complete();
+                    reply.finish(json["finishReason"].word());
                 }
+            }
+            ("aui-state", _) => read_operations(&mut self.state, &json, reply),
+            _ if code.starts_with("aui-") => {
+                reply.reasoning(json["reasoningDelta"].text());
+                reply.answer(json["textDelta"].text());
             }
             ("2" | "8" | "a" | "h" | "j" | "k", None) => {}
             _ => return false,

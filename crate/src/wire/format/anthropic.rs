@@ -59,6 +59,7 @@ impl Anthropic {
     fn start(&mut self, message: &Json, reply: &mut Reply) {
         *self = Self { started: true, ..Self::default() };
         reply.next_call();
+        reply.open();
         reply.id(message["id"].word());
         reply.model(message["model"].word());
         // The opening count of output is provisional, and would be wrong for a stream that is cut short.

@@ -6,13 +6,16 @@ use super::{Event, Origin, Reader, Reply};
 use crate::json::Json;
 use crate::record::Format;
 use crate::wire::usage::{count, sum};
-use crate::wire::{Kind, Usage};
+use crate::wire::{Facts, Kind, Usage, error};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 #[derive(Default)]
 pub struct Bedrock {
     in_provider_tool: bool,
+    /// A backend sends Converse's events on as JSON, and may leave out all but the deltas.
+    is_relayed: bool,
+    owes_stop: bool,
     anthropic: Anthropic,
     openai: OpenAiChat,
 }
@@ -33,19 +36,49 @@ impl Reader for Bedrock {
                 }
                 self.read_converse("messageStop", json, reply) && self.read_converse("metadata", json, reply)
             }
-            _ => false,
+            _ => self.read_relayed(event, reply),
         }
+    }
+
+    fn complete_at_close(&self, _facts: &Facts) -> bool {
+        self.is_relayed && !self.owes_stop
     }
 }
 
 impl Bedrock {
+    /// The SDKs give each event as an object whose one key is its name. Agent frameworks wrap that in `event`.
+    fn read_relayed(&mut self, event: &Event, reply: &mut Reply) -> bool {
+        let json = if event.json["event"].is_object() { &event.json["event"] } else { event.json };
+        let mut keyed = json.fields().iter().map(|(name, payload)| (name.as_ref(), payload));
+        let mut read = |(name, payload): (&str, &Json)| {
+            if self.is_relayed && name.ends_with("Exception") {
+                reply.fail(error::message(payload).unwrap_or(name));
+                return true;
+            }
+            let is_ours =
+                payload.is_object() && (name != "metadata" || self.is_relayed && payload["usage"].exists());
+            let is_read = is_ours && self.read_converse(name, payload, reply);
+            self.is_relayed |= is_read;
+            is_read
+        };
+        keyed.any(&mut read) || read((event.name, json))
+    }
+
     fn read_converse(&mut self, name: &str, json: &Json, reply: &mut Reply) -> bool {
         match name {
-            "messageStart" | "contentBlockStop" => {}
+            "messageStart" => {
+                self.owes_stop = true;
+                reply.next_call();
+                reply.open();
+            }
+            "contentBlockStop" => {}
             "contentBlockStart" | "contentBlockDelta" => {
                 self.read_block(json.any(&["start", "delta"]), reply)
             }
-            "messageStop" => reply.finish_reason(json["stopReason"].word()),
+            "messageStop" => {
+                self.owes_stop = false;
+                reply.finish_reason(json["stopReason"].word());
+            }
             "metadata" => {
                 let reported = &json["usage"];
                 let usage = Usage::read(reported);

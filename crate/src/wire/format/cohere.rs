@@ -17,7 +17,10 @@ impl Reader for Cohere {
         let json = event.json;
         let delta = &json["delta"];
         match event.kind() {
-            "message-start" if delta.is_object() => reply.next_call(),
+            "message-start" if delta.is_object() => {
+                reply.next_call();
+                reply.open();
+            }
             "content-start" | "content-delta" | "tool-plan-delta" | "tool-call-start" | "tool-call-delta"
                 if delta["message"].is_object() =>
             {

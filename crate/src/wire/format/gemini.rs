@@ -33,17 +33,8 @@ impl Reader for Gemini {
         }
         reply.finish_reason(json["promptFeedback"]["blockReason"].word());
 
-        let usage = &json["usageMetadata"];
-        let reasoning = count(&usage["thoughtsTokenCount"]);
-        if reasoning > Some(0) {
-            reply.hides_output();
-        }
-        reply.usage(Usage {
-            input: count(&usage["promptTokenCount"]),
-            cached: count(&usage["cachedContentTokenCount"]),
-            output: sum(count(&usage["candidatesTokenCount"]), reasoning),
-            reasoning,
-        });
+        let usage = read_usage(&json["usageMetadata"], reply);
+        reply.usage(usage);
         true
     }
 
@@ -53,7 +44,20 @@ impl Reader for Gemini {
     }
 }
 
-fn read_part(part: &Json, reply: &mut Reply) {
+pub fn read_usage(usage: &Json, reply: &mut Reply) -> Usage {
+    let reasoning = count(&usage["thoughtsTokenCount"]);
+    if reasoning > Some(0) {
+        reply.hides_output();
+    }
+    Usage {
+        input: count(&usage["promptTokenCount"]),
+        cached: count(&usage["cachedContentTokenCount"]),
+        output: sum(count(&usage["candidatesTokenCount"]), reasoning),
+        reasoning,
+    }
+}
+
+pub fn read_part(part: &Json, reply: &mut Reply) {
     if part["thought"].is_true() {
         // Thoughts are summaries.
         reply.hides_output();

@@ -3,16 +3,21 @@
 use super::tool_ids::ToolIds;
 use super::{Event, Reader, Reply, parts};
 use crate::json::Json;
-use crate::record::Format;
+use crate::record::{Format, Outcome};
 use crate::wire::reply::after_chars;
 use crate::wire::{Facts, Kind, Usage};
 
 /// Messages that may be under way at once, in parallel branches of a graph.
 const REMEMBERED: usize = 32;
+/// Of a graph's state, only so many of the newest messages are looked at.
+const NEWEST: usize = 8;
 
 #[derive(Default)]
 pub struct LangGraph {
     started: bool,
+    has_streamed: bool,
+    /// The thread's history has gone by, so a message that has not been seen is this run's.
+    is_past_history: bool,
     tools: ToolIds,
     messages: Vec<Message>,
     usage: Usage,
@@ -22,6 +27,8 @@ pub struct LangGraph {
 #[derive(Default)]
 struct Message {
     id: String,
+    /// The node that it comes from.
+    speaker: String,
     answer_chars: usize,
     reasoning_chars: usize,
     /// It comes as deltas, so its snapshots say nothing new.
@@ -40,25 +47,40 @@ impl Reader for LangGraph {
         match (event.name.split('|').next().unwrap_or(""), json.items()) {
             ("metadata", _) if json["run_id"].exists() => reply.id(json["run_id"].word()),
             ("messages", [chunk, metadata]) if chunk["type"].exists() && !metadata["content"].exists() => {
-                if reply.facts.model.is_none() {
-                    reply.model(metadata["ls_model_name"].word());
-                }
-                self.read_message(chunk, true, reply);
+                self.announce(chunk["id"].text(), metadata, true, reply);
+                self.read_message(chunk, true, event, reply);
+                self.has_streamed = true;
             }
-            ("messages/partial" | "messages/complete", messages @ [_, ..]) => {
-                // `complete` also replays the thread's history, of which only what was streamed is new.
-                for message in messages {
-                    if event.name.starts_with("messages/partial") || self.position(message).is_some() {
-                        self.read_message(message, false, reply);
-                    }
+            ("messages/metadata", _) if json.is_object() => {
+                for (id, message) in json.fields() {
+                    self.announce(id, &message["metadata"], false, reply);
                 }
             }
-            (
-                "messages/metadata" | "values" | "updates" | "custom" | "debug" | "tasks" | "checkpoints"
-                | "events",
-                _,
-            ) if self.started && json.exists() => {}
-            ("end", _) if self.started => reply.complete(),
+            ("messages/partial", messages @ [_, ..]) => {
+                messages.iter().for_each(|message| self.read_message(message, false, event, reply));
+                self.has_streamed = true;
+            }
+            ("messages/complete", messages @ [_, ..]) => self.read_whole(messages, event, reply),
+            // The state repeats what was streamed, and not always under the same id.
+            ("values" | "updates", _) if self.has_streamed => {}
+            ("values", _) if self.started || json["messages"].is_array() => {
+                self.read_whole(json["messages"].items(), event, reply);
+                self.is_past_history = true;
+            }
+            ("updates", _) if self.started => {
+                self.is_past_history = true;
+                for (_, update) in json.fields() {
+                    self.read_whole(update["messages"].items(), event, reply);
+                }
+            }
+            ("custom" | "debug" | "tasks" | "checkpoints" | "events", _) if self.started && json.exists() => {
+            }
+            ("end", _) if self.started => match json["status"].word() {
+                None | Some("success") => reply.complete(),
+                // The server's word for a run that was cancelled.
+                Some("interrupted") => reply.end(Outcome::Aborted),
+                status => reply.finish(status),
+            },
             _ => return false,
         }
         self.started = true;
@@ -71,20 +93,73 @@ impl Reader for LangGraph {
 }
 
 impl LangGraph {
-    fn position(&self, message: &Json) -> Option<usize> {
-        self.messages.iter().rposition(|known| known.id == message["id"].text())
+    fn position(&self, id: &str) -> Option<usize> {
+        self.messages.iter().rposition(|known| known.id == id)
     }
 
-    fn read_message(&mut self, json: &Json, is_delta: bool, reply: &mut Reply) {
-        if !matches!(json["type"].text(), "ai" | "AIMessageChunk" | "AIMessage") {
+    fn remember(&mut self, message: Message) {
+        self.messages.push(message);
+        if self.messages.len() > REMEMBERED {
+            self.usage = self.usage.plus(self.messages.remove(0).usage);
+        }
+    }
+
+    /// Notes where a message comes from, before its first text.
+    fn announce(&mut self, id: &str, metadata: &Json, in_deltas: bool, reply: &mut Reply) {
+        if self.position(id).is_none() {
+            // The path tells apart the copies of a node that run side by side.
+            let speaker = [metadata["langgraph_node"].text(), &metadata["langgraph_path"].spelled()].concat();
+            reply.model(metadata["ls_model_name"].word());
+            self.remember(Message { id: id.to_owned(), speaker, in_deltas, ..Message::default() });
+        }
+    }
+
+    /// Reads whole messages, among which may be the thread's history.
+    fn read_whole(&mut self, messages: &[Json], event: &Event, reply: &mut Reply) {
+        let asked = messages
+            .iter()
+            .rposition(|message| matches!(message.any(&["type", "role"]).text(), "human" | "user"));
+        let from = asked.map_or(0, |index| index + 1).max(messages.len().saturating_sub(NEWEST));
+        for json in messages.iter().skip(from).filter(|json| is_models(json)) {
+            let id = json["id"].text();
+            let [_, answer] = texts(json);
+            let answer_chars = answer.chars().count();
+            // A node may return the text that it streamed as a message with a new id.
+            let repeats =
+                answer_chars > 0 && self.messages.iter().any(|known| known.answer_chars == answer_chars);
+            if self.position(id).is_some() || !repeats && (self.is_past_history || self.has_streamed) {
+                self.read_message(json, false, event, reply);
+            } else if !repeats {
+                // It is history, unless nothing follows it.
+                reply.draft = Some((reply.at, answer)).filter(|_| reply.outputs == 0);
+                self.remember(Message { id: id.to_owned(), in_deltas: true, ..Message::default() });
+            }
+        }
+        if asked.is_some() && from == messages.len() {
+            (self.is_past_history, reply.draft) = (true, None);
+        }
+    }
+
+    fn read_message(&mut self, json: &Json, is_delta: bool, event: &Event, reply: &mut Reply) {
+        if !is_models(json) {
             return;
         }
-        let mut message = match self.position(json) {
+        let id = json["id"].text();
+        let mut message = match self.position(id) {
             Some(index) => self.messages.remove(index),
-            None => Message { id: json["id"].text().to_owned(), in_deltas: is_delta, ..Message::default() },
+            None => {
+                Message { id: id.to_owned(), speaker: json["name"].text().to_owned(), ..Message::default() }
+            }
         };
         // A client that asks for both modes gets everything twice.
         if message.in_deltas == is_delta {
+            // A subagent is a graph that a tool runs.
+            let is_subagent = event.name.contains("|tools:");
+            reply.speaker(
+                &[if is_subagent { event.name } else { "" }, &message.speaker].concat(),
+                id,
+                is_subagent,
+            );
             message.read_text(json, reply);
             self.read_tools(json, is_delta, reply);
             let usage = Usage::read(&json["usage_metadata"]);
@@ -93,10 +168,7 @@ impl LangGraph {
             reply.model(metadata.any(&["model_name", "model"]).word());
             reply.finish_reason(metadata.any(&["finish_reason", "stop_reason"]).word());
         }
-        self.messages.push(message);
-        if self.messages.len() > REMEMBERED {
-            self.usage = self.usage.plus(self.messages.remove(0).usage);
-        }
+        self.remember(message);
         reply.usage(self.messages.iter().fold(self.usage, |total, message| total.plus(message.usage)));
     }
 
@@ -114,13 +186,22 @@ impl LangGraph {
     }
 }
 
+fn is_models(message: &Json) -> bool {
+    matches!(message.any(&["type", "role"]).text(), "ai" | "AIMessageChunk" | "AIMessage" | "assistant")
+}
+
+/// A message's reasoning and its answer.
+fn texts(message: &Json) -> [String; 2] {
+    let mut texts = [message["additional_kwargs"]["reasoning_content"].text().to_owned(), String::new()];
+    parts::each(&message["content"], Kind::Answer, &mut |kind, text| {
+        texts[usize::from(kind == Kind::Answer)].push_str(text);
+    });
+    texts
+}
+
 impl Message {
     fn read_text(&mut self, json: &Json, reply: &mut Reply) {
-        let mut reasoning = json["additional_kwargs"]["reasoning_content"].text().to_owned();
-        let mut answer = String::new();
-        parts::each(&json["content"], Kind::Answer, &mut |kind, text| {
-            if kind == Kind::Answer { &mut answer } else { &mut reasoning }.push_str(text);
-        });
+        let [reasoning, answer] = texts(json);
         for (kind, text, read) in [
             (Kind::Reasoning, &reasoning, &mut self.reasoning_chars),
             (Kind::Answer, &answer, &mut self.answer_chars),

@@ -1,15 +1,23 @@
 //! One file for each format. To add one, write its `Reader` and list it in `readers`.
 
+mod adk;
 mod ag_ui;
 mod ai_sdk;
 mod ai_sdk_v4;
 mod anthropic;
+mod assistant_ui;
 mod bedrock;
+mod chat_state;
 mod cohere;
 mod gemini;
+mod gemini_interactions;
+mod gradio;
 mod homemade;
 mod langgraph;
+mod langgraph_events;
+mod n8n;
 mod ollama;
+mod open_texts;
 mod openai_chat;
 mod openai_responses;
 mod parts;
@@ -30,7 +38,9 @@ pub fn readers() -> Vec<Box<dyn Reader>> {
         Box::<openai_chat::OpenAiChat>::default(),
         Box::new(openai_responses::OpenAiResponses),
         Box::<anthropic::Anthropic>::default(),
+        Box::<adk::Adk>::default(),
         Box::new(gemini::Gemini),
+        Box::new(gemini_interactions::GeminiInteractions),
         Box::new(ollama::Ollama),
         Box::new(cohere::Cohere),
         Box::<bedrock::Bedrock>::default(),
@@ -39,6 +49,10 @@ pub fn readers() -> Vec<Box<dyn Reader>> {
         Box::<ai_sdk_v4::AiSdkV4>::default(),
         Box::<ag_ui::AgUi>::default(),
         Box::<langgraph::LangGraph>::default(),
+        Box::<langgraph_events::LangGraphEvents>::default(),
+        Box::<assistant_ui::AssistantUi>::default(),
+        Box::<gradio::Gradio>::default(),
+        Box::<n8n::N8n>::default(),
         Box::<homemade::Keyed>::default(),
         Box::<homemade::Bare>::default(),
     ]
@@ -66,6 +80,11 @@ pub trait Reader {
 
     /// Tells the reply what the event says. False if the event is not of this format.
     fn read(&mut self, event: &Event, reply: &mut Reply) -> bool;
+
+    /// Whether an event that `read` declined is this format's way to wait, and no sign of a foreign stream.
+    fn awaits_answer(&self, _event: &Event) -> bool {
+        false
+    }
 
     /// Whether a clean close with no end marker is a whole answer.
     fn complete_at_close(&self, _facts: &Facts) -> bool {

@@ -56,6 +56,12 @@ impl OpenAiChat {
         let delta = if reply.outputs == 0 { choice.any(&["delta", "message"]) } else { &choice["delta"] };
         if delta["role"].exists() && self.finished.take_if(|finished| finished != id).is_some() {
             reply.next_call();
+            // After a tool call the same answer goes on. After a full stop, this is another.
+            reply.passages.breaks |=
+                reply.facts.finish_reason.as_deref() == Some("stop") && reply.outputs > 0;
+        }
+        if let Some(model) = event.json["model"].word() {
+            reply.speaker(model, id, false);
         }
 
         let reasoning = delta["reasoning_content"].word().or(delta["reasoning"].word());
@@ -86,7 +92,7 @@ impl OpenAiChat {
             );
         } else if reason.is_some() || event.origin == Origin::Body && choice["message"].exists() {
             self.finished = Some(id.to_owned());
-            reply.complete();
+            reply.finish(reason);
         }
     }
 

@@ -23,8 +23,8 @@ impl Reader for OpenAiResponses {
         let delta = json["delta"].text();
         match kind {
             "output_text.delta" | "refusal.delta" => reply.answer(delta),
-            "reasoning_text.delta" => reply.reasoning(delta),
-            "reasoning_summary_text.delta" => {
+            "reasoning_text.delta" | "reasoning.delta" => reply.reasoning(delta),
+            "reasoning_summary_text.delta" | "reasoning_summary.delta" => {
                 reply.hides_output();
                 reply.reasoning(delta);
             }
@@ -35,7 +35,10 @@ impl Reader for OpenAiResponses {
             "mcp_call_arguments.delta" | "code_interpreter_call_code.delta" => {
                 reply.output(Kind::ProviderTool, delta);
             }
-            "created" => reply.next_call(),
+            "created" => {
+                reply.next_call();
+                reply.open();
+            }
             _ => {}
         }
         read_response(&json["response"], reply);

@@ -28,6 +28,25 @@ impl Look<'_> {
         self.opens_with(&[b"data:", b"event:", b"id:", b"retry:", b":"])
     }
 
+    /// Fields of the server's own, which a client ignores, and then one of the standard's.
+    pub fn opens_unknown_field(&self) -> Option<bool> {
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+        let name = self.head.iter().take_while(is_in_name).count();
+        match self.head.get(name) {
+            None => return self.undecided(),
+            Some(b':' | b'\n' | b'\r') if name > 0 => {}
+            _ => return Some(false),
+        }
+        let line = self.head.iter().position(|&byte| is_line_end(byte)).unwrap_or(self.head.len());
+        let next = Look { head: self.head.get(line..)?.trim_ascii_start(), more: self.more };
+        Some(next.opens_field()? || next.opens_unknown_field()?)
+    }
+
+    /// Served as anything else, only a bare `message` line counts, or any short answer would be held back.
+    pub fn opens_message_line(&self) -> Option<bool> {
+        Some(self.opens_with(&[b"message"])? && self.opens_unknown_field()?)
+    }
+
     /// JSON that is neither an object nor an array.
     pub fn opens_scalar(&self) -> Option<bool> {
         if matches!(self.head, [b'"' | b'-' | b'0'..=b'9', ..]) {
@@ -58,6 +77,7 @@ impl Look<'_> {
     /// As `0:"Hi"` in the AI SDK's data stream.
     pub fn opens_coded_line(&self) -> Option<bool> {
         match self.head {
+            [b'a', b'u', ..] => self.opens_with(&[b"aui-"]),
             [b'0'..=b'9' | b'a'..=b'k', rest @ ..] => match rest {
                 [] | [b':'] => self.undecided(),
                 _ => Some(matches!(rest, [b':', b'"' | b'{' | b'[', ..])),

@@ -100,6 +100,15 @@ impl Opening {
         self.declared != Declared::Other && self.blank < self.held.len()
     }
 
+    /// What is held, if it may be text that the page is already showing.
+    pub fn draft(&self) -> &str {
+        let held = self
+            .held
+            .get(self.blank..)
+            .filter(|_| matches!(self.declared, Declared::Events | Declared::Other));
+        held.and_then(|held| held.utf8_chunks().next()).map_or("", |chunk| chunk.valid())
+    }
+
     fn choose(&mut self, ended: bool) -> Option<Framing> {
         if self.held.starts_with(BOM) {
             self.mark = BOM.len();
@@ -121,6 +130,8 @@ impl Opening {
             (b'{' | b'[', _) if look.opens_object()? => self.probe_value(ended)?,
             _ if look.opens_field()? && (self.declared == Declared::Events || look.is_sse()?) => Framing::Sse,
             _ if look.opens_coded_line()? => Framing::Lines,
+            (_, Declared::Events) if look.opens_unknown_field()? => Framing::Sse,
+            _ if look.opens_message_line()? => Framing::Sse,
             _ if look.opens_document()? => Framing::Foreign,
             (_, Declared::Lines) if self.has_reader => Framing::Lines,
             (_, Declared::Json) if look.opens_scalar()? => Framing::Foreign,

@@ -1,7 +1,8 @@
-//! Events whose data is the text itself, bare or as a JSON string.
+//! Events whose data is the text itself, bare, as a JSON string or as HTML.
 
 use super::growth::Growth;
 use super::label::{Label, is_heartbeat};
+use super::markup;
 use crate::record::Format;
 use crate::wire::format::{Event, Origin, Reader, Reply};
 use crate::wire::{Facts, Kind};
@@ -14,6 +15,8 @@ const MAX_NUMBERS: usize = 32;
 pub struct Bare {
     /// Whether texts are JSON strings, as the first one shows.
     quoted: Option<bool>,
+    /// Whether they are HTML, as the first one shows too.
+    is_html: Option<bool>,
     answer: Growth,
     reasoning: Growth,
     /// Opening events that begin with a digit, and their moments. Counters and clocks send nothing else.
@@ -67,6 +70,9 @@ impl Reader for Bare {
             (true, Some(text)) => text,
             (true, None) => return false,
         };
+        let stripped =
+            self.is_html.get_or_insert_with(|| markup::is_fragment(text)).then(|| markup::text_of(text));
+        let text = stripped.as_deref().unwrap_or(text);
         self.release_numbers(reply);
         if kind == Kind::Answer {
             self.reasoning.release(Kind::Reasoning, reply);

@@ -28,6 +28,8 @@ pub struct Growth {
     chars: usize,
     /// The first of them.
     opening: String,
+    /// The last of the texts.
+    last: String,
 }
 
 impl Growth {
@@ -41,7 +43,7 @@ impl Growth {
                 self.texts.push((reply.at, text.to_owned()));
                 return self.give(reply.at, kind, text, reply);
             };
-            if !text.starts_with(last.as_str()) || self.texts.len() == MAX_UNDECIDED && text == first {
+            if !extends(last, text) || self.texts.len() == MAX_UNDECIDED && text == first {
                 self.decide(Mode::Deltas, kind, reply);
             } else if text.len() > last.len() && (last.len() > first.len() || last.len() >= CONVINCING_BYTES)
                 || self.texts.len() == MAX_UNDECIDED
@@ -99,9 +101,42 @@ impl Growth {
     }
 
     fn give(&mut self, at: f64, kind: Kind, text: &str, reply: &mut Reply) {
-        let new = if self.mode == Mode::SoFar { after_chars(text, self.chars) } else { text };
+        let new = if self.mode == Mode::SoFar { added(&self.last, text) } else { text };
+        // A much shorter text in a stream of whole ones is about something else.
+        if self.mode != Mode::SoFar || text.len() * 2 > self.last.len() {
+            text.clone_into(&mut self.last);
+        }
         self.opening.extend(new.chars().take(OPENING_CHARS.saturating_sub(self.chars)));
         self.chars = self.chars.saturating_add(new.chars().count());
         reply.output_at(at, kind, new);
     }
+}
+
+/// Two texts without their common start, and then without their common end, such as a typing cursor.
+fn difference<'a, 'b>(old: &'a str, new: &'b str) -> (&'a str, &'b str) {
+    let same = |(old, new): &(u8, u8)| old == new;
+    let start = old.floor_char_boundary(old.bytes().zip(new.bytes()).take_while(same).count());
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old.bytes().rev().zip(new.bytes().rev()).take_while(same).count();
+    let end = old.len() - old.ceil_char_boundary(old.len() - end);
+    (&old[..old.len() - end], &new[..new.len() - end])
+}
+
+fn extends(old: &str, new: &str) -> bool {
+    old.chars().next() == new.chars().next() && difference(old, new).0.is_empty()
+}
+
+/// What a whole text adds to the one before it.
+fn added<'a>(old: &str, new: &'a str) -> &'a str {
+    let (old, new) = difference(old, new);
+    let mut rest = new;
+    for c in old.chars() {
+        match rest.strip_prefix(c) {
+            Some(after) => rest = after,
+            // Markdown's signs go once the server has rendered them.
+            None if c.is_ascii() && !c.is_ascii_alphanumeric() => {}
+            None => return after_chars(new, old.chars().count()),
+        }
+    }
+    rest
 }

@@ -24,6 +24,11 @@ const REASONING_KEYS: &[&str] = &["reasoning", "reasoning_content", "thinking"];
 /// Beside a text, these mark a notification, a log line or a person's message.
 const FOREIGN_KEYS: &[&str] =
     &["title", "level", "severity", "author", "username", "from", "subject", "unread"];
+/// Where a backend with several models or agents says which of them speaks.
+const SPEAKER_KEYS: &[&str] =
+    &["langgraph_node", "node", "agent", "agent_name", "agentName", "agent_id", "agentId"];
+/// Steps of agents that may be under way at once.
+const REMEMBERED: usize = 32;
 const END_FLAGS: &[&str] = &["done", "final", "finished", "is_finished", "is_final", "stop"];
 
 #[derive(Default)]
@@ -32,6 +37,8 @@ pub struct Keyed {
     reasoning: Growth,
     /// A `token` that opens a body, with its moment. Unless more follow it is a credential.
     lone_token: Option<(f64, String)>,
+    /// The id of each step that named its agent, and that agent.
+    steps: Vec<(String, String)>,
 }
 
 impl Reader for Keyed {
@@ -50,7 +57,10 @@ impl Reader for Keyed {
         }
         let label = Label::of(event);
         // A flag on any other event ends only that search, tool or thought.
-        let ends = label == Label::End
+        let is_abort = matches!(json.any(&["event", "type"]).text(), "abort" | "aborted" | "cancelled")
+            && reply.outputs > 0;
+        let ends = is_abort
+            || label == Label::End
             || matches!(label, Label::None | Label::Text)
                 && END_FLAGS.iter().any(|&flag| json[flag].is_true())
             || reply.outputs > 0
@@ -64,6 +74,8 @@ impl Reader for Keyed {
             return false;
         }
 
+        reply.model(json["model"].word());
+        self.name_speaker(json, reply);
         let has_text = self.read_text(json, label, ends, reply);
         let calls_tool =
             label == Label::ToolCall || json["data"]["stepDetails"]["type"].text() == "tool_calls";
@@ -72,8 +84,7 @@ impl Reader for Keyed {
             self.release(reply);
             reply.tool(Kind::ProviderTool, "");
         }
-        reply.model(json["model"].word());
-        let stopped = ends && json["aborted"].is_true();
+        let stopped = is_abort || ends && json["aborted"].is_true();
         let is_ours = has_text || calls_tool || stopped || ends && reply.outputs > 0;
         if !is_ours && reply.outputs == 0 {
             return false;
@@ -83,12 +94,17 @@ impl Reader for Keyed {
             Usage::read(&json["metadata"]["usage"]).or(Usage::read(json.any(&["usage", "usage_metadata"]))),
         );
         read_llama_cpp_timings(&json["timings"], reply);
-        reply.finish_reason(json.any(&["finish_reason", "finishReason", "stop_reason"]).word());
+        let reason = json.any(&["finish_reason", "finishReason", "stop_reason"]).word();
+        reply.finish_reason(reason);
         if ends {
             self.release(reply);
             // Servers say this of an answer cut by its length limit too, so it does not show a Stop.
             reply.finish_reason(json["interrupted"].is_true().then_some("interrupted"));
-            reply.end(if stopped { Outcome::Aborted } else { Outcome::Complete });
+            if stopped {
+                reply.end(Outcome::Aborted);
+            } else {
+                reply.end_as(reason.unwrap_or(json["status"].text()));
+            }
         }
         is_ours
     }
@@ -104,6 +120,22 @@ impl Reader for Keyed {
 }
 
 impl Keyed {
+    fn name_speaker(&mut self, json: &Json, reply: &mut Reply) {
+        let (data, step) = (&json["data"], json["data"]["id"].text());
+        if let Some(agent) = data["agentId"].word().filter(|_| data["stepDetails"].exists()) {
+            if self.steps.len() == REMEMBERED {
+                self.steps.remove(0);
+            }
+            self.steps.push((step.to_owned(), agent.to_owned()));
+        }
+        let named = [json, &json["metadata"]].into_iter().find_map(|json| json.any(SPEAKER_KEYS).word());
+        if let Some((_, agent)) = self.steps.iter().rfind(|known| known.0 == step) {
+            reply.speaker(agent, step, false);
+        } else if let Some(name) = named.or(json["model"].word()) {
+            reply.speaker(name, name, false);
+        }
+    }
+
     /// Whether the event has a place for text, though it may be empty.
     fn read_text(&mut self, json: &Json, label: Label, ends: bool, reply: &mut Reply) -> bool {
         let someone_elses = json["role"].word().is_some_and(|role| role != "assistant")

@@ -4,6 +4,7 @@ mod bare;
 mod growth;
 mod keyed;
 mod label;
+mod markup;
 
 pub use bare::Bare;
 pub use keyed::Keyed;
