@@ -37,6 +37,15 @@ pub struct Shown {
 #[derive(Default)]
 pub struct Answer {
     pub id: AnswerId,
+    /// Its number among the passages of one response. Passages compete for a place only with others of the same
+    /// number, since one may go on in the very node where the last ended.
+    pub layer: usize,
+    /// An earlier passage was on screen, so this one need not begin inside the viewport.
+    pub is_sequel: bool,
+    /// Since when its text has been gone from the page.
+    pub gone_since: Option<f64>,
+    /// It was gone for a while, as when the reader looks at another chat.
+    pub was_left: bool,
     pub source: Source,
     /// The significant characters of the prompt and the reasoning.
     other_text: String,
@@ -58,6 +67,11 @@ pub struct Answer {
 impl Answer {
     pub fn new(id: AnswerId) -> Self {
         Self { id, ..Self::default() }
+    }
+
+    /// The next passage of the same response.
+    pub fn next(&self, id: AnswerId, layer: usize, is_sequel: bool) -> Self {
+        Self { layer, is_sequel, other_text: self.other_text.clone(), ..Self::new(id) }
     }
 
     pub fn add_other_text(&mut self, text: &str) {

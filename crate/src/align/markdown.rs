@@ -8,6 +8,13 @@ use super::source::{Role, Unit};
 const BADGE_UNITS: usize = 4;
 /// The longest entity in common use, `&DoubleRightArrow;`.
 const ENTITY_UNITS: usize = 18;
+/// A citation holds a title or a file's name at most.
+const CITATION_UNITS: usize = 120;
+/// How the labels of fences begin that pages draw as pictures.
+const DIAGRAMS: &[&str] = &[
+    "mermaid", "plantuml", "puml", "graphviz", "dot", "d2", "svg", "vega", "chart", "echart", "plotly",
+    "markmap", "diagram", "flow", "tikz", "math", "latex", "geojson",
+];
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Span {
@@ -35,6 +42,11 @@ pub struct Lexer {
     digits_from: Option<usize>,
     bracket_from: Option<usize>,
     entity_from: Option<usize>,
+    /// Where the open fence's label begins, until its line has ended.
+    label_from: Option<usize>,
+    in_diagram: bool,
+    /// The last character that may open a citation.
+    citation_from: Option<usize>,
 }
 
 impl Lexer {
@@ -42,10 +54,16 @@ impl Lexer {
     pub fn take(&mut self, c: char, units: &mut [Unit]) {
         self.run = if c == self.previous { self.run.saturating_add(1) } else { 1 };
         if c == '\n' {
+            if let Some(label) = self.label_from.take().and_then(|from| units.get(from..)) {
+                let label: String = label.iter().map(|unit| unit.char.to_ascii_lowercase()).collect();
+                self.in_diagram = DIAGRAMS.iter().any(|diagram| label.starts_with(diagram));
+            }
             self.end_line(units.len());
         } else if c.is_whitespace() {
             (self.digits_from, self.entity_from) = (None, None);
         } else if let Some(at) = units.len().checked_sub(1) {
+            units[at].is_drawn = self.in_diagram && self.fence.is_some();
+            self.citation(c, at, units);
             match self.span {
                 Span::Prose => self.prose(c, at, units),
                 Span::Hidden(closer) => self.hidden(c, closer, at, units),
@@ -61,13 +79,28 @@ impl Lexer {
             self.span = Span::Prose;
         }
         (self.line_start, self.line_has_words) = (at, false);
-        (self.digits_from, self.bracket_from, self.entity_from) = (None, None, None);
+        (self.digits_from, self.bracket_from, self.entity_from, self.citation_from) =
+            (None, None, None, None);
+    }
+
+    /// Citations come in brackets or braces, between tags, or between characters of the private use area.
+    fn citation(&mut self, c: char, at: usize, units: &mut [Unit]) {
+        let is_private = matches!(c, '\u{e000}'..='\u{f8ff}');
+        if is_private || matches!((self.previous, c), (_, ']' | '〕' | '⟧') | ('}', '}') | ('<', '/')) {
+            let from = self.citation_from.filter(|from| at < from + CITATION_UNITS && self.fence.is_none());
+            units[from.unwrap_or(at)..=at].iter_mut().for_each(|unit| unit.is_drawn = true);
+        }
+        if is_private || matches!((self.previous, c), (_, '[' | '〔' | '⟦' | '>') | ('{', '{')) {
+            self.citation_from = Some(at);
+        }
     }
 
     fn prose(&mut self, c: char, at: usize, units: &mut [Unit]) {
         if matches!(c, '`' | '~') && self.run == 3 && !self.line_has_words {
             match self.fence {
-                None => (self.fence, self.span) = (Some(c), Span::Hidden('\n')),
+                None => {
+                    (self.fence, self.span, self.label_from) = (Some(c), Span::Hidden('\n'), Some(at + 1))
+                }
                 Some(opener) if opener == c => self.fence = None,
                 Some(_) => {}
             }
@@ -135,7 +168,7 @@ impl Lexer {
     }
 }
 
-fn hide(units: &mut [Unit], from: Option<usize>, to: usize) {
+pub fn hide(units: &mut [Unit], from: Option<usize>, to: usize) {
     let span = from.and_then(|from| units.get_mut(from..to)).unwrap_or_default();
     for (index, unit) in span.iter_mut().enumerate() {
         unit.role = if index == 0 { Role::HiddenStart } else { Role::Hidden };

@@ -5,6 +5,7 @@
 //! near its end on every frame. A trail's frames are provisional until it has proved to be the answer.
 
 mod answer;
+mod json;
 mod markdown;
 mod page;
 mod reading;

@@ -284,7 +284,9 @@ impl<P: Page> Walk<'_, P> {
                 return self.go_back(&entry);
             }
         }
-        self.reading.contradicted |= astray && trusted;
+        let is_sequel =
+            self.brief.source.has_sequel && !self.brief.source.has_text_after(self.position.index());
+        self.reading.contradicted |= astray && trusted && !is_sequel;
         if self.position != entry.position {
             self.reading.nodes.push(place.node.clone());
             // Punctuation alone, such as a typing cursor, does not widen the answer's element.

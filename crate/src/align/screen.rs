@@ -11,6 +11,8 @@ const PROOF_UNITS: usize = 16;
 const PROOF_FRAMES: u32 = 3;
 /// After a quarter of a second without progress, the answer may be going on somewhere else.
 const STUCK_FRAMES: u32 = 15;
+/// Text that is gone for longer than this was not just rendered again: the page showed something else.
+const AWAY_MS: f64 = 200.0;
 
 pub type AnswerId = u32;
 
@@ -31,6 +33,27 @@ impl<N: Clone + PartialEq> Screen<N> {
         self.next_id = self.next_id.wrapping_add(1);
         self.answers.push(Answer::new(self.next_id));
         self.next_id
+    }
+
+    /// Opens another passage of a response: what a router, a subagent or a second model says in it.
+    /// `earlier` are the passages so far.
+    pub fn open_passage(&mut self, earlier: &[AnswerId]) -> AnswerId {
+        let id = self.open();
+        let is_sequel = earlier.iter().any(|id| !self.frames(*id).is_empty());
+        for answer in self.answers.iter_mut().filter(|answer| earlier.contains(&answer.id)) {
+            answer.source.has_sequel = true;
+        }
+        let first = earlier.first().and_then(|first| self.answer(*first));
+        if let Some(passage) = first.map(|first| first.next(id, earlier.len(), is_sequel)) {
+            self.answers.pop();
+            self.answers.push(passage);
+        }
+        id
+    }
+
+    /// The page took the answer away before all of it was shown, so nothing is known of the rest.
+    pub fn was_left(&self, id: AnswerId) -> bool {
+        self.answer(id).is_some_and(|answer| answer.was_left || answer.gone_since.is_some())
     }
 
     fn answer(&self, id: AnswerId) -> Option<&Answer> {
@@ -138,11 +161,28 @@ impl<N: Clone + PartialEq> Screen<N> {
 
     /// Reads the page as the coming frame will paint it.
     pub fn frame(&mut self, page: &impl Page<Node = N>) {
-        let mut starts = Vec::new();
+        let layers = self.answers.iter().map(|answer| answer.layer).max().unwrap_or(0);
+        if layers == 0 {
+            return self.read_layer(page);
+        }
+        for layer in 0..=layers {
+            let answers: Vec<_> = self.answers.extract_if(.., |answer| answer.layer == layer).collect();
+            let is_its = |trail: &mut Trail<N>| answers.iter().any(|answer| answer.id == trail.owner);
+            let mut part = Self { trails: self.trails.extract_if(.., is_its).collect(), answers, next_id: 0 };
+            part.read_layer(page);
+            self.answers.append(&mut part.answers);
+            self.trails.append(&mut part.trails);
+        }
+    }
+
+    fn read_layer(&mut self, page: &impl Page<Node = N>) {
+        let (mut starts, mut moves) = (Vec::new(), Vec::new());
         let searching = self.needs_changes();
         if searching || self.answers.len() > 1 {
             for trail in self.trails.iter_mut().filter(|trail| trail.lost_in.is_none()) {
+                let earlier = trail.start().node.clone();
                 trail.renew_start(page);
+                moves.push((earlier, trail.start().node.clone()));
                 starts.push(trail.start().node.clone());
             }
         }
@@ -151,7 +191,7 @@ impl<N: Clone + PartialEq> Screen<N> {
             self.follow(page, index, &starts, &mut taken);
         }
         if searching {
-            self.search(page, &mut taken);
+            self.search(page, &mut taken, &moves);
         }
         for index in 0..self.answers.len() {
             self.take_spare_trail(index);
@@ -192,8 +232,14 @@ impl<N: Clone + PartialEq> Screen<N> {
         let trail = &mut self.trails[index];
         trail.owner = id;
         trail.contradicted = reading.contradicted;
-        if reading.nodes.is_empty() && reading.matched == 0 {
+        // The chat was cleared, and what now begins in the same place may be the same answer given again.
+        let began_anew =
+            answer.proven && !alone && reading.matched * 2 < trail.shown && reading.first_miss.is_none();
+        if reading.nodes.is_empty() && reading.matched == 0 || began_anew {
             return self.lose(page, index, taken);
+        }
+        if answer.proven && answer.idle_frames > 1 && answer.idle_frames.is_power_of_two() {
+            trail.check_hidden(page);
         }
         if !starts.is_empty() {
             taken.extend_from_slice(&reading.nodes);
@@ -313,6 +359,16 @@ impl<N: Clone + PartialEq> Screen<N> {
     pub fn painted(&mut self, at: f64) -> Vec<AnswerId> {
         let mut ids = Vec::new();
         for trail in &mut self.trails {
+            if let Some(answer) =
+                self.answers.iter_mut().find(|answer| answer.id == trail.owner && answer.proven)
+            {
+                if trail.lost_in.is_some() || trail.is_hidden {
+                    answer.gone_since.get_or_insert(at);
+                } else if answer.gone_since.take().is_some_and(|since| at - since > AWAY_MS) {
+                    (answer.was_left, answer.frozen) = (true, true);
+                    trail.discard_frame();
+                }
+            }
             if trail.stamp(at) {
                 ids.push(trail.owner);
             }
@@ -378,8 +434,8 @@ impl<N: Clone + PartialEq> Screen<N> {
         match (self.best(answer), shown.frames.last_mut()) {
             (Some(trail), Some(last)) => {
                 shown.all =
-                    !answer.frozen && !shown.too_long && !answer.source.has_text_after(trail.furthest);
-                if shown.all {
+                    !answer.frozen && !shown.too_long && !answer.source.has_prose_after(trail.furthest);
+                if shown.all && !answer.source.has_text_after(trail.furthest) {
                     last.1 = self.received_chars(id);
                 }
             }

@@ -30,7 +30,10 @@ fn begins(source: &Source, text: &str) -> bool {
             Some(next) => (position, marks) = (next, marks + 1),
             // The page may have left something out, but it cannot know what has not been received.
             None if is_significant(c) => {
-                return letters >= 2 * SURE_RUN && source.has_text_after(position.index());
+                return match source.has_text_after(position.index()) {
+                    true => letters >= 2 * SURE_RUN,
+                    false => source.has_sequel && letters >= SURE_RUN,
+                };
             }
             None => {}
         }
@@ -40,17 +43,17 @@ fn begins(source: &Source, text: &str) -> bool {
 }
 
 /// The offset at which an answer begins after a label or an earlier transcript, and runs to the text's end.
-fn begins_inside(source: &Source, text: &str) -> Option<u32> {
-    let (mut offset, mut tries, mut after_letter) = (0, 0, true);
+/// Inside a word it can only go on from an earlier answer, which `continues` is asked about.
+fn begins_inside(source: &Source, text: &str, continues: &mut dyn FnMut(&str) -> bool) -> Option<u32> {
+    let (mut offset, mut tries, mut after_letter) = (0, [0, 0], false);
     let mut left = text.chars().filter(|c| is_significant(*c)).count();
     for (at, c) in text.char_indices() {
-        let may_begin = !after_letter && left > 0 && left <= source.len() && !c.is_whitespace();
+        let may_begin = at > 0 && left > 0 && left <= source.len() && !c.is_whitespace();
         if may_begin && source.step(Position::at(0), c).is_some() {
-            tries += 1;
-            if tries > MAX_TRIES {
-                return None;
-            }
-            if begins(source, text.get(at..)?) {
+            let tries = &mut tries[usize::from(after_letter)];
+            *tries += 1;
+            let (before, rest) = text.split_at_checked(at)?;
+            if *tries <= MAX_TRIES && begins(source, rest) && (!after_letter || continues(before)) {
                 return Some(offset);
             }
         }
@@ -75,12 +78,12 @@ impl Candidate {
         Self { head, tail: (from > 0).then(|| (from, page.read(node, from, SEARCHED))) }
     }
 
-    fn start_of(&self, source: &Source) -> Option<u32> {
+    fn start_of(&self, source: &Source, continues: &mut dyn FnMut(&str) -> bool) -> Option<u32> {
         if begins(source, &self.head) {
             return Some(0);
         }
         let (from, text) = self.tail.as_ref().map_or((0, &self.head), |(from, text)| (*from, text));
-        begins_inside(source, text).map(|offset| from + offset)
+        begins_inside(source, text, continues).map(|offset| from + offset)
     }
 
     fn is(&self, text: &str) -> bool {
@@ -106,18 +109,25 @@ impl<N: Clone + PartialEq> Screen<N> {
         words
     }
 
-    /// Looks through this frame's changes. `taken` are the nodes that trails have matched in it.
-    pub(super) fn search(&mut self, page: &impl Page<Node = N>, taken: &mut Vec<N>) {
+    /// Looks through this frame's changes. `taken` are the nodes that trails have matched in it. `starts` are
+    /// the nodes where trails began before it, each with the node that has that place now.
+    pub(super) fn search(&mut self, page: &impl Page<Node = N>, taken: &mut Vec<N>, starts: &[(N, N)]) {
         let words = self.words();
         if words.is_empty() {
             return;
         }
-        let mut old_texts = None;
+        let (mut old_texts, mut old_endings) = (None, None);
+        let mut continues = |before: &str| {
+            let endings: &Vec<String> = old_endings.get_or_insert_with(|| {
+                page.old_texts(&[String::new()]).iter().map(|text| ending(text)).collect()
+            });
+            endings.contains(&ending(before))
+        };
         let (held, free): (Vec<N>, Vec<N>) =
             page.new_texts(&words).into_iter().partition(|node| taken.contains(node));
         for node in free {
             let candidate = Candidate::of(page, &node);
-            let Some((answer, offset)) = self.claimant(&candidate) else { continue };
+            let Some((answer, offset)) = self.claimant(&candidate, &mut continues) else { continue };
             if taken.contains(&node) || !page.may_hold_answer(&node) {
                 continue;
             }
@@ -125,7 +135,13 @@ impl<N: Clone + PartialEq> Screen<N> {
             let old_texts = old_texts.get_or_insert_with(|| {
                 let mut texts = page.old_texts(&words);
                 for node in &held {
-                    take_earlier_state(&mut texts, &Candidate::of(page, node));
+                    let earlier = starts.iter().find(|(_, start)| start == node).map(|(earlier, _)| earlier);
+                    // A node that was replaced still says what it said. One that has stayed may have grown.
+                    let is_known = earlier != Some(node)
+                        && take_equal(&mut texts, &Candidate::of(page, earlier.unwrap_or(node)));
+                    if !is_known {
+                        take_earlier_state(&mut texts, &Candidate::of(page, node));
+                    }
                 }
                 texts
             });
@@ -155,7 +171,7 @@ impl<N: Clone + PartialEq> Screen<N> {
             let wanted = source.count(Role::Text, self.trails[lost].shown);
             let (mut best, mut passed, mut tries) = (None, taken.clone(), 0);
             for node in page.texts_in(&within, &words) {
-                if let Some(offset) = Candidate::of(page, &node).start_of(source)
+                if let Some(offset) = Candidate::of(page, &node).start_of(source, &mut |_| false)
                     && !passed.contains(&node)
                     && page.may_hold_answer(&node)
                     && let Some(place) = Place::of(page, &node)
@@ -184,13 +200,21 @@ impl<N: Clone + PartialEq> Screen<N> {
     }
 
     /// The answer that a text goes to. Among those that begin alike it is the one with the fewest trails,
-    /// then the one that came first; they trade trails when they part.
-    fn claimant(&self, candidate: &Candidate) -> Option<(usize, u32)> {
-        let mut best: Option<((usize, f64), usize, u32)> = None;
+    /// then one that has not been shown before, then the one that came first; they trade trails when they part.
+    fn claimant(
+        &self,
+        candidate: &Candidate,
+        continues: &mut dyn FnMut(&str) -> bool,
+    ) -> Option<(usize, u32)> {
+        let mut best: Option<((usize, bool, f64), usize, u32)> = None;
         for (index, answer) in self.answers.iter().enumerate() {
-            if let Some(offset) = candidate.start_of(&answer.source).filter(|_| self.is_sought(answer)) {
+            if let Some(offset) =
+                self.is_sought(answer).then(|| candidate.start_of(&answer.source, continues)).flatten()
+            {
                 let live = self.trails_of(answer.id).filter(|trail| trail.lost_in.is_none()).count();
-                let rank = (live, answer.first_text_at.unwrap_or(0.0));
+                let was_shown =
+                    self.trails_of(answer.id).any(|trail| trail.lost_in.is_some() && trail.frames.len() > 1);
+                let rank = (live, answer.proven || was_shown, answer.first_text_at.unwrap_or(0.0));
                 if best.is_none_or(|(least, ..)| rank < least) {
                     best = Some((rank, index, offset));
                 }
@@ -219,7 +243,7 @@ impl<N: Clone + PartialEq> Screen<N> {
         let own = self.trails.iter().position(|known| known.owner == answer.id);
         let continued = if answer.proven { own } else { heir };
         let known = continued.map(|index| &self.trails[index]);
-        trail.shown = known.map_or(0, |known| known.shown);
+        (trail.shown, trail.is_sequel) = (known.map_or(0, |known| known.shown), answer.is_sequel);
         let reading = trail.read(page, &answer.source, &self.walls(answer.id), !answer.proven);
         if let Some(known) = known.filter(|_| answer.proven) {
             // A lost answer is taken up where most of it is, and a stuck one only where there is more.
@@ -251,6 +275,11 @@ impl<N: Clone + PartialEq> Screen<N> {
     }
 }
 
+/// A text's last letters, the last first.
+fn ending(text: &str) -> String {
+    text.chars().rev().filter(|c| is_significant(*c)).take(SURE_RUN).collect()
+}
+
 fn take_equal(texts: &mut Vec<String>, candidate: &Candidate) -> bool {
     texts.iter().position(|text| candidate.is(text)).map(|index| texts.swap_remove(index)).is_some()
 }
@@ -270,5 +299,6 @@ fn take_earlier_state(texts: &mut Vec<String>, candidate: &Candidate) {
 fn is_earlier_state(source: &Source, old: &str, new: &str) -> bool {
     let common = old.chars().zip(new.chars()).take_while(|(old, new)| old == new);
     let letters = common.filter(|(c, _)| is_significant(*c)).count();
-    letters >= 2 * SURE_RUN || new.starts_with(old) && begins(source, old)
+    let shrank = old.len() > new.len() && old.starts_with(new);
+    letters >= 2 * SURE_RUN && !shrank || new.starts_with(old) && begins(source, old)
 }

@@ -1,5 +1,6 @@
 //! The received text without its white space, and how a character of the page moves a position in it.
 
+use super::json::JsonLexer;
 use super::markdown::Lexer;
 
 /// About 150,000 tokens of English, in 6 MB. The screen is not followed further.
@@ -24,6 +25,8 @@ pub enum Role {
 pub struct Unit {
     pub char: char,
     pub role: Role,
+    /// It is part of a citation or a diagram, in whose place a page may draw something else.
+    pub is_drawn: bool,
     /// Characters received before it.
     offset: u32,
 }
@@ -96,8 +99,11 @@ impl Position {
 pub struct Source {
     units: Vec<Unit>,
     lexer: Lexer,
+    json: JsonLexer,
     chars: u32,
     pub too_long: bool,
+    /// Another passage follows, perhaps in the same node.
+    pub has_sequel: bool,
 }
 
 impl Source {
@@ -109,9 +115,10 @@ impl Source {
                     return;
                 }
                 let role = if is_significant(c) { Role::Text } else { Role::Mark };
-                self.units.push(Unit { char: plain(c), role, offset: self.chars });
+                self.units.push(Unit { char: plain(c), role, is_drawn: false, offset: self.chars });
             }
             self.lexer.take(c, &mut self.units);
+            self.json.take(c, &mut self.units);
             self.chars = self.chars.saturating_add(1);
         }
     }
@@ -132,6 +139,11 @@ impl Source {
     /// Text that every renderer shows is still to come.
     pub fn has_text_after(&self, index: usize) -> bool {
         self.after(index).iter().take(MAX_SKIP).any(|unit| unit.role == Role::Text)
+    }
+
+    /// The same, citations and diagrams aside.
+    pub fn has_prose_after(&self, index: usize) -> bool {
+        self.after(index).iter().any(|unit| unit.role == Role::Text && !unit.is_drawn)
     }
 
     /// How many of the first units have this role.

@@ -51,6 +51,10 @@ pub struct Trail<N> {
     pub recounted: bool,
     /// It matches text that cannot be seen yet, which may appear without a mutation.
     pub expects: bool,
+    /// Its first text counts wherever the page is scrolled to.
+    pub is_sequel: bool,
+    /// The text that it showed is still in the document, but no longer rendered.
+    pub is_hidden: bool,
 }
 
 impl<N: Clone + PartialEq> Trail<N> {
@@ -70,6 +74,8 @@ impl<N: Clone + PartialEq> Trail<N> {
             contradicted: false,
             recounted: false,
             expects: false,
+            is_sequel: false,
+            is_hidden: false,
         }
     }
 
@@ -143,7 +149,7 @@ impl<N: Clone + PartialEq> Trail<N> {
         if let Some(tip) = tip.filter(|tip| tip.position.index() <= self.shown) {
             self.furthest = self.furthest.max(tip.position.furthest());
         } else if let Some(tip) = tip {
-            shows_more = self.is_seen() || self.is_in_view(page, &steps[0], tip);
+            shows_more = self.is_seen() || self.is_sequel || self.is_in_view(page, &steps[0], tip);
             if shows_more {
                 (self.shown, self.furthest) = (tip.position.index(), tip.position.furthest());
                 self.unstamped = Some(source.chars_at(tip.position.index()));
@@ -151,6 +157,7 @@ impl<N: Clone + PartialEq> Trail<N> {
                 self.in_step += u32::from(tip.position.index() == source.len());
             }
         }
+        self.is_hidden &= !shows_more;
         self.fade = faint.filter(|_| !self.is_seen()).and_then(|faint| {
             let wait = page.fades_in(&faint.place.node).filter(|_| self.is_in_view(page, &faint, &faint))?;
             Some(Fade {
@@ -167,6 +174,17 @@ impl<N: Clone + PartialEq> Trail<N> {
         self.bystanders.extend(bystanders);
         self.bystanders.drain(..self.bystanders.len().saturating_sub(MAX_BYSTANDERS));
         shows_more
+    }
+
+    /// Looks whether its latest text is still rendered.
+    pub fn check_hidden(&mut self, page: &impl Page<Node = N>) {
+        let Bookmark { place, offset, .. } = &self.bookmarks[self.bookmarks.len() - 1];
+        self.is_hidden = page.sight(&place.node, (*offset).max(1)) == Sight::Absent;
+    }
+
+    /// Forgets what the frame that is being painted showed.
+    pub fn discard_frame(&mut self) {
+        self.unstamped = None;
     }
 
     fn is_in_view(&self, page: &impl Page<Node = N>, first: &Step<N>, tip: &Step<N>) -> bool {

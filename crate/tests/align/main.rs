@@ -3,5 +3,6 @@
 mod decoys;
 mod document;
 mod markdown;
+mod pages;
 mod rendering;
 mod session;
