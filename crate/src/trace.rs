@@ -141,6 +141,8 @@ pub struct Clues {
     pub server_timing: BTreeMap<String, f64>,
     /// Those of [`Clues::PROXY_HEADERS`] that the response has. Their values are not kept.
     pub proxy_headers: Vec<String>,
+    /// When the app called for the request that carried the answer: zero, unless an earlier one started a job.
+    pub called_at: Option<f64>,
     /// Resource Timing's `startTime`: when the browser's own fetch was called, after any wrappers.
     pub fetch_start_at: Option<f64>,
     /// Resource Timing's `responseStart`, if the response's origin lets it be read.
@@ -151,21 +153,14 @@ pub struct Clues {
     pub opaque_reads: bool,
     /// The app's own time limit ended the request.
     pub timed_out: bool,
+    /// The app or the user closed the connection, whatever the stream had said by then.
+    pub closed_by_page: bool,
 }
 
 impl Clues {
     /// Response headers whose presence names a proxy or a host.
-    pub const PROXY_HEADERS: [&str; 9] = [
-        "cf-ray",
-        "x-amz-cf-id",
-        "x-amz-apigw-id",
-        "x-amzn-requestid",
-        "x-azure-ref",
-        "apim-request-id",
-        "x-varnish",
-        "x-envoy-upstream-service-time",
-        "x-vercel-id",
-    ];
+    pub const PROXY_HEADERS: [&str; 6] =
+        ["cf-ray", "x-amz-cf-id", "x-amz-apigw-id", "x-amzn-requestid", "apim-request-id", "x-varnish"];
 
     /// Fills `proxy_headers`, with a function from a header's lower-case name to its value.
     pub fn read_headers(&mut self, header: &dyn Fn(&str) -> Option<String>) {

@@ -15,6 +15,9 @@ use evidence::Evidence;
 /// A delay under a tenth of a second passes for none, and covers XHR's 50 ms between updates.
 const NOTICEABLE_MS: f64 = 100.0;
 
+/// The kind of finding after which the reads give no rate, since a script in the page set their pace.
+pub const HELD_IN_PAGE: &str = "held-in-page";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnosis {
     pub delivery: Delivery,
@@ -28,13 +31,25 @@ pub fn diagnose(trace: &Trace) -> Diagnosis {
 
 /// As [`diagnose`], with what else is known of the request.
 pub fn diagnose_with(trace: &Trace, clues: &Clues) -> Diagnosis {
-    let evidence = Evidence::of(trace);
-    let verdict = path::judge(&evidence);
+    let evidence = Evidence::of(trace, clues);
+    let held_in_page = page::held_in_page::find(&evidence);
+    // Reads that a script held say nothing of the pace at which they were written or carried.
+    let on_network = held_in_page.is_none();
+    let verdict = if on_network { path::judge(&evidence) } else { path::Verdict::Unknown };
+    let queued = page::queued::find(trace);
+    let cost = |finding: &Option<Finding>| finding.as_ref().and_then(|found| found.cost_ms).unwrap_or(0.0);
+    let in_page = cost(&queued) + evidence.in_wrappers_ms();
+    let explained = in_page + cost(&held_in_page) + verdict.first_output_held_ms(&evidence);
     let candidates = [
-        path::idle_timeout::find(&evidence).filter(|_| !clues.timed_out),
-        source::coarse_deltas::find(&evidence, &verdict),
-        source::source_stall::find(&evidence, &verdict),
-        page::queued::find(trace),
+        path::idle_timeout::find(&evidence),
+        source::slow_start::find(&evidence, explained),
+        source::long_reasoning::find(&evidence),
+        source::no_response::find(&evidence, in_page),
+        source::coarse_deltas::find(&evidence, &verdict).filter(|_| on_network),
+        source::source_stall::find(&evidence, &verdict).filter(|_| on_network),
+        page::slow_submit::find(&evidence),
+        queued,
+        held_in_page,
         page::main_thread_blocked::find(&evidence),
         page::render_lag::find(&evidence),
         page::not_all_shown::find(trace),
@@ -61,8 +76,12 @@ fn inferred(kind: &str, place: Place, cost_ms: Option<f64>, evidence: String, ad
         block_bytes: None,
         period_ms: None,
         evidence,
-        advice: advice.to_owned(),
+        advice: advice.trim_start().to_owned(),
     }
+}
+
+fn measured(kind: &str, place: Place, cost_ms: Option<f64>, evidence: String, advice: &str) -> Finding {
+    Finding { basis: Basis::Measured, ..inferred(kind, place, cost_ms, evidence, advice) }
 }
 
 fn tenths(ms: f64) -> f64 {

@@ -42,8 +42,18 @@ fn a_quick_download_shows_a_whole_body_behind_a_busy_thread() {
         summary(&Trace { page, ..deliver(&steady(), |_| 4300.0) })
     };
     assert_eq!(downloaded_in(Some(2.0)), "buffered whole-body");
-    assert_eq!(downloaded_in(Some(140.0)), "unknown");
-    assert_eq!(downloaded_in(None), "unknown");
+    assert_eq!(downloaded_in(Some(140.0)), "unknown slow-start");
+    assert_eq!(downloaded_in(None), "unknown slow-start");
+}
+
+#[test]
+fn resource_timing_shows_a_whole_body_though_the_thread_was_blocked_throughout() {
+    let page = PageEvidence { busy: vec![Span { from: 100.0, to: 4300.0 }], ..PageEvidence::default() };
+    let trace = Trace { page, headers_at: Some(4300.0), ..deliver(&steady(), |_| 4300.0) };
+    let from =
+        |start| clues(|clues| (clues.response_start_at, clues.response_end_at) = (Some(start), Some(4290.0)));
+    assert!(summary_with(&trace, &from(4287.0)).starts_with("buffered"));
+    assert!(summary_with(&trace, &from(300.0)).starts_with("unknown"));
 }
 
 #[test]
@@ -76,9 +86,9 @@ fn a_wait_for_a_connection_is_queued_only_on_http_1() {
     };
     assert_eq!(summary(&queued("http/1.1", 2000.0)), "smooth queued");
     assert_cost(&queued("http/1.1", 2000.0), 2000.0, 0.0);
-    assert_eq!(summary(&queued("h2", 2000.0)), "smooth");
-    assert_eq!(summary(&queued("http/1.1", 20.0)), "smooth");
-    assert_eq!(summary(&queued("http/1.1", 3000.0)), "smooth", "another request's entry");
+    assert_eq!(summary(&queued("h2", 2000.0)), "smooth slow-start");
+    assert_eq!(summary(&queued("http/1.1", 20.0)), "smooth slow-start");
+    assert_eq!(summary(&queued("http/1.1", 3000.0)), "smooth slow-start", "another request's entry");
 }
 
 #[test]

@@ -58,15 +58,15 @@ fn a_whole_body_gets_the_advice_that_its_headers_choose() {
 #[test]
 fn a_cached_short_or_unstreamed_reply_is_not_judged() {
     assert_eq!(summary(&deliver(&steady(), |_| 40.0)), "unknown");
-    assert_eq!(summary(&deliver(&steady()[..6], |_| 2000.0)), "unknown");
-    assert_eq!(summary(&Trace { streamed: false, ..whole_body() }), "unknown");
+    assert_eq!(summary(&deliver(&steady()[..6], |_| 2000.0)), "unknown slow-start");
+    assert_eq!(summary(&Trace { streamed: false, ..whole_body() }), "unknown slow-start");
     assert_eq!(summary(&trace(Vec::new())), "unknown");
 }
 
 #[test]
 fn a_very_fast_model_that_starts_late_is_not_a_buffer() {
     let written: Vec<f64> = (0..600).map(|index| 3000.0 + f64::from(index) / 3.0).collect();
-    assert_eq!(summary(&deliver(&written, f64::ceil)), "smooth");
+    assert_eq!(summary(&deliver(&written, f64::ceil)), "smooth slow-start");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn nor_is_it_when_each_event_comes_in_two_reads() {
         let whole = Read { bytes: 46, ..read(3000.0 + f64::from(index) * 2.0, 1) };
         [Read { at: whole.at, bytes: 124, mid_event: true, ..Read::default() }, whole]
     };
-    assert_eq!(summary(&trace((0..300).flat_map(halves).collect())), "smooth");
+    assert_eq!(summary(&trace((0..300).flat_map(halves).collect())), "smooth slow-start");
 }
 
 #[test]
@@ -100,7 +100,72 @@ fn a_timer_is_found_by_its_period() {
 fn a_steady_source_behind_a_timer_fits_two_causes() {
     let finding = first(&deliver(&steady(), every(300.0)));
     assert_eq!(finding.kind, "timer-flush");
-    assert!(finding.advice.contains("flush_interval") && finding.advice.contains("proxy_buffering"));
+    assert!(finding.advice.contains("timer") && finding.advice.contains("proxy_buffering"));
+    // Caddy and Traefik ignore their flush interval for a stream.
+    assert!(!finding.advice.to_lowercase().contains("interval"));
+}
+
+#[test]
+fn a_timer_is_no_block_buffer_at_any_rate() {
+    for (period, tokens_a_second) in
+        [500.0, 700.0].into_iter().flat_map(|ms| (20..200).map(move |rate| (ms, rate)))
+    {
+        let gap = 1000.0 / f64::from(tokens_a_second);
+        let written: Vec<f64> =
+            (0..tokens_a_second * 4).map(|index| 310.0 + f64::from(index) * gap).collect();
+        let from_first_write = |at| 310.0 + every(period)(at - 309.9);
+        for trace in [
+            deliver(&written, every(period)),
+            deliver_stamped(&written, every(period)),
+            Trace { headers_at: None, ..deliver(&written, from_first_write) },
+        ] {
+            assert_eq!(summary(&trace), "buffered timer-flush", "{period} ms, {tokens_a_second} tokens/s");
+        }
+    }
+}
+
+#[test]
+fn lumps_that_end_with_an_event_are_no_block_buffer_whatever_their_size() {
+    for first_flush in (600..1300).step_by(10).map(f64::from) {
+        for later in [vec![], vec![1790.0], vec![1790.0, 2100.0]] {
+            let flushes = [vec![first_flush], later].concat();
+            let end = flushes[flushes.len() - 1] + 400.0;
+            let written: Vec<f64> =
+                (0..).map(|index| 300.0 + f64::from(index) * 12.5).take_while(|&at| at < end).collect();
+            let flush = |at| flushes.iter().copied().find(|&flush| flush >= at).unwrap_or(end);
+            let kind = first(&deliver_stamped(&written, flush)).kind;
+            assert!(kind == "bursty" || kind == "timer-flush", "{kind}: {flushes:?}");
+        }
+    }
+}
+
+#[test]
+fn comments_that_come_through_do_not_shorten_a_hold() {
+    let comment = Read { bytes: 8, ..Read::default() };
+    let ping = Read { bytes: 36, events: 1, ..Read::default() };
+    for keep_alive in [comment, ping] {
+        let with_keep_alives = |mut trace: Trace| {
+            trace.reads.extend((1..9).map(|tick| Read { at: f64::from(tick) * 500.0 - 30.0, ..keep_alive }));
+            trace.reads.retain(|read| read.at <= trace.end_at);
+            trace.reads.sort_by(|a, b| a.at.total_cmp(&b.at));
+            trace
+        };
+        let whole = with_keep_alives(deliver(&steady()[..130], |_| 3000.0));
+        assert_eq!(summary(&whole), "buffered whole-body");
+        assert_cost(&whole, 3000.0, 0.0);
+        assert!(first(&whole).evidence.contains("comments") && !first(&whole).advice.contains("nginx"));
+        assert_eq!(first(&with_keep_alives(deliver(&steady(), every(800.0)))).period_ms, Some(800.0));
+    }
+}
+
+#[test]
+fn a_content_length_gives_away_even_a_short_event_stream() {
+    let hints = Hints { content_length: Some("680".into()), ..Hints::default() };
+    let short =
+        |at| Trace { hints: hints.clone(), headers_at: Some(at), ..deliver(&steady()[..4], move |_| at) };
+    assert_eq!(summary(&short(900.0)), "buffered whole-body");
+    assert_eq!(summary(&short(40.0)), "unknown");
+    assert_eq!(summary(&Trace { hints: hints.clone(), ..deliver(&steady(), |at| at) }), "smooth");
 }
 
 #[test]
@@ -125,7 +190,7 @@ fn xhrs_own_throttle_is_not_the_paths() {
 #[test]
 fn what_the_app_hands_over_has_no_known_path() {
     for transport in [Transport::Manual, Transport::Stream] {
-        assert_eq!(summary(&Trace { transport, ..whole_body() }), "unknown");
+        assert_eq!(summary(&Trace { transport, ..whole_body() }), "unknown slow-start");
     }
 }
 
@@ -134,7 +199,7 @@ fn waits_for_tools_are_nobodys_fault() {
     let rounds = (1..6).map(|round| f64::from(round) * 2000.0);
     let tool_waits = rounds.clone().map(|at| Span { from: at, to: at + 2000.0 }).collect();
     let reads = rounds.map(|at| read(at, 12)).collect();
-    assert_eq!(summary(&Trace { tool_waits, ..trace(reads) }), "smooth");
+    assert_eq!(summary(&Trace { tool_waits, ..trace(reads) }), "smooth slow-start");
 }
 
 #[test]
@@ -185,7 +250,7 @@ fn silence_then_a_close_is_an_idle_timeout() {
         assert!(first(&closed(outcome.clone(), 60_000.0)).evidence.contains("60000 ms"));
         assert_eq!(summary(&closed(outcome, 30.0)), "smooth");
     }
-    assert_eq!(summary(&closed(Outcome::Aborted, 60_000.0)), "smooth");
+    assert_eq!(summary(&closed(Outcome::Aborted, 60_000.0)), "smooth no-response");
     assert_eq!(summary(&closed(Outcome::Complete, 60_000.0)), "smooth");
     let before_any_text = Trace { outcome: Outcome::Truncated, end_at: 30_000.0, ..trace(Vec::new()) };
     assert_eq!(summary(&before_any_text), "unknown idle-timeout");

@@ -1,6 +1,6 @@
-use streamgauge::diagnosis::diagnose;
+use streamgauge::diagnosis::diagnose_with;
 use streamgauge::record::{Finding, Visibility};
-use streamgauge::trace::{Read, Stamp, Trace};
+use streamgauge::trace::{Clues, Read, Stamp, Trace};
 
 pub const EVENT_BYTES: u32 = 170;
 
@@ -77,7 +77,11 @@ pub fn shown(mut trace: Trace, frame: impl Fn(f64) -> f64) -> Trace {
 
 /// The delivery, then each finding's kind.
 pub fn summary(trace: &Trace) -> String {
-    let diagnosis = diagnose(trace);
+    summary_with(trace, &Clues::default())
+}
+
+pub fn summary_with(trace: &Trace, clues: &Clues) -> String {
+    let diagnosis = diagnose_with(trace, clues);
     diagnosis
         .findings
         .iter()
@@ -85,7 +89,17 @@ pub fn summary(trace: &Trace) -> String {
 }
 
 pub fn first(trace: &Trace) -> Finding {
-    diagnose(trace).findings.remove(0)
+    first_with(trace, &Clues::default())
+}
+
+pub fn first_with(trace: &Trace, clues: &Clues) -> Finding {
+    diagnose_with(trace, clues).findings.remove(0)
+}
+
+pub fn clues(fill: impl FnOnce(&mut Clues)) -> Clues {
+    let mut clues = Clues::default();
+    fill(&mut clues);
+    clues
 }
 
 #[track_caller]

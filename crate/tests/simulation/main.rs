@@ -12,32 +12,49 @@ mod table;
 
 use stream::Stream;
 use streamgauge::diagnosis::diagnose;
+use streamgauge::trace::Read;
 use table::{Case, Table};
 
 const STREAMS: u64 = 50_000;
 const FIRST_TUNING_SEED: u64 = 0;
 const FIRST_REPORTED_SEED: u64 = 1_000_000;
 
+fn first_seed() -> u64 {
+    if std::env::var_os("TUNING").is_some() { FIRST_TUNING_SEED } else { FIRST_REPORTED_SEED }
+}
+
 #[test]
 fn buffers_are_found_and_unbuffered_streams_are_not_blamed() {
-    let tuning = std::env::var_os("TUNING").is_some();
-    let first = if tuning { FIRST_TUNING_SEED } else { FIRST_REPORTED_SEED };
+    let first = first_seed();
+    let tuning = first == FIRST_TUNING_SEED;
     let judge = |seed| {
         let stream = Stream::simulate(seed);
         let case = Case::new(&stream, &diagnose(&stream.trace));
         if tuning && case.is_wrong() {
             let (kind, buffer, trace) = (stream.kind, stream.buffer, &stream.trace);
-            let reads: Vec<_> =
-                trace.reads.iter().map(|r| format!("{:.0}:{}/{}", r.at, r.bytes, r.deltas)).collect();
+            let spell = |read: &Read| {
+                format!(
+                    "{:.1}:{}/{}{}",
+                    read.at,
+                    read.bytes,
+                    read.deltas,
+                    if read.mid_event { "~" } else { "" }
+                )
+            };
+            let reads: Vec<_> = trace.reads.iter().take(60).map(spell).collect();
+            let blocks = trace.page.busy.iter().chain(&trace.page.long_frames);
+            let blocks = blocks.filter(|block| block.to >= trace.reads[0].at - 1.0).take(6);
+            let blocks: Vec<_> = blocks.map(|block| format!("{:.0}-{:.0}", block.from, block.to)).collect();
             println!(
-                "{seed} {kind} as {}: {buffer:?}, {:.0} ms, {}, busy {}, {} stamps, {} reads: {}",
+                "{seed} {kind} as {}: {buffer:?}, {:.0} ms, {}, {} events, busy [{}], {} stamps, {} reads: {}",
                 case.verdict,
                 stream.cost_ms,
                 trace.transport,
-                stream.busy,
+                stream.events,
+                blocks.join(" "),
                 trace.stamps.len(),
-                reads.len(),
-                reads[..reads.len().min(60)].join(" ")
+                trace.reads.len(),
+                reads.join(" ")
             );
         }
         case
@@ -45,9 +62,12 @@ fn buffers_are_found_and_unbuffered_streams_are_not_blamed() {
     let table = Table((first..first + STREAMS).map(judge).collect());
     println!("Seeds {first} to {}\n\n{table}", first + STREAMS - 1);
 
+    assert!(table.share(Case::is_costly, Case::is_called_buffered) >= 0.85);
+    assert!(table.share(Case::is_costly, |case| case.verdict == "smooth") <= 0.03);
+    assert!(table.share(Case::is_unbuffered, |case| case.blames_path) <= 0.005);
+    assert!(table.share(Case::is_unbuffered, |case| case.verdict == "unknown") <= 0.15);
     assert!(table.count(Case::is_plain_to_see) >= 1000);
     assert!(table.share(Case::is_plain_to_see, Case::is_called_buffered) >= 0.95);
     assert!(table.share(Case::is_plain_to_see, Case::has_right_kind) >= 0.90);
-    assert!(table.share(Case::is_unbuffered, |case| case.blames_path) <= 0.01);
     assert!(table.share(|case| case.is_unbuffered() && case.busy, |case| case.blames_path) <= 0.01);
 }

@@ -7,7 +7,7 @@ use streamgauge::record::{Basis, Delivery, Place};
 
 const KINDS: [&str; 5] = ["whole-body", "block-buffer", "timer-flush", "held-start", "bursty"];
 const MIN_EVENTS: usize = 30;
-const MIN_COST_MS: f64 = 300.0;
+pub const MIN_COST_MS: f64 = 300.0;
 
 pub struct Case {
     truth: &'static str,
@@ -41,11 +41,11 @@ impl Case {
         self.truth == "none"
     }
 
-    fn is_costly(&self) -> bool {
+    pub fn is_costly(&self) -> bool {
         self.cost_ms >= MIN_COST_MS
     }
 
-    /// The streams that the targets are set for.
+    /// Long enough, and on a page calm enough, for the kind to show.
     pub fn is_plain_to_see(&self) -> bool {
         self.is_costly() && self.events >= MIN_EVENTS && !self.busy
     }
@@ -59,7 +59,11 @@ impl Case {
     }
 
     pub fn is_wrong(&self) -> bool {
-        if self.is_unbuffered() { self.blames_path } else { self.is_plain_to_see() && !self.has_right_kind() }
+        if self.is_unbuffered() {
+            self.verdict != "smooth"
+        } else {
+            (self.is_costly() && !self.blames_path) || (self.is_plain_to_see() && !self.has_right_kind())
+        }
     }
 }
 
@@ -90,21 +94,26 @@ impl Table {
     }
 
     fn write_groups(&self, out: &mut Formatter) -> Result {
-        writeln!(out, "| Streams | Count | Called buffered | Right kind | Unknown |\n|---|--:|--:|--:|--:|")?;
+        writeln!(
+            out,
+            "| Streams | Count | Called buffered | Right kind | Smooth | Unknown |\n|---|--:|--:|--:|--:|--:|"
+        )?;
         let mut row = |name: &str, among: &dyn Fn(&Case) -> bool| {
             let percent =
-                |counts: &dyn Fn(&Case) -> bool| format!("{:.1}%", self.share(among, counts) * 100.0);
+                |counts: &dyn Fn(&Case) -> bool| format!("{:.2}%", self.share(among, counts) * 100.0);
             let buffered = self.count(|case| among(case) && !case.is_unbuffered()) > 0;
             writeln!(
                 out,
-                "| {name} | {} | {} | {} | {} |",
+                "| {name} | {} | {} | {} | {} | {} |",
                 self.count(among),
                 percent(&Case::is_called_buffered),
                 if buffered { percent(&Case::has_right_kind) } else { String::new() },
+                percent(&|case| case.verdict == "smooth"),
                 percent(&|case| case.verdict == "unknown")
             )
         };
-        row("Held 300 ms or more, 30 events or more, calm page", &Case::is_plain_to_see)?;
+        row("All held 300 ms or more", &Case::is_costly)?;
+        row("Held as long, 30 events or more, calm page", &Case::is_plain_to_see)?;
         for transport in ["fetch", "xhr", "eventsource"] {
             row(&format!("… by {transport}"), &|case| {
                 case.is_plain_to_see() && case.transport == transport

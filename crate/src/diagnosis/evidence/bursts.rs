@@ -12,11 +12,13 @@ const SLOW_LINK_BYTES_PER_MS: f64 = 250.0;
 /// And by this much more when the network wavers.
 const JITTER_MS: f64 = 8.0;
 /// A slow one, across the world or over a mobile network.
-const ROUND_TRIP_MS: f64 = 200.0;
+pub const ROUND_TRIP_MS: f64 = 200.0;
 /// A read this large holds a backlog even if it happens to end with an event.
 const BACKLOG_BYTES: u32 = 4000;
 /// A little under the payload of one full packet.
 pub const PACKET_BYTES: f64 = 1000.0;
+/// TCP sends ten packets, then waits a round trip. TLS and headers make that a little less of the body.
+pub const FIRST_WINDOW_BYTES: f64 = 12_000.0;
 /// XHR reports progress every 50 ms, so the rest of a block can come that much later.
 const XHR_THROTTLE_MS: f64 = 55.0;
 /// Reads this soon after a burst's first were already waiting with it.
@@ -25,9 +27,16 @@ const HEAD_MS: f64 = 0.5;
 const FASTEST_DELTA_MS: f64 = 0.25;
 /// What an app that renders on each message takes over it.
 const HANDLER_MS: f64 = 1.2;
+const QUICK_HANDLER_MS: f64 = 0.7;
 /// A slow frame, and the messages around it that show it to lie within a lump.
 const FRAME_MS: f64 = 25.0;
 const MESSAGES_AROUND_A_FRAME: usize = 10;
+const LONG_TASK_MS: f64 = 50.0;
+const TIMES_THE_PACE: f64 = 3.0;
+/// A source seldom pauses more often than this. One pause that ends while the page is busy looks just like a hold.
+const MOST_PAUSES: usize = 3;
+/// A burst of metadata that is smaller than any block came through by itself.
+const KEEP_ALIVE_BYTES: f64 = 480.0;
 /// Stands in for the deltas of plain text.
 const CHARS_PER_TOKEN: f64 = 4.0;
 
@@ -48,12 +57,16 @@ pub struct Burst {
     pub silence: f64,
     /// The part of the silence that a tool did not take.
     pub wait: f64,
-    /// The part of the wait in which the page could have taken a read.
+    /// The part of the wait up to the last moment at which the page could have taken a read, and found none.
     pub idle: f64,
     /// How long the main thread had been busy when it arrived.
     pub blocked: f64,
     /// The server's stamps show that one of its events was held.
     pub is_proved_held: bool,
+    /// How many comments, pings or other lone metadata came through during its silence.
+    pub keep_alives: u32,
+    /// The main thread may have delayed it, but did not gather it.
+    is_cleared_of_page: bool,
     /// Of the reads at its very start.
     head_bytes: f64,
     head_deltas: f64,
@@ -105,6 +118,11 @@ impl Burst {
         self.deltas >= 2.0 && self.duration() <= (self.deltas * HANDLER_MS).min(self.silence / 5.0)
     }
 
+    /// Its deltas came closer together than all but the very fastest models write them.
+    pub fn is_through_quick_handlers(&self) -> bool {
+        self.is_through_handlers() && self.duration() <= self.deltas * QUICK_HANDLER_MS
+    }
+
     /// Something held these deltas for long enough to notice.
     pub fn is_lump(&self) -> bool {
         self.is_bunched() && self.is_dense() && self.wait >= NOTICEABLE_MS
@@ -112,7 +130,12 @@ impl Burst {
 
     /// A busy main thread may be all that gathered it.
     pub fn is_masked(&self) -> bool {
-        self.idle < self.wait / 2.0
+        self.blocked >= LONG_TASK_MS.min(self.wait / 2.0) && !self.is_cleared_of_page
+    }
+
+    /// Before the page got busy, it had waited in vain for far longer than the deltas that it then took are apart.
+    fn follows_a_real_silence(&self) -> bool {
+        self.deltas >= 2.0 && self.idle >= NOTICEABLE_MS.max(self.blocked / self.deltas * TIMES_THE_PACE)
     }
 
     /// How long its first delta waited, if its deltas were written evenly through the silence.
@@ -124,19 +147,20 @@ impl Burst {
 pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretches) -> Vec<Burst> {
     let mut bursts: Vec<Burst> = Vec::new();
     let mut previous: Option<&Read> = None;
+    let by_event = matches!(trace.transport, Transport::EventSource | Transport::WebSocket);
     for read in &trace.reads {
         let joins = previous.zip(bursts.last()).is_some_and(|(previous, burst)| {
             let gap = read.at - previous.at;
             gap <= SAME_BURST_MS
                 || gap <= rest_follows_within(trace, burst, previous, read)
-                || (trace.transport == Transport::EventSource && is_same_lump(trace, busy, burst, read))
+                || (by_event && is_same_lump(trace, busy, burst, read))
         });
         if !joins {
             let from = previous.map_or(sent_at(trace, read), |previous| previous.at);
             let silence = (read.at - from).max(0.0);
             let wait = silence - tool_waits.within(from, read.at);
-            let idle = (wait - busy.within(from, read.at)).max(0.0);
             let blocked = busy.leading_to(from, read.at);
+            let idle = (wait - blocked).max(0.0);
             bursts.push(Burst { at: read.at, silence, wait, idle, blocked, ..Burst::default() });
         }
         if let Some(burst) = bursts.last_mut() {
@@ -144,7 +168,32 @@ pub fn group(trace: &Trace, framed: bool, busy: &Stretches, tool_waits: &Stretch
         }
         previous = Some(read);
     }
+    let mut bursts = without_keep_alives(bursts);
+    let recurs = bursts.iter().skip(1).filter(|burst| burst.follows_a_real_silence()).count() > MOST_PAUSES;
+    for burst in &mut bursts {
+        let too_many = burst.blocked < burst.deltas * FASTEST_DELTA_MS;
+        burst.is_cleared_of_page =
+            burst.follows_a_real_silence() && (recurs || too_many || burst.blocked < burst.wait / 20.0);
+    }
     bursts
+}
+
+/// What gathers the output may let comments and metadata through, so they end no silence before output.
+fn without_keep_alives(bursts: Vec<Burst>) -> Vec<Burst> {
+    let last_output = bursts.iter().rposition(|burst| burst.deltas > 0.0).unwrap_or(0);
+    let mut kept: Vec<Burst> = Vec::new();
+    for (index, mut burst) in bursts.into_iter().enumerate() {
+        let is_keep_alive =
+            |last: &mut Burst| last.deltas == 0.0 && !last.cut && last.bytes < KEEP_ALIVE_BYTES;
+        if let Some(passed) = kept.pop_if(|last| index <= last_output && is_keep_alive(last)) {
+            burst.silence += passed.silence + passed.duration();
+            burst.wait += passed.wait + passed.duration();
+            burst.idle += passed.wait + passed.duration();
+            burst.keep_alives = passed.keep_alives + 1;
+        }
+        kept.push(burst);
+    }
+    kept
 }
 
 fn sent_at(trace: &Trace, first: &Read) -> f64 {
@@ -179,10 +228,12 @@ fn is_same_lump(trace: &Trace, busy: &Stretches, burst: &Burst, read: &Read) -> 
 
 fn add(burst: &mut Burst, read: &Read, framed: bool) {
     let chars = f64::from(read.answer_chars) + f64::from(read.other_chars);
-    let deltas = if framed { f64::from(read.deltas) } else { chars / CHARS_PER_TOKEN };
+    // A socket's message in an unknown format is one delta if it holds any text.
+    let deltas = if framed { f64::from(read.deltas).max(chars.min(1.0)) } else { chars / CHARS_PER_TOKEN };
     // A small cut read says nothing: WebKit, and backends that write an event in parts, make them of any stream.
     let full = f64::from(read.bytes) >= PACKET_BYTES;
-    let backlogged = full && (!framed || read.mid_event || read.bytes >= BACKLOG_BYTES);
+    let is_packed = read.mid_event || read.bytes >= BACKLOG_BYTES || (burst.bytes == 0.0 && read.deltas >= 2);
+    let backlogged = full && (!framed || is_packed);
     if backlogged || (burst.cut && burst.after_backlog) {
         burst.backlog_bytes += f64::from(read.bytes);
     }

@@ -5,20 +5,21 @@ mod stamps;
 mod stats;
 mod stretches;
 
-pub use bursts::{Burst, PACKET_BYTES};
+pub use bursts::{Burst, FIRST_WINDOW_BYTES, PACKET_BYTES, ROUND_TRIP_MS};
 pub use stamps::{Hold, Stamps};
 pub use stats::{largest, median, quantile, sum};
 pub use stretches::Stretches;
 
-use super::NOTICEABLE_MS;
+use super::{NOTICEABLE_MS, whole};
 use crate::record::Transport;
-use crate::trace::Trace;
+use crate::trace::{Clues, Trace};
 
 /// As in the record's cadence: a longer gap in the answer is a stall.
 pub const STALL_MS: f64 = 500.0;
 
 pub struct Evidence<'a> {
     pub trace: &'a Trace,
+    pub clues: &'a Clues,
     /// The body is made of events. In plain text, where one write ended and the next began is lost.
     pub framed: bool,
     pub bursts: Vec<Burst>,
@@ -32,8 +33,9 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn of(trace: &'a Trace) -> Self {
-        let framed = trace.reads.iter().any(|read| read.events > 0);
+    pub fn of(trace: &'a Trace, clues: &'a Clues) -> Self {
+        let framed =
+            trace.transport == Transport::WebSocket || trace.reads.iter().any(|read| read.events > 0);
         let busy = Stretches::of(&[&trace.page.busy, &trace.page.long_frames]);
         let tool_waits = Stretches::of(&[&trace.tool_waits]);
         let mut bursts = bursts::group(trace, framed, &busy, &tool_waits);
@@ -43,7 +45,8 @@ impl<'a> Evidence<'a> {
             let index = bursts.partition_point(|burst| burst.end < hold.arrived);
             bursts.get_mut(index).into_iter().for_each(|burst| burst.is_proved_held = true);
         }
-        let mut evidence = Self { trace, framed, bursts, deltas, busy, tool_waits, stamps, delta_ms: 0.0 };
+        let mut evidence =
+            Self { trace, clues, framed, bursts, deltas, busy, tool_waits, stamps, delta_ms: 0.0 };
         evidence.delta_ms = flowing_delta_ms(evidence.output());
         evidence
     }
@@ -53,9 +56,9 @@ impl<'a> Evidence<'a> {
         (burst.deltas - 1.0) * self.delta_ms - burst.duration() >= wait / 2.0
     }
 
-    /// EventSource gives one read for each event, so it shows neither a cut nor a full packet.
+    /// EventSource and WebSocket give one read for each event, so they show neither a cut nor a full packet.
     pub fn is_by_event(&self) -> bool {
-        self.trace.transport == Transport::EventSource
+        matches!(self.trace.transport, Transport::EventSource | Transport::WebSocket)
     }
 
     /// The bursts from the first to the last that carried output.
@@ -63,6 +66,34 @@ impl<'a> Evidence<'a> {
         let first = self.bursts.iter().position(|burst| burst.deltas > 0.0).unwrap_or(0);
         let end = self.bursts.iter().rposition(|burst| burst.deltas > 0.0).map_or(0, |last| last + 1);
         &self.bursts[first..end]
+    }
+
+    /// White space is no output; a tool call is, even one without arguments.
+    pub fn first_output_at(&self) -> Option<f64> {
+        let text = self.trace.reads.iter().find(|read| read.answer_chars > 0 || read.other_chars > 0);
+        let moments = [text.map(|read| read.at), self.trace.tool_waits.first().map(|wait| wait.from)];
+        moments.into_iter().flatten().reduce(f64::min)
+    }
+
+    /// From the app's call to the browser's own fetch.
+    pub fn in_wrappers_ms(&self) -> f64 {
+        self.clues
+            .called_at
+            .zip(self.clues.fetch_start_at)
+            .map_or(0.0, |(call, start)| (start - call).max(0.0))
+    }
+
+    /// A sentence that quotes the Server-Timing header, or nothing.
+    pub fn server_timing(&self) -> String {
+        let mut quoted = String::new();
+        for (name, &ms) in &self.clues.server_timing {
+            quoted += &format!(
+                "{} {name} {} ms",
+                if quoted.is_empty() { " Server-Timing:" } else { "," },
+                whole(ms)
+            );
+        }
+        if quoted.is_empty() { quoted } else { quoted + "." }
     }
 
     /// From the first output to the last.

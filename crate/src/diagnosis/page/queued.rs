@@ -1,7 +1,7 @@
 //! The request waited for one of the six connections that a browser opens to a host.
 
-use crate::diagnosis::{inferred, whole};
-use crate::record::{Basis, Finding, Place};
+use crate::diagnosis::{measured, whole};
+use crate::record::{Finding, Place};
 use crate::trace::Trace;
 
 /// Longer than a loaded device, or most preflights, take to send a request that has a connection.
@@ -20,8 +20,5 @@ pub fn find(trace: &Trace) -> Option<Finding> {
     );
     let advice = "A browser opens six HTTP/1.1 connections to a host, for all its tabs together. Serve the stream over \
                   HTTP/2, and close streams that are no longer read. Across origins, a slow preflight fits too.";
-    Some(Finding {
-        basis: Basis::Measured,
-        ..inferred("queued", Place::Page, Some(resource.queued_ms), seen, advice)
-    })
+    Some(measured("queued", Place::Page, Some(resource.queued_ms), seen, advice))
 }

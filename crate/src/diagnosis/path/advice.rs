@@ -1,61 +1,148 @@
-//! The settings that cure a buffer. Headers only choose among them, and put the likeliest first.
+//! The settings that cure a buffer. Headers only choose among them. docs/fixes.md says how each is known to work.
 
+use crate::diagnosis::evidence::Evidence;
 use crate::trace::Trace;
 
-/// A word by which software names itself in `Server`, `Via` or `X-Powered-By`, and its cure.
-pub type Cure = (&'static str, &'static str);
-
-pub const NGINX: Cure =
-    ("nginx", "nginx: set `proxy_buffering off`, or have the backend send `X-Accel-Buffering: no`.");
-pub const APACHE: Cure = ("apache", "Apache before FastCGI or AJP: add `flushpackets=on` to the worker.");
-pub const IIS: Cure = ("iis", "IIS: set `responseBufferLimit=\"0\"` on the handler.");
-
-/// The cures for the software that the response names, or all of them where it names none.
-pub fn choose(trace: &Trace, cures: &[Cure]) -> String {
-    let hints = &trace.hints;
-    let mut names = String::new();
-    for header in [&hints.server, &hints.via, &hints.powered_by].into_iter().flatten() {
-        names += &header.to_ascii_lowercase();
-    }
-    // OpenResty is nginx under another name.
-    let named = |word: &str| names.contains(word) || (word == NGINX.0 && names.contains("openresty"));
-    let any_named = cures.iter().any(|(word, _)| named(word));
-    let mut advice = String::new();
-    for (_, cure) in cures.iter().filter(|(word, _)| !any_named || named(word)) {
-        advice += if advice.is_empty() { "" } else { " " };
-        advice += cure;
-    }
-    advice
+struct Software {
+    /// Words in `Server`, `Via` or `X-Powered-By`, or the names of headers that it adds.
+    signs: &'static [&'static str],
+    /// The cure for its buffer, if it has one.
+    buffer: &'static str,
+    /// The cure for its compressor.
+    compressor: &'static str,
 }
 
+/// The first few are the usual suspects.
+const USUAL: usize = 3;
+const SOFTWARE: [Software; 13] = [
+    Software {
+        signs: &["nginx", "openresty"],
+        buffer: " nginx: set `proxy_buffering off` (or `fastcgi_buffering off`, `uwsgi_buffering off`), \
+                 or have the backend send `X-Accel-Buffering: no`.",
+        compressor: " nginx: set `proxy_buffering off`, which also flushes gzip.",
+    },
+    Software {
+        signs: &["apache"],
+        buffer: " Apache before FastCGI or AJP: add `flushpackets=on` to the worker.",
+        compressor: " Apache: `SetEnv no-gzip 1`, and before FastCGI or AJP `flushpackets=on`.",
+    },
+    Software {
+        signs: &["microsoft-iis"],
+        buffer: " IIS: set `responseBufferLimit=\"0\"` on the handler.",
+        compressor: "",
+    },
+    Software {
+        signs: &["caddy"],
+        buffer: " Caddy: remove `response_buffers` or `buffer_responses` from `reverse_proxy`.",
+        compressor: " Caddy: keep the route out of `encode` with a matcher.",
+    },
+    Software {
+        signs: &["traefik"],
+        buffer: " Traefik: take the `buffering` middleware off the route.",
+        compressor: " Traefik: list the stream's type in the `compress` middleware's `excludedContentTypes`.",
+    },
+    Software {
+        signs: &["varnish"],
+        buffer: " Varnish: leave `beresp.do_stream` true and `beresp.do_esi` false.",
+        compressor: " Varnish: leave `beresp.do_gzip` false for the route.",
+    },
+    Software {
+        signs: &["cloudflare", "cf-ray"],
+        buffer: " Cloudflare: set `response_body_buffering` to `none` in a Configuration Rule.",
+        compressor: "",
+    },
+    Software {
+        signs: &["cloudfront", "x-amz"],
+        buffer: " AWS: a Lambda function URL needs `InvokeMode: RESPONSE_STREAM`, \
+                 and API Gateway `responseTransferMode: STREAM`.",
+        compressor: "",
+    },
+    Software {
+        signs: &["application-gateway"],
+        buffer: " Azure Application Gateway: set `enableResponseBuffering` to false.",
+        compressor: "",
+    },
+    Software {
+        signs: &["apim-request-id"],
+        buffer: " Azure API Management: set `buffer-response=\"false\"`, and turn off the logging of response bodies.",
+        compressor: "",
+    },
+    Software {
+        signs: &["express"],
+        buffer: "",
+        compressor: " Express: call `res.flush()` after each write, or send `Cache-Control: no-transform`.",
+    },
+    Software {
+        signs: &["next.js"],
+        buffer: "",
+        compressor: " Next.js: send `Cache-Control: no-transform`, or set `compress: false`.",
+    },
+    Software {
+        signs: &["uvicorn"],
+        buffer: "",
+        compressor: " Starlette: upgrade it, or keep the route out of `GZipMiddleware`.",
+    },
+];
+
+/// HAProxy does not name itself.
+pub const HAPROXY: &str = " HAProxy holds small writes for about 200 ms: set `option http-no-delay`.";
+pub const NOSNIFF: &str = " The browser may be sniffing the type: send `X-Content-Type-Options: nosniff`.";
+
+/// For a buffer that lets a part of the body through.
+pub fn for_buffer(evidence: &Evidence) -> String {
+    cures(evidence, USUAL)
+}
+
+/// For one that does not, as gateways are built.
+pub fn for_whole_body(evidence: &Evidence) -> String {
+    cures(evidence, SOFTWARE.len())
+}
+
+/// The cures for the software that the response names, or else for the first few suspects. A compressor is the
+/// likeliest cause where there is one. Each sentence begins with a space.
+fn cures(evidence: &Evidence, suspects: usize) -> String {
+    let hints = &evidence.trace.hints;
+    let mut names = String::new();
+    let headers = [&hints.server, &hints.via, &hints.powered_by].into_iter().flatten();
+    for header in headers.chain(&evidence.clues.proxy_headers) {
+        names += &header.to_ascii_lowercase();
+    }
+    let compressed = is_compressed(evidence.trace);
+    let cure = |software: &Software| {
+        if compressed && !software.compressor.is_empty() { software.compressor } else { software.buffer }
+    };
+    let is_named = |software: &&Software| software.signs.iter().any(|sign| names.contains(sign));
+    let mut cures: String = SOFTWARE.iter().filter(is_named).map(cure).collect();
+    if cures.is_empty() {
+        cures = if compressed {
+            SOFTWARE.iter().map(|software| software.compressor).collect()
+        } else {
+            SOFTWARE[..suspects].iter().map(cure).collect()
+        };
+    }
+    if compressed {
+        cures.insert_str(
+            0,
+            " The response is compressed. Flush the compressor after each write, or exclude this route from \
+             compression; some proxies ignore `no-transform`.",
+        );
+    }
+    cures
+}
+
+/// A browser decodes these codings, and passes over any other word, such as the `none` that some SDKs advise.
 pub fn is_compressed(trace: &Trace) -> bool {
-    trace.hints.content_encoding.as_ref().is_some_and(|encoding| !encoding.eq_ignore_ascii_case("identity"))
+    let encoding = trace.hints.content_encoding.as_deref().unwrap_or("").to_ascii_lowercase();
+    ["gzip", "deflate", "br", "zstd", "dcb", "dcz"].iter().any(|coding| encoding.contains(coding))
         || trace.page.resource.as_ref().is_some_and(|resource| resource.compressed)
 }
 
-pub fn for_compression(trace: &Trace) -> String {
-    let cures = [
-        ("nginx", "nginx: set `proxy_buffering off`, which also flushes gzip."),
-        ("apache", "Apache: `SetEnv no-gzip 1`, and before FastCGI or AJP `flushpackets=on`."),
-        ("caddy", "Caddy: keep the route out of `encode` with a matcher."),
-        ("express", "Express: call `res.flush()` after each write, or send `Cache-Control: no-transform`."),
-        ("next.js", "Next.js: send `Cache-Control: no-transform`, or set `compress: false`."),
-        ("uvicorn", "Starlette: keep the route out of `GZipMiddleware`."),
-    ];
-    format!(
-        "Flush the compressor after each write, or exclude this route from compression; \
-         some proxies ignore `no-transform`. {}",
-        choose(trace, &cures)
-    )
-}
-
-/// For a buffer of any shape: a compressor is the first suspect where there is one.
-pub fn or_compression(trace: &Trace, advice: String) -> String {
-    if is_compressed(trace) {
-        format!("{advice} The response is also compressed. {}", for_compression(trace))
-    } else {
-        advice
-    }
+/// Some browsers hold the start of a body with a vague type, to guess a better one.
+pub fn may_be_sniffed(trace: &Trace) -> bool {
+    trace.hints.content_type_options.is_none()
+        && ["text/plain", "application/octet-stream"]
+            .iter()
+            .any(|vague| is_typed(trace, vague) != Some(false))
 }
 
 pub fn is_typed(trace: &Trace, media_type: &str) -> Option<bool> {

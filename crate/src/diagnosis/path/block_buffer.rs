@@ -1,7 +1,6 @@
 //! Bursts of one size: something waits for its buffer to fill.
 
-use super::advice::{self, APACHE, IIS, NGINX};
-use super::{block_size, timer_flush};
+use super::{advice, block_size, timer_flush};
 use crate::diagnosis::evidence::{Burst, Evidence, largest, sum};
 use crate::diagnosis::{inferred, whole};
 use crate::record::{Finding, Place};
@@ -22,15 +21,13 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         if cut { ", cut inside an event," } else { "" },
         whole(fill_ms),
     );
-    let mut advice = advice::choose(evidence.trace, &[NGINX, APACHE, IIS]);
+    let advice = advice::for_buffer(evidence);
     if !cut && timer_flush::period(evidence).is_some() {
         seen += " The period is steady too, so a flush timer fits as well.";
-        advice += " If it is a timer, set the proxy's flush interval to flush at once.";
     }
     if !cut && later.len() <= FEW_BLOCKS {
         seen += " With so few bursts, lumps that have this size by chance fit too.";
     }
-    let advice = advice::or_compression(evidence.trace, advice);
     let finding = inferred("block-buffer", Place::Path, Some(cost), seen, &advice);
     Some(Finding { block_bytes: Some(whole(size)), ..finding })
 }

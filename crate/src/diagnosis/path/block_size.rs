@@ -112,11 +112,23 @@ fn nearly_equal(evidence: &Evidence, blocks: &[Burst]) -> Option<f64> {
     let at_limit = blocks.iter().filter(|burst| is_page_limit(burst.bytes, under, event)).count();
     let round = at_limit as f64 >= count as f64 * 0.9;
     // A steady source behind a timer also gives bursts of nearly one size.
+    let holds_head = starts_with_block(evidence, size, event) && !lets_headers_pass(evidence);
     let by_size = match timer_flush::period(evidence) {
-        None => count >= MIN_ODD_BLOCKS || starts_with_block(evidence, size, event),
-        Some(period) => count >= MIN_ODD_BLOCKS && period.waver_ms > TIMER_WAVER_MS && !period.is_cork(),
+        None => count >= MIN_ODD_BLOCKS || holds_head || (round && !lets_headers_pass(evidence)),
+        Some(period) if period.is_round() && period.waver_ms <= TIMER_WAVER_MS => false,
+        Some(period) => {
+            let wavers = count >= MIN_ODD_BLOCKS && period.waver_ms > TIMER_WAVER_MS && !period.is_cork();
+            !lets_headers_pass(evidence) && (round || wavers)
+        }
     };
-    (evidence.framed && size >= MIN_BLOCK_BYTES && (round || by_size)).then_some(size)
+    (evidence.framed && size >= MIN_BLOCK_BYTES && by_size).then_some(size)
+}
+
+/// A buffer that ends its blocks with an event keeps the headers for its first block too.
+fn lets_headers_pass(evidence: &Evidence) -> bool {
+    let first = &evidence.bursts[0];
+    first.keep_alives > 0
+        || evidence.trace.headers_at.is_some_and(|at| at + NOTICEABLE_MS < first.at - first.blocked)
 }
 
 /// A buffer that fills quickly costs nothing until the source pauses with text in it.
@@ -174,6 +186,11 @@ fn one_or_two_blocks(evidence: &Evidence, blocks: &[Burst], rest: &Burst) -> Opt
         [first, second] if fits(first, HEADER_BYTES) && fits(second, 0.0) => second.bytes,
         _ => return None,
     };
+    // Without a cut, the size may be chance. EventSource shows none.
+    let is_cut = blocks.iter().all(|burst| burst.cut) || !evidence.framed;
+    if !is_cut && lets_headers_pass(evidence) {
+        return None;
+    }
     let rest_is_part = rest.bytes <= size + HEADER_BYTES + event && (at_once(rest) || rest.deltas < 2.0);
     (rest_is_part && largest(&evidence.bursts[1..], &|burst| burst.idle) >= MIN_EXACT_FILL_MS).then_some(size)
 }

@@ -1,6 +1,6 @@
 //! Many events a burst, in no pattern that names a cause.
 
-use super::advice::{self, APACHE, NGINX};
+use super::{advice, timer_flush};
 use crate::diagnosis::evidence::{Burst, Evidence, largest};
 use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
 use crate::record::{Finding, Place, Transport};
@@ -14,8 +14,8 @@ const LONE_HOLD_MS: f64 = 2000.0;
 
 /// Speculative decoding writes fewer than this in one step.
 const MANY_DELTAS: f64 = 6.0;
-/// By EventSource, one sudden run after a silence is more likely a fast model that paused; more are lumps.
-const MIN_SUDDEN_RUNS: usize = 2;
+/// By EventSource, a few sudden runs after silences are more likely a fast model that paused; more are lumps.
+const MIN_SUDDEN_RUNS: usize = 4;
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     // The silence before the first output is the model's start as well.
@@ -34,10 +34,12 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         |burst: &Burst| burst.is_backlog() && !burst.cut && evidence.trace.transport != Transport::Xhr;
     let share = evidence.share(&|burst| is_held(burst) && (burst.wait >= NOTICEABLE_MS || is_flush(burst)));
     let most_deltas = largest(evidence.output(), &|burst| if is_held(burst) { burst.deltas } else { 0.0 });
-    let throughout = most_deltas >= MANY_DELTAS
-        && share >= MIN_SHARE
-        && longest >= MIN_HOLD_MS
-        && lumps >= if is_held(first) { 2 } else { 3 };
+    // A model that is fast enough to write in steps does not wait that long for each.
+    let throughout =
+        (most_deltas >= MANY_DELTAS || lumps >= 3 || (lumps == 2 && later.len() == 1 && is_held(first)))
+            && share >= MIN_SHARE
+            && longest >= MIN_HOLD_MS
+            && lumps >= if is_held(first) { 2 } else { 3 };
     let lone = match &evidence.stamps {
         Some(stamps) => stamps.longest(),
         None => {
@@ -64,12 +66,10 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
              Write `: t=<milliseconds>` before each event to tell which side of the backend it is."
         }
     };
-    let advice = format!("{place} {}", advice::choose(evidence.trace, &[NGINX, APACHE]));
-    Some(inferred(
-        "bursty",
-        Place::Path,
-        Some(longest.max(lone)),
-        seen,
-        &advice::or_compression(evidence.trace, advice),
-    ))
+    let cures = if evidence.trace.transport == Transport::WebSocket {
+        String::new()
+    } else {
+        advice::for_buffer(evidence) + if longest < timer_flush::CORK_MS.end { advice::HAPROXY } else { "" }
+    };
+    Some(inferred("bursty", Place::Path, Some(longest.max(lone)), seen, &format!("{place}{cures}")))
 }

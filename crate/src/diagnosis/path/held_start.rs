@@ -13,6 +13,8 @@ const HELD_BYTES: std::ops::Range<f64> = 480.0..2100.0;
 const MIN_COST_MS: f64 = 200.0;
 /// The later pace needs this many bursts to be known.
 const MIN_LATER_BURSTS: usize = 3;
+/// More than a provider sends together, so that a rough pace will do.
+const MANY_DELTAS: f64 = 7.0;
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     let (first, later) = evidence.bursts.split_first()?;
@@ -21,7 +23,12 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         first.bytes >= HELD_BYTES.start && first.bytes < HELD_BYTES.end + evidence.event_bytes() * 2.0;
     let usual_deltas = median(later, &|burst| (burst.deltas > 0.0).then_some(burst.deltas));
     let stands_out = first.deltas >= usual_deltas * if evidence.framed { 2.0 } else { 8.0 };
-    if !in_range || !stands_out || later.len() < MIN_LATER_BURSTS {
+    if usual_deltas == 0.0
+        || first.keep_alives > 0
+        || !in_range
+        || !stands_out
+        || later.len() < if first.deltas >= MANY_DELTAS { 1 } else { MIN_LATER_BURSTS }
+    {
         return None;
     }
 
@@ -34,7 +41,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let lumps_go_on =
         evidence.share(&|burst| burst.at > first.at && burst.is_lump()) > 0.4 && evidence.framed;
     let least_cost = if evidence.stamps.is_some() { NOTICEABLE_MS } else { MIN_COST_MS };
-    let at_once = first.is_dense() || first.duration() < estimate / 20.0;
+    let at_once = first.is_dense() || (evidence.is_by_event() && first.duration() < estimate / 20.0);
     if !at_once || cost < least_cost || first.blocked > estimate / 2.0 || lumps_go_on {
         return None;
     }
@@ -44,16 +51,12 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         whole(first.bytes),
         whole(estimate)
     );
-    let trace = evidence.trace;
-    let compressor = "A compressor waits for its minimum length: exclude this route, or lower \
-                      `minimum_length` (Caddy) or `minResponseBodyBytes` (Traefik).";
-    let sniffing = "The browser may be sniffing the type: send `X-Content-Type-Options: nosniff`.";
-    let may_sniff = trace.hints.content_type_options.is_none()
-        && advice::is_typed(trace, "text/event-stream") != Some(true);
-    let advice = match (may_sniff, advice::is_compressed(trace)) {
-        (false, _) => compressor.to_owned(),
-        (true, true) => format!("{compressor} {sniffing}"),
-        (true, false) => format!("{sniffing} {compressor}"),
-    };
+    let mut advice = "Something waits for a minimum length before it decides what to do with the body, as a \
+                      compressor does: exclude this route."
+        .to_owned();
+    if advice::may_be_sniffed(evidence.trace) {
+        advice += advice::NOSNIFF;
+    }
+    advice += &advice::for_buffer(evidence);
     Some(inferred(KIND, Place::Path, Some(cost), seen, &advice))
 }

@@ -2,7 +2,7 @@
 
 use crate::diagnosis::evidence::{Evidence, median};
 use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
-use crate::record::{Finding, Outcome, Place};
+use crate::record::{Finding, Outcome, Place, Transport};
 
 /// Timeouts are set in whole seconds, so this admits the shortest.
 const MIN_SILENCE_MS: f64 = 950.0;
@@ -11,7 +11,8 @@ const TIMES_USUAL_GAP: f64 = 3.0;
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     let trace = evidence.trace;
-    if !super::has_path(trace) || !matches!(trace.outcome, Outcome::Truncated | Outcome::Error) {
+    let by_page = evidence.clues.timed_out || evidence.clues.closed_by_page;
+    if by_page || !super::has_path(trace) || !matches!(trace.outcome, Outcome::Truncated | Outcome::Error) {
         return None;
     }
     let last_sign = evidence.bursts.last().map(|burst| burst.end).or(trace.headers_at)?;
@@ -34,7 +35,11 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
          A backend that hung and died fits too.",
         whole(silence)
     );
-    let advice = "Send a comment line, such as `: ping`, every 15 s or well within that silence. Or raise the idle \
-                  timeout: `proxy_read_timeout` in nginx, `timeout server` in HAProxy, `ProxyTimeout` in Apache.";
+    let advice = if trace.transport == Transport::WebSocket {
+        "Send a ping frame every 15 s or well within that silence, or raise the proxy's idle timeout."
+    } else {
+        "Send a comment line, such as `: ping`, every 15 s or well within that silence. Or raise the idle \
+         timeout: `proxy_read_timeout` in nginx, `timeout server` in HAProxy, `ProxyTimeout` in Apache."
+    };
     Some(inferred("idle-timeout", Place::Path, Some(silence), seen, advice))
 }

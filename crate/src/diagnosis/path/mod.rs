@@ -1,6 +1,6 @@
 //! What lies between the backend's write and the browser's read.
 
-mod advice;
+pub mod advice;
 mod block_buffer;
 mod block_size;
 mod bursty;
@@ -15,7 +15,7 @@ use crate::record::{Basis, Finding, Transport};
 use crate::trace::Trace;
 
 /// With fewer reads of output than this, a buffer would leave no pattern to see.
-const MIN_READS: usize = 5;
+const MIN_READS: usize = 3;
 
 /// A read of plain text up to this long is taken for one write: a long word, or a few short ones.
 const PLAIN_WRITE_TOKENS: f64 = 4.0;
@@ -28,17 +28,39 @@ pub enum Verdict {
     Unknown,
 }
 
+impl Verdict {
+    /// How much of the wait for the first output was the path's.
+    pub fn first_output_held_ms(&self, evidence: &Evidence) -> f64 {
+        match (self, evidence.output().first(), &evidence.stamps) {
+            (Self::Buffered(_), Some(first), Some(stamps)) => stamps.longest_until(first.end),
+            (Self::Buffered(finding), Some(first), None) if finding.kind == whole_body::KIND => first.at,
+            (Self::Buffered(finding), Some(first), None) if first.deltas >= 2.0 => {
+                finding.cost_ms.unwrap_or(0.0)
+            }
+            _ => 0.0,
+        }
+    }
+}
+
 pub fn judge(evidence: &Evidence) -> Verdict {
     let trace = evidence.trace;
     if !has_path(trace) || !trace.streamed || trace.page.overflowed || evidence.deltas == 0.0 {
         return Verdict::Unknown;
     }
-    // The most particular pattern first.
-    let pattern = block_buffer::find(evidence)
-        .or_else(|| whole_body::find(evidence))
-        .or_else(|| timer_flush::find(evidence))
-        .or_else(|| held_start::find(evidence))
-        .or_else(|| bursty::find(evidence));
+    let pattern = if trace.transport == Transport::WebSocket {
+        // A proxy passes a socket's frames on as they come, so only the stamps can show that one did not.
+        evidence.stamps.as_ref().and_then(|_| bursty::find(evidence))
+    } else if evidence.clues.opaque_reads {
+        // Any lump may be a single event. Only a buffer makes lumps of one round size.
+        block_buffer::find(evidence)
+    } else {
+        // The most particular pattern first.
+        block_buffer::find(evidence)
+            .or_else(|| whole_body::find(evidence))
+            .or_else(|| timer_flush::find(evidence))
+            .or_else(|| held_start::find(evidence))
+            .or_else(|| bursty::find(evidence))
+    };
     match (pattern, &evidence.stamps) {
         (Some(finding), Some(stamps)) => check(finding, stamps, evidence),
         (Some(finding), None) => Verdict::Buffered(finding),
@@ -49,7 +71,7 @@ pub fn judge(evidence: &Evidence) -> Verdict {
 
 /// What the app hands over itself may have come by any way, or from the device.
 fn has_path(trace: &Trace) -> bool {
-    !matches!(trace.transport, Transport::Manual | Transport::Stream)
+    !matches!(trace.transport, Transport::Manual | Transport::Stream | Transport::Screen)
 }
 
 /// The stamps prove the pattern and give its cost, or clear the path.
@@ -68,14 +90,20 @@ fn check(mut finding: Finding, stamps: &Stamps, evidence: &Evidence) -> Verdict 
     Verdict::Buffered(finding)
 }
 
-/// Output came in enough separate reads, over enough time, to have shown a buffer.
+/// Output came piece by piece, in a way that a buffer would have prevented.
 fn flows(evidence: &Evidence) -> bool {
+    let Some(first) = evidence.output().first() else { return false };
+    let is_lone = |burst: &Burst| burst.blocked == 0.0 && !burst.is_dense();
+    let in_the_open = evidence.output().iter().filter(|burst| is_lone(burst)).count();
+    if evidence.stamps.as_ref().is_some_and(|stamps| stamps.longest() < NOTICEABLE_MS) {
+        return first.blocked < NOTICEABLE_MS || evidence.output().len() > 1;
+    }
+    // Where single deltas come whenever the page is free, the lumps after its busy stretches are its own.
+    let by_page = |burst: &Burst| burst.is_masked() && in_the_open >= MIN_READS;
+    let in_doubt = evidence.share(&|burst| may_have_been_held(evidence, burst) && !by_page(burst));
     let reads = evidence.trace.reads.iter().filter(|read| read.answer_chars > 0 || read.other_chars > 0);
-    let in_doubt = match &evidence.stamps {
-        Some(stamps) if stamps.longest() < NOTICEABLE_MS => 0.0,
-        _ => evidence.share(&|burst| may_have_been_held(evidence, burst)),
-    };
-    reads.count() >= MIN_READS && evidence.output_ms() >= NOTICEABLE_MS && in_doubt < 0.5
+    let is_spread = evidence.output_ms() >= NOTICEABLE_MS || !first.is_dense();
+    reads.count() >= MIN_READS && is_spread && in_doubt < 0.5
 }
 
 fn may_have_been_held(evidence: &Evidence, burst: &Burst) -> bool {

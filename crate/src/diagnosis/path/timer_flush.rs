@@ -1,7 +1,7 @@
 //! Bursts at a steady period: something flushes on a timer.
 
 use super::advice;
-use crate::diagnosis::evidence::{Evidence, median, quantile};
+use crate::diagnosis::evidence::{Burst, Evidence, FIRST_WINDOW_BYTES, ROUND_TRIP_MS, median, quantile};
 use crate::diagnosis::{NOTICEABLE_MS, inferred, tenths, whole};
 use crate::record::{Finding, Place};
 
@@ -12,8 +12,10 @@ const JITTER_SHARE: f64 = 0.04;
 const MIN_SHARE: f64 = 0.6;
 /// Further than this many periods on, a burst is near a tick by chance.
 const MAX_TICKS: f64 = 3.0;
+const ROUND_MS: f64 = 50.0;
+const ROUND_WITHIN_MS: f64 = 5.0;
 /// Linux holds a corked socket's data for 200 ms, and HAProxy corks unless told not to.
-const CORK_MS: std::ops::Range<f64> = 190.0..330.0;
+pub const CORK_MS: std::ops::Range<f64> = 190.0..330.0;
 
 pub struct Period {
     pub ms: f64,
@@ -23,6 +25,11 @@ pub struct Period {
 }
 
 impl Period {
+    /// People set timers to round numbers, which a buffer's time to fill is only by chance.
+    pub fn is_round(&self) -> bool {
+        (self.ms - (self.ms / ROUND_MS).round() * ROUND_MS).abs() <= ROUND_WITHIN_MS
+    }
+
     pub fn is_cork(&self) -> bool {
         CORK_MS.contains(&self.ms)
     }
@@ -46,7 +53,15 @@ pub fn period(evidence: &Evidence) -> Option<Period> {
     // Two or three runs of a fast model can be evenly spaced by chance.
     let lumps = count >= 4 || evidence.share(&|burst| burst.is_lump()) >= MIN_SHARE;
     let waver_ms = quantile(deviations, 0.5);
-    (ms >= NOTICEABLE_MS && steady && lumps && held >= MIN_SHARE).then_some(Period { ms, count, waver_ms })
+    // TCP's slow start doubles what it sends on every round trip.
+    let doubles =
+        |pair: &[Burst]| pair[0].bytes >= FIRST_WINDOW_BYTES && pair[1].bytes >= pair[0].bytes * 1.9;
+    let by_tcp = ms <= ROUND_TRIP_MS + JITTER_MS && bursts.windows(2).any(doubles);
+    (ms >= NOTICEABLE_MS && !by_tcp && steady && lumps && held >= MIN_SHARE).then_some(Period {
+        ms,
+        count,
+        waver_ms,
+    })
 }
 
 pub fn find(evidence: &Evidence) -> Option<Finding> {
@@ -61,19 +76,16 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     if evidence.stamps.is_none() {
         seen += " A backend that writes in batches fits too.";
     }
-    let mut advice = String::new();
-    if period.is_cork() {
-        advice += "HAProxy holds small writes for about 200 ms: set `option http-no-delay`. ";
-    }
-    advice += "Set the proxy's flush interval to flush at once: `flush_interval -1` in Caddy, \
-               a negative `FlushInterval` in Go's ReverseProxy or Traefik.";
+    let mut advice = if period.is_cork() { advice::HAPROXY } else { "" }.to_owned();
+    advice += " Look for a timer that gathers writes in the backend, in its middleware or in a gateway, and flush \
+               after each event.";
     let size = median(evidence.output(), &|burst| Some(burst.bytes));
     let size_spread = median(evidence.output(), &|burst| Some((burst.bytes - size).abs()));
     if size_spread <= evidence.event_bytes() {
         seen += " The bursts are nearly equal in size, as from a buffer that fills.";
-        advice += " If it is a buffer: ";
-        advice += &advice::choose(evidence.trace, &[advice::NGINX, advice::APACHE]);
     }
+    advice += " It may also be a proxy's buffer.";
+    advice += &advice::for_buffer(evidence);
     let finding = inferred("timer-flush", Place::Path, Some(period.ms), seen, &advice);
     Some(Finding { period_ms: Some(tenths(period.ms)), ..finding })
 }

@@ -18,7 +18,13 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     let later = output.get(1..)?;
     let in_lumps = matches!(verdict, Verdict::WrittenInLumps);
     let one_a_burst = !evidence.framed || evidence.share(&|burst| burst.deltas < 2.0) >= 0.5;
-    if !evidence.trace.streamed || matches!(verdict, Verdict::Buffered(_)) || !(in_lumps || one_a_burst) {
+    // In an unknown format a read may hold many events, or be a poll's reply.
+    let is_known = evidence.framed || !evidence.clues.opaque_reads;
+    if !is_known
+        || !evidence.trace.streamed
+        || matches!(verdict, Verdict::Buffered(_))
+        || !(in_lumps || one_a_burst)
+    {
         return None;
     }
 

@@ -1,0 +1,33 @@
+//! A long wait for the first output that neither the page nor a buffer explains.
+
+use super::LONG_WAIT_MS;
+use crate::diagnosis::evidence::Evidence;
+use crate::diagnosis::{inferred, whole};
+use crate::record::{Finding, Place};
+
+/// `explained` is the part of the wait that other findings account for.
+pub fn find(evidence: &Evidence, explained: f64) -> Option<Finding> {
+    let (trace, first) = (evidence.trace, evidence.first_output_at()?);
+    let blocked = evidence.output().first().map_or(0.0, |burst| burst.blocked);
+    let wait = Some(first - explained - blocked).filter(|&wait| wait >= LONG_WAIT_MS)?;
+
+    let mut seen = format!("The first output came {} ms after the request", whole(first));
+    if let Some(headers_at) = trace.headers_at {
+        seen += &format!(", and the headers after {} ms", whole(headers_at));
+    }
+    seen += ".";
+    seen += &evidence.server_timing();
+    if evidence.clues.opaque_reads {
+        seen += " The format is unknown, so this includes any reasoning or tools.";
+    }
+    if trace.streamed && evidence.output().len() == 1 && evidence.stamps.is_none() {
+        seen += " It all came at once, so a buffer fits too.";
+    }
+    let advice = if trace.streamed {
+        "Time the backend's steps, and send them in a Server-Timing header: a cold start, retrieval, the model's queue, \
+         a long or uncached prompt, hidden reasoning. Show the reader that work is going on."
+    } else {
+        "The reply was not streamed, so the reader waited for all of it. Stream it."
+    };
+    Some(inferred("slow-start", Place::Source, Some(wait), seen, advice))
+}
