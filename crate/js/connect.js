@@ -4,7 +4,10 @@ import { randomId } from './handed-over.js';
 import { createInbox } from './inbox.js';
 import { createLog } from './log.js';
 import { dropBadOptions } from './options.js';
+import { payloads } from './payloads.js';
 import { createProgress } from './progress.js';
+import { listenForSubmits } from './submits.js';
+import { hookWebSocket } from './websocket.js';
 import { outsideApp } from './zone.js';
 
 /**
@@ -45,6 +48,7 @@ export function connect(startEngine, loader) {
     salt: options.salt ?? '',
     sampleRate: options.sampleRate ?? 1,
     timeline: options.timeline ?? true,
+    fromScreen: options.fromScreen ?? true,
     debug: options.debug ?? false,
     tokenizer: options.tokenizer ? String(options.tokenizer.name ?? 'tokenizer') : undefined,
     seed: randomId(),
@@ -56,7 +60,8 @@ export function connect(startEngine, loader) {
     count: counter(loader),
     record: log.add,
     progress: progress.tell,
-    attend: taps.attend,
+    attend: (/** @type {ReturnType<typeof taps.attention>} */ level) => taps.attend(level, level === 'everything' ? payloads : undefined),
+    scanning: listenForSubmits(loader),
     mute: taps.mute,
     forget: taps.forget,
     warn: warnings.warn,
@@ -85,6 +90,7 @@ export function connect(startEngine, loader) {
     inbox.take(input, at);
     if (input !== 'frame') progress.request();
   });
+  hookWebSocket(taps, patcher);
   patcher.listen(globalThis, 'pagehide', () => outbox.post('pageHide'));
   patcher.onUndo(() => clearTimeout(timer));
   return log;

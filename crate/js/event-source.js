@@ -34,7 +34,7 @@ export function hookEventSource(taps, { patch }) {
     const source = call();
     const tap = taps.start({ transport: 'eventsource', url: source.url, method: 'GET' });
     tapped.set(source, tap);
-    tap?.open();
+    tap?.open(true);
     for (const type of ['open', 'message', 'error']) listen(source, type);
     return source;
   });

@@ -11,6 +11,15 @@ const URL_TESTS = [
   (value) => [value].flat().every((test) => ['string', 'function'].includes(typeof test) || test?.exec),
 ];
 
+/** @param {string} text */
+function isSelector(text) {
+  try {
+    return !new DocumentFragment().querySelector(text);
+  } catch {
+    return false;
+  }
+}
+
 /** @type {Record<keyof import('streamgauge').Options, Rule>} */
 const RULES = {
   match: URL_TESTS,
@@ -18,6 +27,8 @@ const RULES = {
   describe: ofType('function'),
   decoder: ofType('function'),
   answerRoot: ['a selector or a function', (value) => ['string', 'function'].includes(typeof value)],
+  fromScreen: ofType('boolean'),
+  composer: ['a selector', (value) => typeof value === 'string' && isSelector(value)],
   tokenizer: ['an object with `name` and `count`', (value) => typeof value.count === 'function'],
   labels: ['an object', (value) => typeof value === 'object'],
   keepText: ofType('boolean'),

@@ -58,6 +58,8 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
   let lastId = 0;
   /** @type {'streams' | 'posts' | 'everything'} */
   let attention = 'streams';
+  /** @type {typeof import('./payloads.js').payloads | undefined} While the recorder wants everything. */
+  let payloads;
   /** @type {Map<number, 'followed' | 'muted'>} The connections that the recorder knows. */
   const known = new Map();
   /** @type {{ at: number, post: () => void }[]} Most replies start no job, so they wait until a stream opens. */
@@ -96,6 +98,7 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
       transport: call.transport,
       headers: listOf(call.headers),
       body: body ?? undefined,
+      payload: payloads?.ofBody(call.body),
       about: asJson('describe', about),
       wrapped: call.wrapped ?? false,
     });
@@ -108,7 +111,7 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
       outbox.post({ request: request() });
     };
     const isPrompted = () => isPost && PROMPT_KEY.test(body ?? '');
-    const wantsData = () => known.get(id) === 'followed' || (attention === 'everything' && known.has(id));
+    const wantsData = () => known.get(id) === 'followed' || Boolean(payloads && known.has(id));
     /** @type {(event: Event, at?: number) => void} */
     const send = (event, at) => void (known.has(id) && outbox.post({ on: [id, event] }, at));
 
@@ -120,13 +123,14 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
     }
 
     return {
+      matched,
       wantsData,
       send,
       end,
-      /** Once the request has left. */
-      open() {
-        const isWanted = options.debug || attention === 'everything' || (attention === 'posts' && isPost);
-        const isLikely = matched || call.transport === 'eventsource' || (isPrompted() && MODEL_KEY.test(body ?? ''));
+      /** @param {boolean} [isLasting] Once the request has left. A connection that stays open may carry any later answer. */
+      open(isLasting) {
+        const isWanted = options.debug || isLasting || payloads || (attention === 'posts' && isPost);
+        const isLikely = matched || (isPrompted() && MODEL_KEY.test(body ?? ''));
         reportIf(isWanted || (isLikely && !leftOutBy));
       },
       /** @type {(status: number, headers: Pick<Headers, 'get'>, list: () => [string, string][]) => boolean} Says whether the body is wanted. */
@@ -134,11 +138,12 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
         const respondedAt = performance.now();
         const type = headers.get('content-type') ?? '';
         const isChunked = () => !headers.get('content-length') && (LOOSE_TYPE.test(type) || isPrompted());
-        reportIf(!leftOutBy && (STREAM_TYPE.test(type) || (isPost && (status >= 400 || isChunked()))));
+        // A long poll is sent before the question that it answers.
+        reportIf(!leftOutBy && (payloads || STREAM_TYPE.test(type) || (isPost && (status >= 400 || isChunked()))));
         if (!known.has(id)) return false;
         if (method === 'GET') for (const reply of replies.splice(0)) reply.post();
         send({ head: [status, list()] }, respondedAt);
-        return wantsData();
+        return known.get(id) === 'followed' || (wantsData() && !payloads?.isAsset(type));
       },
       /** @param {unknown} value What the app has read of a POST's reply, which may name a job. */
       reply(value) {
@@ -157,7 +162,8 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
 
   return {
     start,
-    attend: (/** @type {typeof attention} */ level) => void (attention = level),
+    /** @type {(level: typeof attention, reader?: typeof payloads) => void} */
+    attend: (level, reader) => void ([attention, payloads] = [level, reader]),
     attention: () => attention,
     mute: (/** @type {number} */ id) => void (known.has(id) && known.set(id, 'muted')),
     forget: (/** @type {number} */ id) => void known.delete(id),

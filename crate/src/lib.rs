@@ -11,6 +11,7 @@
 
 pub mod align;
 pub mod diagnosis;
+pub mod discovery;
 pub mod export;
 mod json;
 pub mod measurement;

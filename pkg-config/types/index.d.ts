@@ -39,6 +39,10 @@ export interface Options {
   ) => ((event: { name: string | null; data: string }) => Delta | null | undefined) | undefined;
   /** Where the answer appears, for pages on which its text cannot be matched. */
   answerRoot?: string | (() => Element | ShadowRoot | null);
+  /** Also find answers from the screen when no known stream claims a submit. Default true. */
+  fromScreen?: boolean;
+  /** A selector for the chat's text box. Default: any text box, once it has had a streamed answer. */
+  composer?: string;
   /** Counts tokens after timing, where the provider gives no usage. */
   tokenizer?: Tokenizer;
   /** Copied into every record. */

@@ -4,9 +4,9 @@ use super::handles::{now, set_guard};
 use super::host::{Host, config};
 use super::probe::Probe;
 use super::values::object;
-use super::watcher::{Watch, Watcher};
+use super::watcher::{Scanner, Watch, Watcher};
 use crate::json::to_string;
-use crate::recorder::{self, AnswerId, Attention, Input, Output, Recorder, Sight};
+use crate::recorder::{self, AnswerId, Attention, Input, Output, Recorder, Scan, Sight};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -20,6 +20,7 @@ struct Engine {
     is_running: Cell<bool>,
     watcher: Watcher,
     watches: RefCell<Vec<(AnswerId, Rc<Watch>)>>,
+    scanner: RefCell<Option<Rc<Scanner>>>,
     probe: RefCell<Option<Probe>>,
 }
 
@@ -33,6 +34,7 @@ pub fn start(settings: JsValue, host: JsValue) -> Result<JsValue, JsValue> {
         is_running: false.into(),
         watcher: Watcher::new(host.answer_root()),
         watches: RefCell::default(),
+        scanner: None.into(),
         probe: None.into(),
         host,
     });
@@ -85,6 +87,7 @@ impl Engine {
             Output::Mute(id) => host.mute(id),
             Output::Forget(id) => host.forget(id),
             Output::Watch(id, order) => self.direct_watch(id, order),
+            Output::Scan(order) => self.direct_scan(order),
             Output::Probe(is_on) => drop(self.probe.replace(is_on.then(Probe::start))),
             Output::Count(id, answer, other) => host.count(id, &answer, &other),
             Output::Warn(message, cause) => host.warn(message, cause),
@@ -114,6 +117,17 @@ impl Engine {
                 self.feed(Input::Screen(id, Sight::Collected(sighting, log)), now());
             }
             _ => {}
+        }
+    }
+
+    fn direct_scan(self: &Rc<Self>, order: Scan) {
+        if order == Scan::Survey {
+            let scanner = self.scanner.borrow().clone();
+            let log = self.probe.borrow().as_ref().map(Probe::log).unwrap_or_default();
+            self.feed(Input::Survey(scanner.and_then(|scanner| scanner.survey()), log), now());
+        } else {
+            self.scanner.replace((order == Scan::Start).then(|| Scanner::start(self.host.answer_root())));
+            self.host.scanning(order == Scan::Start);
         }
     }
 

@@ -26,6 +26,8 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn attend(this: &Host, attention: &str);
     #[wasm_bindgen(method)]
+    pub fn scanning(this: &Host, is_on: bool);
+    #[wasm_bindgen(method)]
     pub fn mute(this: &Host, connection: u32);
     #[wasm_bindgen(method)]
     pub fn forget(this: &Host, connection: u32);
@@ -48,6 +50,7 @@ struct Given {
     salt: String,
     sample_rate: f64,
     timeline: bool,
+    from_screen: bool,
     debug: bool,
     tokenizer: Option<String>,
     seed: String,
@@ -55,10 +58,28 @@ struct Given {
 }
 
 pub fn config(settings: JsValue, host: &Host) -> Result<Config, JsValue> {
-    let Given { labels, keep_text, salt, sample_rate, timeline, debug, tokenizer, seed, screen_since } =
-        serde_wasm_bindgen::from_value(settings)?;
+    let Given {
+        labels,
+        keep_text,
+        salt,
+        sample_rate,
+        timeline,
+        from_screen,
+        debug,
+        tokenizer,
+        seed,
+        screen_since,
+    } = serde_wasm_bindgen::from_value(settings)?;
     let settings = Settings { labels: labels_from_json(&labels), keep_text, salt, sample_rate, timeline };
-    Ok(Config { settings, seed, screen_since, tokenizer, decoders: host.make_reader().map(decoders), debug })
+    Ok(Config {
+        settings,
+        seed,
+        screen_since,
+        from_screen,
+        tokenizer,
+        decoders: host.make_reader().map(decoders),
+        debug,
+    })
 }
 
 /// `js/app-code.js` says what the function and its readers return.

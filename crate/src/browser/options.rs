@@ -94,6 +94,17 @@ impl Options {
         self.with("answerRoot", selector.into())
     }
 
+    /// Whether answers are also found from the screen when no known stream claims a submit. They are by default.
+    #[expect(clippy::wrong_self_convention, reason = "it is named after the JavaScript option")]
+    pub fn from_screen(self, find: bool) -> Self {
+        self.with("fromScreen", find.into())
+    }
+
+    /// A selector for the chat's text box. By default any box is taken for one once it has had a streamed answer.
+    pub fn composer(self, selector: &str) -> Self {
+        self.with("composer", selector.into())
+    }
+
     /// Counts tokens after timing. If `count` gives `None`, the record has an estimate.
     pub fn tokenizer<F>(self, name: &str, count: impl Fn(String) -> F + 'static) -> Self
     where

@@ -27,6 +27,7 @@ macro_rules! ship {
 // Each file that those two import.
 ship! {
     readerMaker in "/js/app-code.js",
+    readBoxes in "/js/boxes.js",
     hookEventSource in "/js/event-source.js",
     hookFetch in "/js/fetch.js",
     beginAnswer in "/js/handed-over.js",
@@ -36,10 +37,14 @@ ship! {
     createOutbox in "/js/outbox.js",
     passThrough in "/js/pass-through.js",
     createPatcher in "/js/patcher.js",
+    bytesOf in "/js/payloads.js",
     createProgress in "/js/progress.js",
+    createSigns in "/js/signs.js",
     openStore in "/js/store.js",
+    listenForSubmits in "/js/submits.js",
     createTaps in "/js/taps.js",
     createWarnings in "/js/warnings.js",
+    hookWebSocket in "/js/websocket.js",
     hookXhr in "/js/xhr.js",
     outsideApp in "/js/zone.js",
 }

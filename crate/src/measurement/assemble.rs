@@ -1,6 +1,7 @@
 //! Puts a record together.
 
 use super::endpoint::endpoint;
+use super::from_screen::Basis;
 use super::output::MOST_ENTRIES;
 use super::redact::redact;
 use super::{Counted, Measurement};
@@ -95,7 +96,9 @@ impl Measurement {
 
     /// Why the moments of the reads do not describe the network, if they do not.
     pub(super) fn unfaithful(&self) -> Option<&'static str> {
-        if self.held_since.is_some_and(|held| self.output.last_token.is_none_or(|last| last > held)) {
+        if self.basis == Basis::ScreenOnly {
+            Some("the text's arrival was not seen")
+        } else if self.held_since.is_some_and(|held| self.output.last_token.is_none_or(|last| last > held)) {
             Some("the app left over 1 MiB unread, so reads kept its pace")
         } else {
             (self.reads.len() == MOST_ENTRIES).then_some("the body came in too many reads to keep")
@@ -121,10 +124,14 @@ impl Measurement {
             request_id: facts.id.clone().or(self.header_id.clone()),
             page: self.page.clone(),
             trace: self.trace_context.clone(),
-            found_by: Some(if is_handed_over { FoundBy::App } else { FoundBy::Format }),
+            found_by: Some(match () {
+                () if self.is_from_screen() => FoundBy::Screen,
+                () if is_handed_over => FoundBy::App,
+                () => FoundBy::Format,
+            }),
             server_timing: Some(self.clues.server_timing.clone()),
             transport: self.request.transport.clone(),
-            format: facts.format.clone().filter(|_| !self.refused()),
+            format: facts.format.clone().filter(|_| !self.refused() && !self.is_from_screen()),
             model: facts.model.clone().or(about.model.clone()).or(self.asked.model.clone()),
             streamed: self.is_streamed(),
             background: self.is_background(false),
@@ -142,7 +149,9 @@ impl Measurement {
                 self.reads
                     .first()
                     .map(|read| read.at)
-                    .filter(|_| self.request.transport != Transport::Manual && self.knows_zero()),
+                    .filter(|_| self.request.transport != Transport::Manual && self.knows_zero())
+                    // Only the messages that held the text are known, and others may have come before them.
+                    .filter(|_| !self.is_from_screen()),
             ),
             first_token_ms: on_network(first(output.first_token)),
             first_reasoning_ms: on_network(first(output.first_reasoning)),

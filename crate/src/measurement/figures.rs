@@ -1,5 +1,6 @@
 //! A record's counts, rates and cadence, and the reason for each rate that it lacks.
 
+use super::from_screen::Basis;
 use super::{Context, Counted, Measurement};
 use crate::metrics::{Counts, Rate, Series, Source, Unavailable, cadence, per_second, render_lag, text_rate};
 use crate::record::{GaugeRecord, Point};
@@ -47,7 +48,9 @@ impl Measurement {
     fn fill_rates(&self, record: &mut GaugeRecord, context: &Context, counts: &Counts) {
         let (output, hidden_output) = (&self.output, counts.hidden_output);
         let require = |holds: bool, otherwise: Unavailable| if holds { Ok(()) } else { Err(otherwise) };
-        let live = require(!record.resumed, "the answer was resumed");
+        let is_borne_out = self.basis != Basis::DoubtedFormat;
+        let live = require(!record.resumed, "the answer was resumed")
+            .and(require(is_borne_out, "the format was guessed, and the screen did not show that text"));
         let on_network = live.and(self.unfaithful().map_or(Ok(()), Err));
         // A body that was held whole can still take several reads to come in.
         let held_whole = record.findings.iter().any(|finding| finding.kind == "whole-body");

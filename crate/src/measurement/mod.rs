@@ -5,6 +5,7 @@ mod assemble;
 mod concurrency;
 mod endpoint;
 mod figures;
+mod from_screen;
 mod output;
 mod recognition;
 mod redact;
@@ -74,6 +75,7 @@ enum Start {
 pub struct Measurement {
     request: Request,
     start: Start,
+    basis: from_screen::Basis,
     page: Option<String>,
     /// There is a screen on which its text would be found.
     is_watchable: bool,
@@ -108,6 +110,7 @@ impl Measurement {
         };
         Self {
             start: Start::Response,
+            basis: from_screen::Basis::Format,
             page: None,
             is_watchable: false,
             trace_context: None,

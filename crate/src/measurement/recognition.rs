@@ -13,7 +13,9 @@ impl Measurement {
     /// Whether it is a model's answer, or a failed attempt at one, by what is known so far.
     pub fn is_logged(&self, seen: bool) -> bool {
         let format = &self.decoder.facts().format;
-        if self.has_joined() {
+        if self.is_from_screen() {
+            return true;
+        } else if self.has_joined() {
             // Whatever else a shared connection carries must not pass for an answer.
             let is_known = format.is_some() && !self.is_guessed();
             return (is_known || self.request.matched) && self.has_output() || is_known && self.has_failed();
@@ -70,7 +72,7 @@ impl Measurement {
         matches!(self.decoder.facts().format, Some(Format::Text | Format::Generic))
     }
 
-    fn is_model_call(&self) -> bool {
+    pub(crate) fn is_model_call(&self) -> bool {
         let about = &self.request.about;
         self.asked.model_call || about.model.is_some() || about.prompt.is_some() || self.is_resumed()
     }

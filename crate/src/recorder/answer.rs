@@ -12,6 +12,7 @@ use std::rc::Rc;
 const LINGER_MS: f64 = 1000.0;
 /// A backend that runs tools may relay a further model call in the same response, after the first one's ending.
 const LINGER_FOR_NEXT_CALL_MS: f64 = 5000.0;
+const SOCKET_QUIET_MS: f64 = 30_000.0;
 const ID_DIGITS: usize = 16;
 
 /// What an answer's times are counted from.
@@ -71,7 +72,7 @@ pub struct Answer {
 impl Recorder {
     pub(super) fn open_answer(&mut self, origin: Origin, carrier: Rc<Request>, at: f64) {
         let id = self.new_id();
-        let record_id = hash(&self.config.seed, &id.to_string())[..ID_DIGITS].to_owned();
+        let record_id = self.record_id(id);
         let (asker, zero, is_sampled) = match &origin {
             Origin::Asked(asker) => (asker.clone(), asker.start, self.is_sampled(asker)),
             _ => (carrier.clone(), at, draw(&record_id) < self.config.settings.sample_rate),
@@ -131,6 +132,42 @@ impl Recorder {
         self.answers.push(answer);
     }
 
+    /// An answer that is known only now that it is over.
+    pub(super) fn ended_answer(
+        &mut self,
+        cause: f64,
+        asker: Rc<Request>,
+        carrier: Rc<Request>,
+        mut measurement: Measurement,
+    ) -> Answer {
+        let (id, zero) = (self.new_id(), asker.start);
+        measurement.set_page(asker.page.as_deref(), true);
+        let (record_id, started_at) = (self.record_id(id), date::iso(asker.epoch + zero));
+        Answer {
+            id,
+            zero,
+            cause: Some(cause),
+            task: self.tasks.running_at(zero),
+            is_sampled: true,
+            has_reader: false,
+            has_probes: false,
+            measurement,
+            context: Context { id: record_id, started_at, ..Context::default() },
+            stage: Stage::Collecting,
+            watching: Watching::Never,
+            advice: explain::OUT_OF_VIEW,
+            has_news: false,
+            last_read_at: zero,
+            is_body_read: true,
+            asker,
+            carrier,
+        }
+    }
+
+    fn record_id(&self, id: AnswerId) -> String {
+        hash(&self.config.seed, &id.to_string())[..ID_DIGITS].to_owned()
+    }
+
     pub(super) fn answer(&mut self, id: AnswerId) -> Option<&mut Answer> {
         self.answers.iter_mut().find(|answer| answer.id == id)
     }
@@ -162,6 +199,22 @@ impl Answer {
         self.is_sampled && self.measurement.is_logged(!self.context.screen.frames.is_empty())
     }
 
+    /// It may yet get a record of its own, and so must not be found from the screen as well.
+    pub fn may_claim(&self) -> bool {
+        let is_awaited = self.measurement.awaits_response() && self.measurement.is_model_call();
+        !self.measurement.is_from_screen()
+            && (self.is_logged() || is_awaited && !self.measurement.has_joined())
+    }
+
+    /// Its format was guessed, and the screen has not shown what the guess took for its text.
+    pub fn is_doubted(&self) -> bool {
+        let Screen { frames, all_shown, hidden_tab, interrupted } = &self.context.screen;
+        let is_borne_out = *hidden_tab || *all_shown || *interrupted && !frames.is_empty();
+        let is_guess = self.measurement.is_guessed() && !self.measurement.is_from_screen();
+        let is_own = matches!(self.carrier.transport, Transport::Manual | Transport::Stream);
+        is_guess && self.has_probes && self.measurement.has_output() && !is_borne_out && !is_own
+    }
+
     /// When it moves on if nothing else happens.
     pub fn due(&self) -> Option<f64> {
         match self.stage {
@@ -177,7 +230,9 @@ impl Answer {
     pub fn lingers_until(&self) -> Option<f64> {
         let may_go_on = !self.carrier.subscribes() && !self.measurement.has_failed();
         let linger = if may_go_on { LINGER_FOR_NEXT_CALL_MS } else { LINGER_MS };
-        self.measurement.has_ended().then_some(self.last_read_at + linger)
+        // Nothing closes a socket after an answer that was cut.
+        let on_socket = (self.carrier.transport == Transport::WebSocket).then_some(SOCKET_QUIET_MS);
+        self.measurement.has_ended().then_some(linger).or(on_socket).map(|quiet| self.last_read_at + quiet)
     }
 
     /// When it was open, if it counts towards `concurrent`.

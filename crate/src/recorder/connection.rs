@@ -10,6 +10,7 @@ const NOT_AN_OUTCOME: &str = "`end` takes 'complete', 'truncated', 'aborted' or 
 /// Each read of an XHR copies all that it holds, so following a long one takes quadratic time.
 const LONGEST_XHR_BYTES: usize = 8 << 20;
 
+#[derive(Clone)]
 pub struct Head {
     pub at: f64,
     pub status: u16,
@@ -44,11 +45,16 @@ impl Request {
     pub(super) fn subscribes(&self) -> bool {
         self.method == "GET"
     }
+
+    pub(super) fn is_lasting(&self) -> bool {
+        matches!(self.transport, Transport::EventSource | Transport::WebSocket)
+    }
 }
 
 impl Connection {
     pub fn awaits_askers(&self) -> bool {
-        self.request.subscribes() && self.head.is_some() && self.phase != Phase::Muted
+        let is_socket = self.request.transport == Transport::WebSocket && !self.request.matched;
+        self.request.subscribes() && self.head.is_some() && self.phase != Phase::Muted && !is_socket
     }
 }
 
@@ -58,12 +64,21 @@ impl Recorder {
     }
 
     pub(super) fn requested(&mut self, request: Rc<Request>, at: f64) {
+        let is_question = self.sent(&request);
         if let Some(option) = &request.left_out_by {
             self.explain(&request, &["is left out by your `", option, "`."]);
             return self.outputs.push(Output::Forget(request.id));
         }
-        self.note_asker(&request);
-        let connection = Connection { request: request.clone(), head: None, phase: Phase::First, bytes: 0 };
+        self.note_asker(&request, is_question);
+        if request.is_message() {
+            return;
+        }
+        let is_socket = request.transport == Transport::WebSocket;
+        if is_socket && !self.config.from_screen {
+            self.explain(&request, &[explain::SOCKET]);
+        }
+        let phase = if is_socket { Phase::Later } else { Phase::First };
+        let connection = Connection { request: request.clone(), head: None, phase, bytes: 0 };
         self.connections.push(connection);
         // What a GET carries is settled at its response, by when the job that it may name is known.
         if !request.subscribes() {
@@ -87,7 +102,7 @@ impl Recorder {
     }
 
     pub(super) fn is_sampled(&self, request: &Request) -> bool {
-        request.draw < self.config.settings.sample_rate
+        self.submits.draw_for(request) < self.config.settings.sample_rate
     }
 
     pub(super) fn happened(&mut self, id: ConnectionId, event: Event, at: f64) {
@@ -146,16 +161,23 @@ impl Recorder {
     }
 
     fn received(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
-        let Some(connection) = self.connection(id).filter(|_| !bytes.is_empty()) else { return };
+        let is_it = |connection: &&mut Connection| connection.request.id == id && !bytes.is_empty();
+        let Some(connection) = self.connections.iter_mut().find(is_it) else { return };
+        self.searches.open.iter_mut().for_each(|search| search.received(connection, bytes, at));
         connection.bytes += bytes.len();
         if connection.request.transport == Transport::Xhr && connection.bytes > LONGEST_XHR_BYTES {
             let request = connection.request.clone();
             self.explain(&request, &[explain::LONG_XHR]);
             return self.forget(id);
         }
-        if connection.phase == Phase::Muted {
-            return;
+        match (connection.phase, connection.request.transport == Transport::WebSocket) {
+            (_, true) => self.as_event(id, bytes).map_or((), |event| self.decode(id, event.as_bytes(), at)),
+            (Phase::Muted, _) => {}
+            _ => self.decode(id, bytes, at),
         }
+    }
+
+    fn decode(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
         self.make_way(id, bytes, at);
         if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
             answer.read(bytes, at, &mut self.outputs);
@@ -182,7 +204,7 @@ impl Recorder {
         let reason =
             if answer.measurement.is_of_another_type() { explain::NO_STREAM } else { explain::NOT_A_MODEL };
         let (answer, request) = (answer.id, answer.carrier.clone());
-        self.explain(&request, &[reason]);
+        self.explain_unless_searched(&request, reason);
         self.discard(answer);
         if let Some(connection) = self.connection(id) {
             connection.phase = Phase::Muted;
@@ -204,6 +226,7 @@ impl Recorder {
 
     fn ended(&mut self, id: ConnectionId, stop: Stop, at: f64) {
         self.connections.retain(|connection| connection.request.id != id);
+        self.searches.open.iter_mut().for_each(|search| search.ended(id, &stop, at));
         if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
             self.stop(answer, stop, at);
         }
@@ -219,7 +242,7 @@ impl Recorder {
 }
 
 /// The browser has taken the framing off. It goes back on, so that one reader serves every transport.
-fn server_sent_event(name: &str, data: &str) -> String {
+pub fn server_sent_event(name: &str, data: &str) -> String {
     let head = if name == "message" { String::new() } else { ["event: ", name, "\n"].concat() };
     [&head, "data: ", &data.replace('\n', "\ndata: "), "\n\n"].concat()
 }

@@ -1,5 +1,6 @@
 //! What `debug` says: why a request has no record or no screen times, and the option that cures it.
 
+use super::search::Search;
 use super::{Output, Recorder, Request};
 
 pub const NO_STREAM: &str = "has no record: it looks like neither a model call nor a stream. If its body is an answer \
@@ -12,9 +13,29 @@ pub const NO_TEXT: &str = "has no answer text in a known format. Read it with `d
 pub const NOT_FOUND: &str = "Point to it with `answerRoot`.";
 pub const TOO_EARLY: &str =
     "Its text came before the engine had loaded. Call `install` earlier, or await `ready`.";
+pub const SOCKET: &str = "is a WebSocket. With `fromScreen: false`, only a known format is read on it.";
+pub const ONLY_WHOLE: &str = "has no record so far: text came in one piece, as a search result or a person's message \
+    does. If this is a chat with a model, name its text box in `composer`.";
+pub const LOST_TRACK: &str = "has no record: more of the page changed at once than can be followed.";
+pub const OUT_OF_VIEW: &str = "It stayed outside the viewport.";
 pub const TOKENIZER_FAILED: &str = "the tokenizer failed, so counts are estimates:";
 
 impl Recorder {
+    /// While a search is open, any request may still turn out to have carried its answer.
+    pub(super) fn explain_unless_searched(&mut self, request: &Request, reason: &str) {
+        if self.searches.open.is_empty() {
+            self.explain(request, &[reason]);
+        }
+    }
+
+    pub(super) fn explain_search(&mut self, search: &Search, reason: &str) {
+        match &search.asker {
+            Some(asker) => self.explain(asker, &[reason]),
+            None if self.config.debug => self.outputs.push(Output::Explain(["a submit ", reason].concat())),
+            None => {}
+        }
+    }
+
     pub(super) fn explain(&mut self, request: &Request, parts: &[&str]) {
         if self.config.debug {
             // A query may hold a key.

@@ -38,8 +38,12 @@ impl Recorder {
         answer.has_news = true;
         match answer.stage {
             Stage::Open if answer.lingers_until().is_some_and(|until| until <= at) => {
-                let last_read = answer.last_read_at;
-                self.stop(id, Stop::Closed, last_read);
+                let (last_read, has_ended) = (answer.last_read_at, answer.measurement.has_ended());
+                self.stop(
+                    id,
+                    if has_ended { Stop::Closed } else { Stop::Declared(Outcome::Settled) },
+                    last_read,
+                );
             }
             Stage::Settling if !answer.is_watched() => self.collect(id, at),
             Stage::Counting(_) => {
@@ -63,7 +67,13 @@ impl Recorder {
     pub(super) fn saw(&mut self, id: AnswerId, sight: Sight, at: f64) {
         let Some(answer) = self.answer(id) else { return };
         match (sight, answer.stage) {
-            (Sight::Shown(frames), _) => answer.add_frames(frames),
+            (Sight::Shown(frames), _) => {
+                let is_first = answer.context.screen.frames.is_empty() && !frames.is_empty();
+                answer.add_frames(frames);
+                if is_first && answer.is_logged() && !answer.measurement.is_guessed() {
+                    self.claim_for(id);
+                }
+            }
             (Sight::Settled, Stage::Settling) => self.collect(id, at),
             (Sight::Collected(sighting, log), Stage::Collecting) => {
                 answer.take_sighting(sighting);
@@ -72,6 +82,18 @@ impl Recorder {
             }
             _ => {}
         }
+    }
+
+    fn claim_for(&mut self, id: AnswerId) {
+        if let Some(index) = self.answers.iter().position(|answer| answer.id == id) {
+            self.searches.claim(&self.answers[index]);
+        }
+    }
+
+    pub(super) fn count_found(&mut self, answer: Answer, at: f64) {
+        let id = answer.id;
+        self.answers.push(answer);
+        self.count(id, at);
     }
 
     fn count(&mut self, id: AnswerId, at: f64) {
@@ -95,12 +117,20 @@ impl Recorder {
     }
 
     fn finish(&mut self, id: AnswerId) {
-        let Some(mut answer) = self.remove(id) else { return };
+        let Some(answer) = self.remove(id) else { return };
+        let may_wait = !self.is_leaving;
         self.is_leaving &= self.answers.iter().any(|other| other.stage == Stage::Collecting);
         if !answer.is_logged() {
             let reason = if answer.is_sampled { explain::NOT_A_MODEL } else { explain::NOT_SAMPLED };
-            return self.explain(&answer.carrier, &[reason]);
+            return self.explain_unless_searched(&answer.carrier, reason);
         }
+        let answer = if answer.is_doubted() { self.searches.doubt(answer, may_wait) } else { Some(answer) };
+        if let Some(answer) = answer {
+            self.publish(answer);
+        }
+    }
+
+    pub(super) fn publish(&mut self, mut answer: Answer) {
         let own =
             Span { from: answer.zero, to: answer.zero + answer.measurement.stopped_at().unwrap_or(0.0) };
         let mut loads = self.past_loads.clone();
@@ -112,6 +142,9 @@ impl Recorder {
         let (record, trace) = answer.measurement.record(&self.config.settings, &answer.context);
         self.explain_record(&answer, &record);
         self.outputs.extend(self.config.debug.then(|| Output::Trace(crate::json::to_string(&trace))));
+        if !record.background && !answer.measurement.is_from_screen() {
+            self.searches.claim(&answer);
+        }
         if !record.background {
             self.past_loads.drain(..self.past_loads.len().saturating_sub(LOADS_KEPT - 1));
             self.past_loads.push(own);
@@ -124,6 +157,7 @@ impl Recorder {
         if record.visibility == Visibility::NotFound {
             self.explain(&answer.carrier, &["has an answer that was not found on screen. ", answer.advice]);
         } else if record.format.is_none()
+            && !answer.measurement.is_from_screen()
             && record.outcome != Outcome::Error
             && record.first_byte_ms.is_some()
         {
@@ -150,6 +184,8 @@ impl Recorder {
     /// Makes every record final now. An answer that is still open is aborted, or else gets no record.
     pub(super) fn leave(&mut self, at: f64, aborts: bool) {
         (self.jobs, self.asker) = Default::default();
+        self.submits.expire(f64::INFINITY);
+        self.close_searches(aborts, at);
         self.tasks.end_all(at);
         for (id, stage) in self.answers.iter().map(|answer| (answer.id, answer.stage)).collect::<Vec<_>>() {
             let has_ended = self.answer(id).is_some_and(|answer| answer.measurement.has_ended());

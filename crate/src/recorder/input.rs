@@ -1,6 +1,7 @@
 //! What a recorder is told. The JavaScript hooks are type-checked against these definitions.
 
 use super::{AnswerId, PageLog};
+use crate::discovery::Part;
 use crate::measurement::{About, labels_from_json};
 use crate::record::{Labels, Point, Transport};
 use crate::wire::Delta;
@@ -20,7 +21,11 @@ pub type Headers = Vec<(String, String)>;
 pub enum Input {
     /// The user clicked, or pressed Enter.
     Action(Action),
-    /// A request has left. It opens the connection with its `id`, or is a message on that open socket.
+    /// The same action, where it may have asked a question.
+    Submit(Box<Submit>),
+    /// The page shows how the latest submit is getting on.
+    Sign(Sign),
+    /// A request has left. It opens the connection with its `id`, unless it is a message on a socket.
     Request(Box<Request>),
     On(ConnectionId, Event),
     /// The app has read the small reply to a POST, which may name a job.
@@ -40,6 +45,10 @@ pub enum Input {
     #[serde(skip)]
     #[cfg_attr(feature = "typescript", ts(skip))]
     Screen(AnswerId, Sight),
+    /// The reply to [`Scan::Survey`](super::Scan::Survey): the page's new text, unless too much changed to follow.
+    #[serde(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    Survey(Option<Vec<Part>>, PageLog),
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -47,6 +56,39 @@ pub enum Input {
 pub struct Action {
     /// A random number from 0 to 1, for sampling.
     pub draw: f64,
+}
+
+/// Enter in a filled text box, a form's submit, or a click on a control.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
+#[serde(rename_all = "camelCase")]
+pub struct Submit {
+    /// What was typed, or else the control's label.
+    pub text: String,
+    /// Names the box that was typed in, also after the page has replaced it.
+    pub composer: Option<String>,
+    /// The app's `composer` option names that box, or with nothing typed, a box of this page.
+    pub is_named: bool,
+    /// The page's address.
+    pub url: String,
+    /// As in [`Request`].
+    pub epoch: f64,
+    pub draw: f64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Sign {
+    /// The page has taken the text out of the box.
+    Emptied,
+    /// There is a Stop control, or the box is disabled, or something is `aria-busy`.
+    Busy,
+    /// None of those any more.
+    Idle,
+    /// The user pressed Stop.
+    Stopped,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -61,12 +103,16 @@ pub struct Request {
     /// The path of the page that made it.
     pub page: Option<String>,
     pub transport: Transport,
-    /// In upper case. Like `url`, it is empty for an answer that the app hands over itself.
+    /// In upper case, and `SEND` for a message on a socket. Like `url`, it is empty for an answer that the app hands over itself.
     pub method: String,
     pub url: String,
     pub headers: Headers,
     /// If it was given as a string.
     pub body: Option<String>,
+    /// The beginning of any other body, while a submit waits. It is only searched for the prompt.
+    #[serde(default, with = "serde_bytes")]
+    #[cfg_attr(feature = "typescript", ts(type = "Uint8Array", optional))]
+    pub payload: Option<Vec<u8>>,
     /// What the app says of it.
     #[serde(deserialize_with = "about")]
     #[cfg_attr(feature = "typescript", ts(type = "string"))]
@@ -89,7 +135,7 @@ pub struct Request {
 pub enum Event {
     /// The response's status, which is zero if it is hidden, and its headers.
     Head(u16, Headers),
-    /// A chunk of a body.
+    /// A chunk of a body, or a message on a socket.
     Bytes(
         #[serde(with = "serde_bytes")]
         #[cfg_attr(feature = "typescript", ts(type = "Uint8Array"))]

@@ -28,16 +28,22 @@ mod date;
 mod evidence;
 mod explain;
 mod finishing;
+mod found;
 mod headers;
 mod input;
 mod jobs;
 mod output;
+mod search;
+mod searching;
 mod sharing;
+mod socket;
 mod submit;
 
 pub use evidence::{LongFrame, PageLog, Resource, Script};
-pub use input::{Action, ConnectionId, Event, Headers, Input, Request, Sight, Sighting, TaskEvent};
-pub use output::{Attention, Output, Watch};
+pub use input::{
+    Action, ConnectionId, Event, Headers, Input, Request, Sight, Sighting, Sign, Submit, TaskEvent,
+};
+pub use output::{Attention, Output, Scan, Watch};
 
 use crate::measurement::{Settings, Tasks};
 use crate::trace::Span;
@@ -45,6 +51,7 @@ use crate::wire::CustomReader;
 use answer::Answer;
 use connection::Connection;
 use jobs::Jobs;
+use searching::Searches;
 use std::rc::Rc;
 use submit::Submits;
 
@@ -61,6 +68,8 @@ pub struct Config {
     pub seed: String,
     /// Since when there is a screen to watch. Without one, [`Output::Watch`] and [`Output::Probe`] are never given.
     pub screen_since: Option<f64>,
+    /// Find answers from the screen too, where no known format claims a submit.
+    pub from_screen: bool,
     /// The name of the tokenizer that [`Output::Count`] asks.
     pub tokenizer: Option<String>,
     pub decoders: Option<Decoders>,
@@ -73,6 +82,7 @@ struct Standing {
     wake: Option<f64>,
     attention: Attention,
     probing: bool,
+    scanning: bool,
 }
 
 #[derive(Default)]
@@ -81,6 +91,7 @@ pub struct Recorder {
     connections: Vec<Connection>,
     answers: Vec<Answer>,
     submits: Submits,
+    searches: Searches,
     jobs: Jobs,
     /// The latest request that may be answered on a connection which is already open.
     asker: Option<Rc<Request>>,
@@ -91,6 +102,8 @@ pub struct Recorder {
     last_id: u32,
     /// The page is going away, so no record waits for the tokenizer.
     is_leaving: bool,
+    /// The next survey is the last: whether what is still growing counts as aborted, and when.
+    closing: Option<(bool, f64)>,
     standing: Standing,
     outputs: Vec<Output>,
 }
@@ -103,7 +116,10 @@ impl Recorder {
     /// Takes what happened at a moment, in milliseconds on any one clock, and says what to do about it.
     pub fn handle(&mut self, input: Input, at: f64) -> Vec<Output> {
         match input {
-            Input::Action(action) => self.submits.add(action, at),
+            Input::Action(_) => self.acted(at),
+            Input::Submit(submit) => self.submitted(*submit, at),
+            Input::Sign(sign) => self.searches.signed(sign, at),
+            Input::Survey(outline, log) => self.surveyed(outline.as_deref(), &log, at),
             Input::Request(request) => self.requested(request.into(), at),
             Input::On(id, event) => self.happened(id, event, at),
             Input::Reply(request, text) => self.jobs.note(request.into(), text, at),
@@ -139,20 +155,34 @@ impl Recorder {
         // A timer that has fired is gone, even if it fired a little early.
         self.standing.wake = None;
         self.jobs.expire(at);
+        self.submits.expire(at);
         self.asker.take_if(|asker| asker.start + sharing::ASKS_FOR_MS <= at);
         let due = self.answers.iter().filter(|answer| answer.due().is_some_and(|due| due <= at));
         for id in due.map(|answer| answer.id).collect::<Vec<_>>() {
             self.advance(id, at);
         }
+        self.survey_if_due(at);
     }
 
     fn tell_standing(&mut self) {
-        let lapses = [self.jobs.due(), self.asker.as_ref().map(|asker| asker.start + sharing::ASKS_FOR_MS)];
+        let lapses = [
+            self.jobs.due(),
+            self.searches.due(),
+            self.submits.due(),
+            self.asker.as_ref().map(|asker| asker.start + sharing::ASKS_FOR_MS),
+        ];
         let wake = self.answers.iter().map(Answer::due).chain(lapses).flatten().reduce(f64::min);
         let is_shared = self.connections.iter().any(Connection::awaits_askers);
-        let attention = if is_shared { Attention::Posts } else { Attention::Streams };
-        let probing = self.answers.iter().any(Answer::is_probed);
-        let before = std::mem::replace(&mut self.standing, Standing { wake, attention, probing });
+        let scanning = !self.searches.open.is_empty();
+        let attention = match () {
+            () if scanning || self.awaits_socket() => Attention::Everything,
+            () if is_shared => Attention::Posts,
+            () => Attention::Streams,
+        };
+        let probing = scanning || self.answers.iter().any(Answer::is_probed);
+        let before = std::mem::replace(&mut self.standing, Standing { wake, attention, probing, scanning });
+        let scan = if scanning { Scan::Start } else { Scan::Stop };
+        self.outputs.extend((scanning != before.scanning).then_some(Output::Scan(scan)));
         self.outputs.extend((wake != before.wake).then_some(Output::Wake(wake)));
         self.outputs.extend((attention != before.attention).then_some(Output::Attend(attention)));
         self.outputs.extend((probing != before.probing).then_some(Output::Probe(probing)));

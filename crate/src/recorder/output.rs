@@ -20,6 +20,7 @@ pub enum Output {
     /// Nothing more of this connection is wanted.
     Forget(ConnectionId),
     Watch(AnswerId, Watch),
+    Scan(Scan),
     /// Start or stop gathering a [`PageLog`](super::PageLog).
     Probe(bool),
     /// Have the tokenizer count the answer and the other output, and give [`Input::Counted`](super::Input::Counted).
@@ -58,4 +59,15 @@ pub enum Watch {
     Collect,
     /// Stop without a word.
     Cancel,
+}
+
+/// For whatever notes the page's new text while a submit waits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Scan {
+    /// Begin, or begin afresh.
+    Start,
+    /// Reply with [`Input::Survey`](super::Input::Survey), before the page changes again.
+    Survey,
+    Stop,
 }

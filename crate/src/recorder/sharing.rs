@@ -4,6 +4,7 @@ use super::answer::Origin;
 use super::connection::{Connection, Phase};
 use super::{ConnectionId, Recorder, Request};
 use crate::measurement::Stop;
+use crate::record::Transport;
 use crate::request::Asked;
 use std::rc::Rc;
 
@@ -11,12 +12,17 @@ use std::rc::Rc;
 pub const ASKS_FOR_MS: f64 = 120_000.0;
 
 impl Recorder {
-    pub(super) fn note_asker(&mut self, request: &Rc<Request>) {
-        if !request.is_post() || !self.connections.iter().any(Connection::awaits_askers) {
+    pub(super) fn note_asker(&mut self, request: &Rc<Request>, is_question: bool) {
+        let is_socket = |connection: &Connection| connection.request.transport == Transport::WebSocket;
+        let may_answer = |connection: &Connection| connection.awaits_askers() || is_socket(connection);
+        if !(request.is_post() || request.is_message()) || !self.connections.iter().any(may_answer) {
             return;
         }
         let asked = Asked::read(&request.url, request.body.as_deref());
-        if asked.prompt.is_some() || asked.model_call || request.about.prompt.is_some() {
+        // On a socket a `text` or a `message` may be anything.
+        let has_prompt =
+            asked.prompt.is_some() && !request.is_message() || request.is_message() && request.matched;
+        if is_question || has_prompt || asked.model_call || request.about.prompt.is_some() {
             self.asker = Some(request.clone());
         }
     }

@@ -1,9 +1,9 @@
-//! Connections, aborts, sampling, tasks and page unloads, interleaved at random.
+//! Connections, submits, aborts, sampling, tasks and page unloads, interleaved at random.
 
 use crate::page::*;
 use fastrand::Rng;
 use std::collections::BTreeSet;
-use streamgauge::recorder::{Action, ConnectionId, Event, Input, Request, TaskEvent};
+use streamgauge::recorder::{Action, ConnectionId, Event, Input, Request, Sign, Submit, TaskEvent};
 
 /// The server's side of a connection.
 struct Peer {
@@ -31,7 +31,15 @@ fn step(page: &mut Page, random: &mut Rng, peers: &mut Vec<Peer>, answers: &mut 
         6 => page.give(Input::Task(random.u8(..3).to_string(), TaskEvent::End(None))),
         7 if random.u8(..4) == 0 => page.give(Input::PageHide),
         8 => page.give(Input::Counted(random.u32(..20), Some((3, 0)))),
-        9..13 => page.wait(random.choice([0.0, 30.0, 700.0, 8000.0]).unwrap()),
+        9 => {
+            let composer = random.bool().then(|| "box".into());
+            let submit = Submit { text: "A private question".into(), composer, draw, ..Submit::default() };
+            page.give(Input::Submit(submit.into()));
+            page.give(Input::Sign(
+                random.choice([Sign::Emptied, Sign::Busy, Sign::Idle, Sign::Stopped]).unwrap(),
+            ));
+        }
+        10..13 => page.wait(random.choice([0.0, 30.0, 700.0, 8000.0]).unwrap()),
         _ if peers.is_empty() => {}
         13 | 14 => {
             let endings = [Event::Closed, Event::Aborted, Event::Failed("lost".into()), Event::Lost];

@@ -2,8 +2,10 @@
 
 mod any_order;
 mod endings;
+mod from_screen;
 mod jobs;
 mod page;
 mod recognition;
+mod screen;
 mod sharing;
 mod tasks;

@@ -1,5 +1,6 @@
 //! Stands in for the browser layer: it keeps the clock, carries out the recorder's outputs, and shows text at once.
 
+use crate::screen::Screen;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use streamgauge::GaugeRecord;
@@ -44,6 +45,7 @@ pub struct Page {
     pub shows_answers: bool,
     pub let_go: BTreeSet<ConnectionId>,
     pub attention: Attention,
+    pub screen: Screen,
     wake: Option<f64>,
     is_probing: bool,
     watches: BTreeMap<AnswerId, Sighting>,
@@ -56,7 +58,8 @@ impl Page {
     }
 
     pub fn with(configure: impl FnOnce(&mut Config)) -> Self {
-        let mut config = Config { screen_since: Some(0.0), debug: true, ..Config::default() };
+        let mut config =
+            Config { screen_since: Some(0.0), from_screen: true, debug: true, ..Config::default() };
         config.settings.keep_text = true;
         configure(&mut config);
         Self {
@@ -67,6 +70,7 @@ impl Page {
             shows_answers: true,
             let_go: BTreeSet::new(),
             attention: Attention::Streams,
+            screen: Screen::default(),
             wake: None,
             is_probing: false,
             watches: BTreeMap::new(),
@@ -84,6 +88,11 @@ impl Page {
                 Output::Mute(id) | Output::Forget(id) => drop(self.let_go.insert(id)),
                 Output::Probe(is_on) => self.is_probing = is_on,
                 Output::Explain(line) => self.explained.push(line),
+                Output::Scan(Scan::Start) => self.screen.ledger = Some(Default::default()),
+                Output::Scan(Scan::Stop) => self.screen.ledger = None,
+                Output::Scan(Scan::Survey) => {
+                    replies.push(Input::Survey(self.screen.outline(), PageLog::default()))
+                }
                 Output::Watch(id, order) => {
                     replies.extend(self.watch(id, order).map(|sight| Input::Screen(id, sight)))
                 }
@@ -196,6 +205,7 @@ impl Page {
     pub fn end(mut self) -> Vec<GaugeRecord> {
         self.wait(600_000.0);
         assert!(self.wake.is_none() && !self.is_probing && self.watches.is_empty());
+        assert!(self.screen.ledger.is_none());
         self.records
     }
 }

@@ -57,6 +57,10 @@ impl Shadows {
         }
     }
 
+    pub fn knows(&self, scope: &Node) -> bool {
+        self.known.has(scope)
+    }
+
     /// True if the scope is new.
     pub fn add(&mut self, scope: &Node) -> bool {
         let is_new = !self.known.has(scope);

@@ -1,6 +1,6 @@
 //! Raw bindings. They pass strings as JavaScript values, so that a frame converts none that it only compares.
 
-use js_sys::{Function, JsString};
+use js_sys::{Function, JsString, Reflect, Symbol};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -43,6 +43,18 @@ extern "C" {
     pub fn data(this: &Node) -> JsString;
     #[wasm_bindgen(method, js_name = substringData)]
     pub fn substring_data(this: &Node, from: u32, count: u32) -> String;
+
+    #[wasm_bindgen(method, js_name = getRootNode)]
+    pub fn root_node(this: &Node) -> Node;
+    /// Of an iframe of the same origin.
+    #[wasm_bindgen(method, getter, js_name = contentDocument)]
+    fn content_document(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, getter, js_name = defaultView)]
+    fn default_view(this: &Node) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = localName)]
+    pub fn local_name(this: &Node) -> String;
+    #[wasm_bindgen(method, js_name = getAttribute)]
+    pub fn attribute(this: &Node, name: &str) -> Option<String>;
 
     #[wasm_bindgen(method)]
     pub fn matches(this: &Node, selector: &JsString) -> bool;
@@ -155,6 +167,14 @@ pub fn globals() -> Globals {
 }
 
 impl Node {
+    /// An element's open shadow root, or an iframe's document, unless that has a gauge of its own.
+    pub fn inner_scope(&self) -> Option<Node> {
+        let has_gauge =
+            |document: &Node| Reflect::has(&document.default_view(), &Symbol::for_("streamgauge"));
+        self.shadow_root()
+            .or_else(|| self.content_document().filter(|document| has_gauge(document) == Ok(false)))
+    }
+
     /// The parent, or the host of a shadow root.
     pub fn parent_or_host(&self) -> Option<Node> {
         self.parent_node().or_else(|| if self.node_type() == SHADOW_ROOT { self.host() } else { None })
@@ -177,6 +197,7 @@ pub struct Words {
     pub ignored: JsString,
     pub formula: JsString,
     pub folded: JsString,
+    pub frame: JsString,
 }
 
 impl Default for Words {
@@ -192,6 +213,7 @@ impl Default for Words {
                 .katex-mathml+.katex-html,semantics>:first-child:not(:last-child)"
                 .into(),
             formula: ".katex,mjx-container,math:not(.katex *,mjx-container *)".into(),
+            frame: "iframe".into(),
             folded: "details:not([open])".into(),
         }
     }

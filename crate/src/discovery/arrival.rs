@@ -1,0 +1,147 @@
+//! Looks for a text from the screen on the tape, to learn when each part of it arrived.
+
+use super::outline::Letter;
+use super::tape::{Asides, CONTEXT, Tape};
+use super::{common_prefix, find};
+
+/// So many letters in a row are no coincidence.
+const ANCHOR: usize = 12;
+/// After text that is only on screen, a field is looked for this far ahead, if it has a few letters.
+const LOOK_AHEAD: usize = 48;
+const FEW: usize = 3;
+/// A delta that begins with so many of the next letters holds them, whatever syntax follows.
+const SURE_START: usize = 6;
+/// The share of a text, in tenths, that must be found.
+const FOUND_TENTHS: usize = 7;
+const MOST_STARTS: usize = 12;
+/// Messages this close together arrived at the same moment, for all that a record can say.
+const SAME_MS: f64 = 10.0;
+/// An event's own time and the page's clock are rounded apart.
+const CLOCK_STEP_MS: f64 = 2.0;
+
+/// The messages that carried a text.
+#[derive(Clone, Default)]
+pub struct Arrival {
+    /// Each one's place on the tape, and the text's letters so far.
+    pub steps: Vec<(usize, usize)>,
+    /// Other messages fit as well, so the moments are unknown.
+    pub is_ambiguous: bool,
+    found: usize,
+}
+
+impl Arrival {
+    pub fn reach(&self) -> usize {
+        self.steps.last().map_or(0, |step| step.1)
+    }
+
+    /// What all the messages that carried these letters say of themselves.
+    pub fn asides(&self, tape: &Tape, from: usize, to: usize) -> Asides {
+        let first = self.steps.partition_point(|step| step.1 <= from);
+        let steps = &self.steps
+            [first..self.steps.len().min(self.steps.partition_point(|step| step.1 < to) + 1).max(first)];
+        steps.iter().fold(Asides::ALL, |all, step| all.and(tape.messages[step.0].asides))
+    }
+}
+
+/// Apps resend their history, so an answer that repeats an earlier one is there too early. The run of messages that
+/// grows in the most steps is the true one.
+pub fn arrival(tape: &Tape, letters: &[Letter], since: f64) -> Option<Arrival> {
+    let text: Vec<char> = letters.iter().map(|letter| letter.char).collect();
+    let shown_at = letters.first()?.seen.at + CLOCK_STEP_MS;
+    let mut runs: Vec<Arrival> = Vec::new();
+    let mut last_start = tape.messages.len();
+    for (start, message) in tape.messages.iter().enumerate() {
+        if start > last_start || runs.len() == MOST_STARTS {
+            break;
+        }
+        if (since..=shown_at).contains(&message.at)
+            && message.fields().any(|field| advance(&text, 0, field, false) > 0)
+        {
+            let run = follow(tape, start, &text, letters);
+            if runs.first().is_none_or(|best| run.steps.len() >= best.steps.len()) && is_enough(&run, letters)
+            {
+                runs.retain(|other| other.steps.len() == run.steps.len());
+                last_start = run.steps.get(1).map_or(last_start, |second| second.0);
+                runs.push(run);
+            }
+        }
+    }
+    // A history comes before the prompt's echo, or in one message with it.
+    let start = |run: &Arrival| run.steps[0].0;
+    let latest = runs.iter().map(start).rfind(|&index| !tape.messages[index].holds_prompt);
+    if let Some(latest) = latest {
+        let echo = tape.messages[..latest].iter().rposition(|message| message.holds_prompt);
+        return runs.into_iter().find(|run| Some(start(run)) > echo);
+    }
+    let spread = tape.messages[start(runs.last()?)].at - tape.messages[start(&runs[0])].at;
+    Some(Arrival { is_ambiguous: spread > SAME_MS, ..runs.swap_remove(0) })
+}
+
+/// What is left after the last message may be a caption, which is trimmed later.
+fn is_enough(run: &Arrival, letters: &[Letter]) -> bool {
+    run.found * 10 >= run.reach() * FOUND_TENTHS && run.found * 2 > letters.len().min(2 * LOOK_AHEAD) - 1
+}
+
+fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter]) -> Arrival {
+    let (mut run, mut place, mut is_lost) = (Arrival::default(), 0, false);
+    for (index, message) in tape.messages.iter().enumerate().skip(start) {
+        // What was on screen before a message came did not come in it.
+        while letters.get(place).is_some_and(|letter| letter.seen.at + CLOCK_STEP_MS < message.at) {
+            (place, is_lost) = (place + 1, true);
+        }
+        if place == text.len() {
+            break;
+        }
+        let before = run.found;
+        for field in message.fields() {
+            let next = advance(text, place, field, is_lost);
+            if next > place {
+                run.found += (next - place).min(field.len());
+                (place, is_lost) = (next, false);
+            }
+        }
+        run.steps.extend((run.found > before).then_some((index, place)));
+    }
+    run
+}
+
+/// How far a field takes the text from this place.
+fn advance(text: &[char], mut place: usize, field: &[char], is_lost: bool) -> usize {
+    // A delta, or the text so far.
+    let fits = |back: &usize| *back < field.len() && text[place - back..].starts_with(field);
+    if let Some(back) = (0..=place.min(CONTEXT)).find(fits) {
+        return place - back + field.len();
+    }
+    // A renderer draws a list's numbers itself, and hides a link's address.
+    let digits = field.iter().take_while(|char| char.is_ascii_digit()).count();
+    let item = field[digits..].strip_prefix(&['.']).filter(|_| digits > 0).unwrap_or(field);
+    let same = common_prefix(item, &text[place..]);
+    if same > 0 && same == item.len() || place > 0 && same >= SURE_START && item.len() < LOOK_AHEAD {
+        return place + same;
+    }
+    let before = place;
+    let mut rest = field;
+    // A long field, with syntax or other text in it.
+    while rest.len() >= ANCHOR && place < text.len() {
+        let gaps = (0..LOOK_AHEAD).step_by(4).take(if place > 0 && rest.len() > LOOK_AHEAD {
+            usize::MAX
+        } else {
+            1
+        });
+        let mut anchors = place.checked_sub(ANCHOR).into_iter().chain(gaps.map(|gap| place + gap));
+        let found = anchors.find_map(|from| {
+            let ahead =
+                text.get(from..).filter(|ahead| ahead.len() >= if place > 0 { FEW } else { ANCHOR })?;
+            let at = find(rest, &ahead[..ahead.len().min(ANCHOR)])?;
+            let same = common_prefix(&rest[at..], ahead);
+            (from + same > place).then_some((from + same, at + same))
+        });
+        let Some((reached, used)) = found else { break };
+        (place, rest) = (reached, &rest[used..]);
+    }
+    if place == before && place > 0 && field.len() >= if is_lost { FEW } else { ANCHOR } {
+        let ahead = &text[place..text.len().min(place + LOOK_AHEAD + field.len())];
+        place += find(ahead, field).map_or(0, |at| at + field.len());
+    }
+    place
+}

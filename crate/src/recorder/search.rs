@@ -1,0 +1,227 @@
+//! One submit that no known format has claimed: what has happened since, and whether its answer is final.
+
+use super::connection::{Connection, Head};
+use super::submit::{CLOCK_STEP_MS, WAITS_MS};
+use super::{ConnectionId, Request, Sign, Submit};
+use crate::discovery::{Brief, Candidate, Choice, Part, Prompt, Tape, choose};
+use crate::measurement::Stop;
+use crate::record::Outcome;
+use std::rc::Rc;
+
+/// With no other sign, an answer has ended when it has not grown for this long.
+const QUIET_MS: f64 = 5000.0;
+/// After a sign of the end, a page may still be typing.
+pub const QUIET_AFTER_SIGN_MS: f64 = 400.0;
+/// The same for text that has no ending yet, since a sign may be given early.
+const QUIET_IN_MID_SENTENCE_MS: f64 = 2000.0;
+/// A stall is waited out this long while the page says that it is busy, or the text may be only a tool's.
+const QUIET_WHILE_BUSY_MS: f64 = 30_000.0;
+/// And this long while the response to the question's own request is open.
+const QUIET_WHILE_OPEN_MS: f64 = 15_000.0;
+/// A click that has sent nothing after this long has asked nothing.
+const CLICK_WAITS_MS: f64 = 5000.0;
+const MOST_CARRIERS: usize = 1024;
+
+/// A connection that has delivered something.
+pub struct Carrier {
+    pub request: Rc<Request>,
+    pub head: Option<Head>,
+    pub end: Option<(Stop, f64)>,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub at: f64,
+    pub submit: Submit,
+    pub prompt: Prompt,
+    /// Its box is known to be a chat's.
+    pub is_chat: bool,
+    /// The request or message that holds the prompt.
+    pub asker: Option<Rc<Request>>,
+    pub tape: Tape,
+    pub carriers: Vec<Carrier>,
+    /// Connections whose answers have records of their own.
+    pub taken: Vec<ConnectionId>,
+    /// The app has left out a request meanwhile, which may have carried the answer.
+    pub has_blind_spot: bool,
+    pub has_sent_something: bool,
+    /// When the next question was asked.
+    pub followed_at: Option<f64>,
+    /// The answer as it stood at the user's last action, which may have taken it off the screen.
+    pub kept: Option<Box<Candidate>>,
+    pub saw_whole_text: bool,
+    pub is_explained: bool,
+    pub due: f64,
+    is_emptied: bool,
+    busy_since: Option<f64>,
+    idle_since: Option<f64>,
+    stopped_at: Option<f64>,
+}
+
+pub enum Verdict {
+    Wait(f64),
+    /// With how and when it ended.
+    Answered(Box<Candidate>, Outcome, f64),
+    Unanswered,
+}
+
+impl Search {
+    pub fn new(submit: Submit, is_chat: bool, at: f64) -> Self {
+        Self { at, prompt: Prompt::new(&submit.text), submit, is_chat, due: at + QUIET_MS, ..Self::default() }
+    }
+
+    pub fn is_typed(&self) -> bool {
+        self.submit.composer.is_some()
+    }
+
+    /// The page has acted on it as on a question.
+    pub fn was_sent(&self) -> bool {
+        self.asker.is_some() || self.is_emptied || self.busy_since.is_some()
+    }
+
+    pub fn look_by(&mut self, at: f64) {
+        self.due = self.due.min(at);
+    }
+
+    pub fn signed(&mut self, sign: Sign, at: f64) {
+        match sign {
+            Sign::Emptied => return self.is_emptied = true,
+            Sign::Busy => return (self.busy_since, self.idle_since) = (Some(at), None),
+            Sign::Idle => self.idle_since = self.busy_since.map(|_| at),
+            Sign::Stopped => self.stopped_at = self.stopped_at.or(Some(at)),
+        }
+        self.look_by(at + QUIET_AFTER_SIGN_MS);
+    }
+
+    pub fn received(&mut self, connection: &Connection, bytes: &[u8], at: f64) {
+        let id = connection.request.id;
+        if self.tape.is_full() || at + CLOCK_STEP_MS < self.at {
+            return;
+        }
+        if self.carrier(id).is_none() {
+            if self.carriers.len() == MOST_CARRIERS {
+                return;
+            }
+            let (request, head) = (connection.request.clone(), connection.head.clone());
+            self.carriers.push(Carrier { request, head, end: None });
+        }
+        self.tape.push(id, bytes, at, &self.prompt);
+    }
+
+    pub fn ended(&mut self, id: ConnectionId, stop: &Stop, at: f64) {
+        if let Some(carrier) = self.carriers.iter_mut().rfind(|carrier| carrier.request.id == id) {
+            carrier.end = Some((stop.clone(), at));
+            self.look_by(at + QUIET_AFTER_SIGN_MS);
+        }
+    }
+
+    pub fn carrier(&self, id: ConnectionId) -> Option<&Carrier> {
+        self.carriers.iter().rfind(|carrier| carrier.request.id == id)
+    }
+
+    /// The best answer in the page's new text, or else the one that was there at the user's last action.
+    pub fn choose(&mut self, outline: &[Part], submits: &[f64], look: &str) -> Option<Box<Candidate>> {
+        let is_question = self.was_sent() || self.is_typed() && self.has_sent_something;
+        let brief = Brief {
+            prompt: &self.prompt,
+            tape: &self.tape,
+            during: self.at..self.followed_at.unwrap_or(f64::INFINITY),
+            asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
+            submits,
+            is_chat: self.is_chat,
+            takes_whole: self.is_chat && is_question,
+            takes_unseen: self.was_sent() && !self.has_blind_spot && self.taken.is_empty(),
+            taken: &self.taken,
+            look,
+        };
+        let found = match choose(outline, &brief) {
+            Choice::Answer(found) => Some(found).filter(|_| is_question || self.has_sent_something),
+            Choice::OnlyWhole => {
+                self.saw_whole_text = true;
+                None
+            }
+            Choice::Nothing => None,
+        };
+        let goes_on = |found: &Candidate, kept: &Candidate| {
+            let is_same = found.first_at() == kept.first_at();
+            if is_same { found.text.len() >= kept.text.len() } else { self.followed_at.is_none() }
+        };
+        found.filter(|found| self.kept.as_ref().is_none_or(|kept| goes_on(found, kept))).or(self.kept.clone())
+    }
+
+    pub fn judge(&self, answer: Option<Box<Candidate>>, now: f64) -> Verdict {
+        let Some(answer) = answer else {
+            let is_idle_click = !self.is_typed() && !self.was_sent() && !self.has_sent_something;
+            let lapses = self.at + if is_idle_click { CLICK_WAITS_MS } else { WAITS_MS };
+            let lapses = self.followed_at.or(self.stopped_at).map_or(lapses, |at| at + QUIET_AFTER_SIGN_MS);
+            return if now >= lapses {
+                Verdict::Unanswered
+            } else {
+                Verdict::Wait(lapses.min(now + QUIET_MS))
+            };
+        };
+        let arrival = answer.last_arrival(&self.tape);
+        let grew_at = answer.last_at().max(arrival.map_or(0.0, |arrival| arrival.0));
+        let (outcome, said_at) = self.ending(&answer).unzip();
+        let is_open = answer.carrier.and_then(|id| self.carrier(id)).is_some_and(|carrier| {
+            carrier.end.is_none() && carrier.request.is_post() && carrier.request.start >= self.at
+        });
+        let quiet = match said_at {
+            _ if self.followed_at.or(self.stopped_at).is_some() => QUIET_AFTER_SIGN_MS,
+            _ if answer.is_doubtful && self.idle_since.is_none() => QUIET_WHILE_BUSY_MS,
+            Some(_) if answer.ends_a_sentence() => QUIET_AFTER_SIGN_MS,
+            Some(_) => QUIET_IN_MID_SENTENCE_MS,
+            None if self.busy_since.is_some() && self.idle_since.is_none() => QUIET_WHILE_BUSY_MS,
+            None if is_open => QUIET_WHILE_OPEN_MS,
+            None => QUIET_MS,
+        };
+        if now < grew_at + quiet {
+            return Verdict::Wait(grew_at + quiet);
+        }
+        let ended_at = arrival.map_or(grew_at, |arrival| arrival.0);
+        Verdict::Answered(answer, outcome.unwrap_or(Outcome::Settled), ended_at)
+    }
+
+    /// As [`Self::judge`], with no time left to wait.
+    pub fn judge_at_close(&self, answer: Option<Box<Candidate>>, aborts: bool, now: f64) -> Verdict {
+        let Some(answer) = answer.filter(|answer| !answer.is_doubtful) else { return Verdict::Wait(now) };
+        let is_growing = self.ending(&answer).is_none()
+            && (now - answer.last_at() < QUIET_IN_MID_SENTENCE_MS || self.busy_since > self.idle_since);
+        match (is_growing, aborts) {
+            (true, true) => Verdict::Answered(answer, Outcome::Aborted, now),
+            (true, false) => Verdict::Wait(now),
+            (false, _) => self.judge(Some(answer), f64::INFINITY),
+        }
+    }
+
+    /// How the answer ended and when that was said, if anything has said so.
+    fn ending(&self, answer: &Candidate) -> Option<(Outcome, f64)> {
+        let arrival = answer.last_arrival(&self.tape);
+        // A sign that came while text was still arriving was about something else.
+        let since =
+            arrival.map_or(answer.last_at() - QUIET_AFTER_SIGN_MS, |arrival| arrival.0 - CLOCK_STEP_MS);
+        // With polling, each response ends and another follows.
+        let close = answer.carrier.filter(|&id| answer.came_only_on(id, &self.tape));
+        match (self.stopped_at, close.and_then(|id| self.carrier(id)?.end.as_ref())) {
+            (Some(at), _) => Some((Outcome::Aborted, at)),
+            (_, Some((Stop::Failed(_), at))) if self.idle_since.is_none_or(|idle| idle > *at) => {
+                Some((Outcome::Truncated, *at))
+            }
+            _ if self.idle_since.is_some_and(|at| at >= since) => {
+                self.idle_since.map(|at| (Outcome::Complete, at))
+            }
+            (_, Some((Stop::Closed, at))) => Some((Outcome::Complete, *at)),
+            // An app lets go of a stream both when the answer is whole and when it has lost interest.
+            (_, Some((_, at))) => Some((Outcome::Settled, *at)),
+            _ => None,
+        }
+    }
+
+    /// How a search ends that has found nothing.
+    pub fn silence(&self, now: f64) -> (Outcome, f64) {
+        match (self.stopped_at, self.idle_since) {
+            (Some(at), _) => (Outcome::Aborted, at),
+            (_, idle) => (Outcome::Error, idle.or(self.followed_at).unwrap_or(now)),
+        }
+    }
+}

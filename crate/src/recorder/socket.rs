@@ -1,0 +1,55 @@
+//! A WebSocket. It is a connection that stays open, and each message sent on it may be a request.
+
+use super::connection::server_sent_event;
+use super::{ConnectionId, Recorder, Request};
+use crate::record::{Format, Transport};
+use crate::wire::Decoder;
+
+/// A first message longer than this is a history or a file.
+const LONGEST_OPENING_BYTES: usize = 1 << 14;
+
+impl Request {
+    pub(super) fn is_message(&self) -> bool {
+        self.method == "SEND"
+    }
+}
+
+impl Recorder {
+    /// An answer is expected on a socket, or is coming on one.
+    pub(super) fn awaits_socket(&self) -> bool {
+        self.asker.as_ref().is_some_and(|asker| asker.is_message())
+            || self.answers.iter().any(|answer| {
+                answer.carrier.transport == Transport::WebSocket && answer.is_open_on(answer.carrier.id)
+            })
+    }
+
+    /// A message as an event for the readers of formats. None if it is no part of an answer that they could read.
+    pub(super) fn as_event(&mut self, id: ConnectionId, message: &[u8]) -> Option<String> {
+        let is_open = self.answer_open_on(id).is_some();
+        if !is_open && message.len() > LONGEST_OPENING_BYTES {
+            return None;
+        }
+        let event = framed(std::str::from_utf8(message).ok()?);
+        let is_named = self.connection(id)?.request.matched;
+        (is_open || is_named || begins_known_format(&event)).then_some(event)
+    }
+}
+
+fn framed(message: &str) -> String {
+    if message.starts_with("data:") || message.starts_with("event:") {
+        return [message.trim_end(), "\n\n"].concat();
+    }
+    server_sent_event("message", socket_io_argument(message).unwrap_or(message))
+}
+
+/// Socket.IO sends `42["name",argument]`, perhaps with a namespace and a number before the bracket.
+fn socket_io_argument(message: &str) -> Option<&str> {
+    let (_, packet) = message.strip_prefix("42")?.split_once("[\"")?;
+    packet.split_once("\",")?.1.strip_suffix(']')
+}
+
+fn begins_known_format(event: &str) -> bool {
+    let mut decoder = Decoder::new("text/event-stream", None);
+    decoder.push(event.as_bytes(), 0.0);
+    !matches!(decoder.facts().format, None | Some(Format::Text | Format::Generic))
+}

@@ -1,0 +1,195 @@
+//! Answers in a format that no reader knows, which are found from the screen.
+
+use crate::page::*;
+use fastrand::Rng;
+use serde_json::json;
+use streamgauge::GaugeRecord;
+use streamgauge::discovery::{Key, Purpose};
+use streamgauge::record::{FoundBy, Outcome, Transport, Visibility};
+use streamgauge::recorder::{Action, Attention, ConnectionId, Event, Input, Request, Sign, Submit};
+
+const PROMPT: &str = "Tell me about the sea, please.";
+const ANSWER: &str = "Tides rise twice a day because the moon pulls on the water.";
+const SECOND: &str = "Waves begin as ripples that the wind keeps pushing.";
+/// From Enter to the message that holds the prompt.
+const SEND_MS: f64 = 30.0;
+const GAP_MS: f64 = 40.0;
+
+/// A chat over one socket.
+struct Chat {
+    page: Page,
+    socket: ConnectionId,
+}
+
+fn on_socket(method: &str) -> Request {
+    Request { transport: Transport::WebSocket, method: method.into(), ..get("/socket") }
+}
+
+impl Chat {
+    fn new() -> Self {
+        let mut page = Page::new();
+        let socket = page.send(on_socket("GET"));
+        page.head(socket, 0, EVENTS);
+        Self { page, socket }
+    }
+
+    fn ask(&mut self, prompt: &str) {
+        let page = &mut self.page;
+        let submit = Submit { text: prompt.into(), composer: Some("box".into()), ..Submit::default() };
+        page.give(Input::Action(Action::default()));
+        page.give(Input::Submit(submit.into()));
+        page.wait(SEND_MS);
+        let id = page.send(Request { body: Some(json!({"say": prompt}).to_string()), ..on_socket("SEND") });
+        page.on(id, Event::Closed);
+        page.give(Input::Sign(Sign::Emptied));
+        let echo = page.screen.add("user", Purpose::Content);
+        page.screen.append(echo, prompt, page.now + PAINT_MS);
+    }
+
+    fn show(&mut self, key: Key, kind: &str, piece: &str) {
+        self.page.wait(GAP_MS);
+        self.page.on(self.socket, Event::Bytes(json!({"kind": kind, "piece": piece}).to_string().into()));
+        self.page.screen.append(key, piece, self.page.now + PAINT_MS);
+    }
+
+    fn stream(&mut self, class: &'static str, purpose: Purpose, text: &str) -> Key {
+        let key = self.page.screen.add(class, purpose);
+        text.split_inclusive(' ').for_each(|word| self.show(key, class, word));
+        key
+    }
+
+    fn answer(&mut self, text: &str) -> Key {
+        self.stream("reply", Purpose::Content, text)
+    }
+
+    fn end(mut self) -> Vec<GaugeRecord> {
+        self.page.wait(600_000.0);
+        assert_eq!(self.page.attention, Attention::Streams);
+        self.page.on(self.socket, Event::Closed);
+        self.page.end()
+    }
+}
+
+fn answers(records: &[GaugeRecord]) -> Vec<&str> {
+    records.iter().map(|record| record.text.as_ref().unwrap().answer.as_str()).collect()
+}
+
+#[test]
+fn the_moments_are_those_of_the_text_and_never_of_a_timer() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.wait(500.0);
+    chat.answer(ANSWER);
+    let records = chat.end();
+    assert_eq!(answers(&records), [ANSWER]);
+    let (record, last) = (&records[0], 500.0 + GAP_MS * ANSWER.split(' ').count() as f64);
+    assert_eq!((&record.found_by, &record.outcome), (&Some(FoundBy::Screen), &Outcome::Settled));
+    assert_eq!(record.input_delay_ms, Some(SEND_MS));
+    assert_eq!((record.first_answer_ms, record.last_answer_ms), (Some(500.0 + GAP_MS), Some(last)));
+    assert_eq!(record.perceived_ms, Some(SEND_MS + 500.0 + GAP_MS + PAINT_MS));
+    assert_eq!(record.last_visible_ms, Some(last + PAINT_MS));
+}
+
+#[test]
+fn an_answer_is_found_among_its_neighbours_however_it_is_cut_into_pieces() {
+    const WORDS: [&str; 10] =
+        ["tide", "the", "moon", "café", "海水", "pulls", "a", "\"salt\"", "<shore>", "x&y"];
+    for seed in 0..200 {
+        let mut random = Rng::with_seed(seed);
+        let words: Vec<&str> = (0..random.usize(12..60)).map(|_| random.choice(WORDS).unwrap()).collect();
+        let text = format!("Deep {}.", words.join(" "));
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        if random.bool() {
+            chat.stream("tool", Purpose::Content, "Searching three libraries for oceans");
+        }
+        let (key, begins) = (chat.page.screen.add("reply", Purpose::Content), chat.page.now + GAP_MS);
+        let mut chars = text.chars().peekable();
+        while chars.peek().is_some() {
+            chat.show(key, "reply", &chars.by_ref().take(random.usize(1..9)).collect::<String>());
+        }
+        if random.bool() {
+            chat.stream("title", Purpose::Aside, "Notes on ocean movement");
+        }
+        let records = chat.end();
+        assert_eq!(answers(&records), [text], "seed {seed}");
+        assert_eq!(records[0].perceived_ms, Some(begins + PAINT_MS - 1000.0), "seed {seed}");
+        assert_eq!(records[0].first_answer_ms, Some(begins - SEND_MS - 1000.0), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_stall_is_waited_out_while_the_page_says_that_it_is_busy() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.give(Input::Sign(Sign::Busy));
+    let key = chat.answer(ANSWER);
+    chat.page.wait(20_000.0);
+    chat.show(key, "reply", " Truly.");
+    chat.page.give(Input::Sign(Sign::Idle));
+    chat.page.wait(1000.0);
+    assert_eq!(answers(&chat.page.records), [format!("{ANSWER} Truly.")]);
+    assert_eq!(chat.end()[0].outcome, Outcome::Complete);
+}
+
+#[test]
+fn the_next_question_ends_an_answer() {
+    let mut chat = Chat::new();
+    for (prompt, answer) in [(PROMPT, ANSWER), ("And what makes its waves?", SECOND)] {
+        chat.ask(prompt);
+        chat.page.wait(400.0);
+        chat.answer(answer);
+        chat.page.wait(100.0);
+    }
+    assert_eq!(answers(&chat.end()), [ANSWER, SECOND]);
+}
+
+#[test]
+fn text_in_one_piece_counts_only_in_a_box_that_has_had_a_streamed_answer() {
+    let mut chat = Chat::new();
+    for answer in ["Atlantic", ANSWER, "Pacific"] {
+        chat.ask(PROMPT);
+        chat.answer(answer);
+        chat.page.wait(200_000.0);
+    }
+    assert_eq!(answers(&chat.end()), [ANSWER, "Pacific"]);
+}
+
+#[test]
+fn a_question_that_nothing_answers_is_a_record_only_in_a_known_chat() {
+    let mut chat = Chat::new();
+    for answer in ["", ANSWER, ""] {
+        chat.ask(PROMPT);
+        chat.answer(answer);
+        chat.page.wait(200_000.0);
+    }
+    let records = chat.end();
+    assert_eq!(answers(&records), [ANSWER, ""]);
+    assert_eq!((&records[1].visibility, records[1].perceived_ms), (&Visibility::NoAnswer, None));
+}
+
+#[test]
+fn stop_and_leaving_the_page_abort_an_answer() {
+    for input in [Input::Sign(Sign::Stopped), Input::PageHide] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        chat.answer("Tides rise twice a day because");
+        chat.page.give(input);
+        let outcomes: Vec<Outcome> = chat.end().into_iter().map(|record| record.outcome).collect();
+        assert_eq!(outcomes, [Outcome::Aborted]);
+    }
+}
+
+#[test]
+fn a_flood_beyond_what_is_kept_leaves_the_arrival_unknown() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    for number in 0..40 {
+        chat.page.on(chat.socket, Event::Bytes(format!("{number} {}", "z".repeat(100_000)).into()));
+    }
+    chat.answer(ANSWER);
+    let records = chat.end();
+    assert_eq!(answers(&records), [ANSWER]);
+    assert!(records[0].perceived_ms.is_some());
+    assert_eq!((records[0].first_answer_ms, records[0].decode_tps), (None, None));
+}
