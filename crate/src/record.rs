@@ -365,6 +365,7 @@ pub struct RenderLag {
 /// Pairs of a moment and the answer's characters so far, thinned to a bounded length with the stalls kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default)]
 pub struct Timeline {
     pub arrival: Vec<Point>,
     pub visible: Vec<Point>,

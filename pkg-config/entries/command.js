@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import manifest from '../../package.json' with { type: 'json' };
-import { commandIn, parseFlags, refuse } from './command/arguments.js';
+import { commandIn, oneOf, parseFlags, refuse } from './command/arguments.js';
 import { COMMANDS, overview } from './command/commands.js';
 import { BAD_INPUT, complain } from './command/terminal.js';
 
@@ -17,9 +17,6 @@ async function main(args) {
   const { values, operands } = parseFlags(name, args, command.flags);
   return command.run(values, operands);
 }
-
-/** @param {string[]} words */
-const oneOf = (words) => `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
 
 // A reader that has seen enough, as `head` has, is no fault.
 process.stdout.on('error', (error) => error.code === 'EPIPE' || complain(error.message, BAD_INPUT));

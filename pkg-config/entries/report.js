@@ -31,7 +31,9 @@ function withAddedFields(record) {
     Object.defineProperty(record, name, {
       configurable: true,
       get: () => null,
-      set: (value) => Object.defineProperty(record, name, { value, enumerable: true, writable: true }),
+      set: (value) => {
+        Object.defineProperty(record, name, { value, enumerable: true, writable: true });
+      },
     });
   }
   return record;

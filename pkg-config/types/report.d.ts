@@ -1,6 +1,6 @@
 import type { Comparison, GaugeRecord, Group } from './generated.js';
 
-export type { Budget, Change, Comparison, Conditions, Distribution, GaugeRecord, Group } from './generated.js';
+export type { Budget, Change, Comparison, Conditions, Distribution, FindingTotal, GaugeRecord, Group } from './generated.js';
 
 export interface CompareOptions {
   /** Keeps only the records whose fields have these values, as in `{ 'labels.region': 'eu' }`. */
@@ -8,15 +8,21 @@ export interface CompareOptions {
   /** How many of each group's earliest requests to leave out. Default 0. */
   warmup?: number;
   /**
-   * Limits for each request (`first_visible_ms`) or for a group (`first_visible_ms.p95`).
+   * Limits for each request (`perceived_ms`) or for a group (`perceived_ms.p95`).
    * Rates and fluidity are minimums, the rest maximums. What was not measured misses.
    */
   targets?: Record<string, number>;
+  /** The share of a group's requests that must have a figure, for a target on it to be met. Default 0.9. */
+  minMeasured?: number;
+  /** Keeps the requests that started at or after this UTC date or ISO 8601 time. */
+  since?: string;
+  /** Keeps those that started before this one. */
+  until?: string;
 }
 
 export interface SummaryOptions extends CompareOptions {
   /**
-   * Fields such as `model` or `labels.region`. Default: `endpoint`, `model`, `streamed` and `load`.
+   * Fields such as `day`, `page` or `labels.region`. Default: `endpoint`, `model`, `streamed` and `load`.
    * Requests that ran alone and under load are kept apart in any case.
    */
   groupBy?: readonly string[];
@@ -27,7 +33,7 @@ export interface SummaryOptions extends CompareOptions {
 /** Reads JSONL or CSV, and keeps unknown fields. Throws, naming the line and the cause, on what it cannot read. */
 export function parseLog(text: string): GaugeRecord[];
 
-/** Percentiles, throughput and cost, by group. */
+/** Percentiles, findings, throughput and cost, by group. A record that is there twice counts once. */
 export function summarize(records: readonly GaugeRecord[], options?: SummaryOptions): Group[];
 
 /** The medians of run `b` against those of run `a`. Read `caveats` first. */

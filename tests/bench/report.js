@@ -1,106 +1,42 @@
-// `streamgauge report` on a million records with their timelines. The target: under 60 s and 1 GB.
+// `streamgauge report` on a million records with their timelines. The target for JSONL: 20 s and 449 MB.
 // Each log takes about 6 GB of the temporary folder while it is read. RECORDS=100000 or FORMATS=jsonl does less.
 
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { closeSync, openSync, readFileSync, rmSync, statSync, writeSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { COMMAND, samplePath, sampleRecords, scratchFolder } from '../support/logs.js';
+import { writeLog } from '../support/large-log.js';
+import { COMMAND, scratchFolder } from '../support/logs.js';
 
 const RECORDS = Number(process.env.RECORDS ?? 1_000_000);
-const SHAPES = 5000;
-
-let seed = 1;
-const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-const tenth = (value) => Math.round(value * 10) / 10;
-const [plain, refused, , buffered] = sampleRecords();
-
-/** A request of 50 to 800 tokens. Its timelines have a point a token, up to the 200 that the kit keeps. */
-function shape(index) {
-  if (index % 50 === 0) return { ...refused, task: null };
-  const [first, rate, tokens] = [200 + 2000 * random() ** 3, 20 + 100 * random(), 50 + Math.floor(750 * random())];
-  const [length, points] = [(1000 * tokens) / rate, Math.min(tokens, 200)];
-  const timeline = (from) => Array.from({ length: points }, (_, at) => [
-    tenth(from + (length * at) / (points - 1)),
-    Math.round((4 * tokens * (at + 1)) / points),
-  ]);
-  return {
-    ...(index % 10 === 1 ? buffered : plain),
-    model: `model-${index % 3}`,
-    concurrent: index % 17 ? 1 : 2,
-    first_token_ms: tenth(first),
-    first_answer_ms: tenth(first),
-    first_visible_ms: tenth(first + 16),
-    last_answer_ms: tenth(first + length),
-    last_visible_ms: tenth(first + length + 16),
-    end_ms: tenth(first + length + 5),
-    output_tokens: tokens,
-    answer_tokens: tokens,
-    answer_chars: 4 * tokens,
-    decode_tps: tenth(rate),
-    visible_tps: tenth(rate),
-    timeline: { arrival: timeline(first), visible: timeline(first + 16) },
-  };
-}
-
-/** What differs in every record, even among those of one shape. */
-const identity = (index) => ({
-  id: `request-${index}`,
-  started_at: new Date(Date.UTC(2026, 0, 1) + index * 80).toISOString(),
-  prompt_hash: `f${index.toString(16).padStart(63, '0')}`,
-  labels: { visit: `visit-${index >> 2}` },
-});
-
-const OWN_COLUMNS = ['id', 'started_at', 'prompt_hash', 'labels.visit'];
-const SHAPE_COLUMNS = readFileSync(samplePath('csv'), 'utf8').split('\n')[0].split(',')
-  .filter((column) => !OWN_COLUMNS.includes(column) && !/^(labels|text)\./.test(column));
-
-function cells(record, columns) {
-  const values = columns.map((column) => column.split('.').reduce((value, key) => value?.[key], record) ?? '');
-  const texts = values.map((value) => (Array.isArray(value) ? JSON.stringify(value) : String(value)));
-  return texts.map((text) => (/[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text)).join();
-}
-
-/** A line is the `head` of a record's identity, a comma, and the `tail` of its shape. */
-const FORMATS = {
-  jsonl: {
-    header: '',
-    head: (own) => JSON.stringify(own).slice(0, -1),
-    tail: ({ id: _id, started_at: _at, prompt_hash: _hash, labels: _labels, ...rest }) => JSON.stringify(rest).slice(1),
-  },
-  csv: {
-    header: `${[...OWN_COLUMNS, ...SHAPE_COLUMNS].join()}\n`,
-    head: (own) => cells(own, OWN_COLUMNS),
-    tail: (record) => cells(record, SHAPE_COLUMNS),
-  },
-};
-
-function writeLog(path, { header, head, tail }) {
-  const tails = Array.from({ length: SHAPES }, (_, index) => tail(shape(index)));
-  const file = openSync(path, 'w');
-  writeSync(file, header);
-  for (let index = 0; index < RECORDS; index++) writeSync(file, `${head(identity(index))},${tails[index % SHAPES]}\n`);
-  closeSync(file);
-}
-
 const TELL_USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
 
-for (const format of process.env.FORMATS?.split(',') ?? Object.keys(FORMATS)) {
-  const log = join(scratchFolder(), `log.${format}`);
-  writeLog(log, FORMATS[format]);
+function measure(args, output) {
   const started = performance.now();
-  const run = spawnSync(process.execPath, ['--import', TELL_USAGE, COMMAND, 'report', log, '--format', 'json']);
+  const run = spawnSync(process.execPath, ['--import', TELL_USAGE, COMMAND, ...args], { stdio: ['ignore', output, 'pipe'] });
   const seconds = (performance.now() - started) / 1000;
   assert.equal(run.status, 0, run.stderr.toString());
-  assert.equal(JSON.parse(run.stdout).reduce((sum, group) => sum + group.requests, 0), RECORDS);
-
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(run.stderr);
-  const megabytes = (maxRSS * 1024) / 1e6;
+  const [megabytes, cpu] = [(maxRSS * 1024) / 1e6, (userCPUTime + systemCPUTime) / 1e6];
+  const figures = `${seconds.toFixed(1)} s (CPU ${cpu.toFixed(1)} s), peak memory ${megabytes.toFixed(0)} MB.`;
+  return { stdout: run.stdout, seconds, megabytes, figures };
+}
+
+for (const format of process.env.FORMATS?.split(',') ?? ['jsonl', 'csv']) {
+  const log = join(scratchFolder(), `log.${format}`);
+  writeLog(log, format, RECORDS);
+  const { stdout, seconds, megabytes, figures } = measure(['report', log, '--format', 'json'], 'pipe');
+  assert.equal(JSON.parse(stdout).reduce((sum, group) => sum + group.requests, 0), RECORDS);
   console.log(
-    `${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(1)} GB of ${format}:`,
-    `${seconds.toFixed(1)} s (CPU ${((userCPUTime + systemCPUTime) / 1e6).toFixed(1)} s),`,
-    `peak memory ${megabytes.toFixed(0)} MB.`,
-    `Target, 60 s and 1 GB: ${seconds < 60 && megabytes < 1000 ? 'met' : 'MISSED'}`,
+    `report, ${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(1)} GB of ${format}: ${figures}`,
+    format === 'jsonl' ? `Target, 20 s and 449 MB: ${seconds <= 20 && megabytes <= 449 ? 'met' : 'MISSED'}` : '',
   );
+  rmSync(log);
+}
+
+for (const [command, records] of [['otlp', 0.3 * RECORDS], ['trace', 0.03 * RECORDS]]) {
+  const log = join(scratchFolder(), 'log.jsonl');
+  writeLog(log, 'jsonl', records);
+  console.log(`${command}, ${records.toLocaleString('en')} records: ${measure([command, log], 'ignore').figures}`);
   rmSync(log);
 }

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { compare, summarize, toOtlp, toTrace } from '../../dist/npm/report.js';
 import {
   COMMAND, makeRecords, samplePath, sampleRecords, scratchFolder, streamgauge, toJsonl,
@@ -57,12 +59,62 @@ test('a missed target exits with 1, and says which', () => {
   }
 });
 
+test('a target is not met by the few requests that were measured', () => {
+  const log = toJsonl(makeRecords(20, (index) => index > 0 && { visibility: 'not-found', first_visible_ms: null }));
+  const gate = (flags) => run(`report - --target first_visible_ms.p95=1000${flags}`, log);
+  assert.deepEqual([gate('').status, gate(' --min-measured 5%').status], [1, 0]);
+  assert.match(gate('').stderr, /only 1 of 20 requests were measured/);
+});
+
+test('a folder of logs, gzipped, overlapping and still being written, reads as one log', () => {
+  mkdirSync(join(cwd, 'logs/older'), { recursive: true });
+  writeFileSync(join(cwd, 'logs/older/a.jsonl.gz'), gzipSync(toJsonl(fast.slice(0, 15))));
+  writeFileSync(join(cwd, 'logs/b.jsonl'), toJsonl([...fast.slice(10), slow[0]]).slice(0, -20));
+  writeFileSync(join(cwd, 'logs/report.html'), '<p>');
+  const { status, stdout, stderr } = run('report logs --format json');
+  assert.deepEqual([status, JSON.parse(stdout)[0].metrics], [0, summarize(fast)[0].metrics]);
+  assert.match(stderr, /^streamgauge: logs.b\.jsonl: line 12: the JSON ends early.* was read\.\n$/);
+  assert.match(run('compare logs slow.jsonl').stdout, /^B is worse: perceived_ms went from 612.5 to 1212.5 ms/m);
+  const csv = run('report logs --group-by day --since 2026-01-15T09:31 --until 2026-01-16 --format csv').stdout;
+  assert.match(csv, /^day,requests,estimated_requests,.*\n2026-01-15,15,15,[^\n]*\n$/);
+});
+
+test('otlp and trace stream: otlp answers before its input ends, and both wait for a slow reader', async () => {
+  const many = makeRecords(400);
+  const child = spawn(COMMAND, ['otlp', '-']);
+  child.stdin.write(toJsonl(many));
+  await once(child.stdout, 'readable');
+  child.stdin.end();
+  await sleep(200);
+  assert.deepEqual(JSON.parse(await text(child.stdout)), toOtlp(many));
+  const reversed = many.toReversed();
+  const piped = streamgauge(['trace', '-'], { input: toJsonl(reversed), maxBuffer: 1e8 });
+  assert.deepEqual(JSON.parse(piped.stdout), toTrace(reversed));
+});
+
+test("the manual's first examples run", () => {
+  const manual = readFileSync(new URL('../../docs/reports.md', import.meta.url), 'utf8');
+  const [commands, script] = [...manual.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
+  for (const name of ['log.jsonl', 'before.jsonl']) writeFileSync(join(cwd, name), toJsonl(fast));
+  writeFileSync(join(cwd, 'after.csv'), readFileSync(samplePath('csv')));
+  for (const line of commands.trim().split('\n')) {
+    assert.equal(run(line.replace('npx streamgauge ', '').split(' >')[0]).status, 0, line);
+  }
+  const printed = [];
+  const example = new Function('summarize', 'gauge', 'console', script.replace(/^import .*/, ''));
+  example(summarize, { records: () => fast }, { log: (...figures) => printed.push(...figures) });
+  assert.deepEqual(printed, [662.5, 1]);
+});
+
 test('bad input exits with 2 and one line that names the cause', () => {
-  writeFileSync(join(cwd, 'cut.jsonl'), toJsonl(fast).slice(0, -20));
+  writeFileSync(join(cwd, 'cut.jsonl'), `${toJsonl(fast).slice(0, -20)}\n${toJsonl(slow)}`);
+  mkdirSync(join(cwd, 'empty'));
   const cases = [
     ['report fast.jsonl cut.jsonl', 'cut.jsonl: line 21: the JSON ends early'],
     ['report absent.jsonl', 'absent.jsonl: no such file'],
-    ['report .', '.: a folder, not a file'],
+    ['report empty', 'empty: the folder has no .jsonl'],
+    ['report fast.jsonl --since 01/02/2026', 'since is "01/02/2026", not a date'],
+    ['report fast.jsonl --min-measured 90', '--min-measured is a share'],
     ['report -', 'standard input: there are no records'],
     ['report', 'report needs a file'],
     ['compare fast.jsonl', 'compare takes two files'],

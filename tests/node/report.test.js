@@ -14,6 +14,15 @@ test('the schema 1 sample opens, as JSONL, as CSV and as a spreadsheet saved it'
   assert.deepEqual(parseLog(''), []);
 });
 
+test('an older record has null for later fields, and is written back as it was', () => {
+  const [record] = parseLog(readFileSync(samplePath(), 'utf8'));
+  const { page, trace, found_by, perceived_ms, server_timing } = record;
+  assert.deepEqual([page, trace, found_by, perceived_ms, server_timing], [null, null, null, null, null]);
+  record.page = '/chat';
+  assert.deepEqual(JSON.parse(JSON.stringify(record)), { ...sampleRecords()[0], page: '/chat' });
+  assert.equal(summarize([record], { since: '2026-01-15', minMeasured: 1 })[0].metrics.perceived_ms.p75, 329.4);
+});
+
 test('unknown fields are kept, and can be grouped by', () => {
   const records = makeRecords(3, (index) => ({ geo: { country: index ? 'NO' : 'JP' }, ['__proto__']: { a: 1 } }));
   const read = parseLog(toJsonl(records));

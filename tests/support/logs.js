@@ -40,8 +40,10 @@ export function scratchFolder() {
 export const streamgauge = (args, options) =>
   spawnSync(process.execPath, [COMMAND, ...args], { encoding: 'utf8', ...options });
 
-/** The first code block under a heading of docs/recipes.md. */
-export function recipe(heading) {
-  const section = readFileSync(inRoot('docs/recipes.md'), 'utf8').split(`\n## ${heading}\n`)[1];
-  return /^```\w+\n(.*?)^```/ms.exec(section)[1];
+/** The code blocks under a heading of a page of the manual. */
+export function snippets(page, heading) {
+  const section = readFileSync(inRoot(`docs/${page}.md`), 'utf8').split(`\n## ${heading}\n`)[1].split('\n## ')[0];
+  return [...section.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
 }
+
+export const recipe = (heading) => snippets('recipes', heading)[0];

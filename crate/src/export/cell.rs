@@ -7,7 +7,7 @@ pub(crate) const TEXT_MARK: char = '\'';
 const SAFE_DIGITS: usize = 11;
 
 /// Whether, unmarked, a spreadsheet would run or respell `text`, or a reader take it for null.
-pub(super) fn needs_mark(text: &str) -> bool {
+pub(crate) fn needs_mark(text: &str) -> bool {
     let Some(first) = text.bytes().next() else { return true };
     matches!(first, b'=' | b'+' | b'-' | b'@' | b'\'' | ..=b' ')
         || text.ends_with(|last| last <= ' ')
@@ -26,14 +26,14 @@ fn is_plain_integer(text: &str) -> bool {
         && (text.len() == 1 || !text.starts_with('0'))
 }
 
-pub(super) fn marked(text: &str) -> String {
+pub(crate) fn marked(text: &str) -> String {
     let mut cell = String::from(TEXT_MARK);
     cell.push_str(text);
     cell
 }
 
 /// Appends a cell as RFC 4180 spells it. Other locales' separators are quoted too.
-pub(super) fn push_quoted(csv: &mut String, cell: &str) {
+pub(crate) fn push_quoted(csv: &mut String, cell: &str) {
     if !cell.bytes().any(|byte| b",\"\r\n;\t".contains(&byte)) {
         return csv.push_str(cell);
     }

@@ -3,15 +3,15 @@
 use super::fields::Field;
 use super::metric::Metric;
 use super::percentile::{median, sorted};
-use super::request::{Ending, Request, Traits, samples};
+use super::request::{Ending, Fingerprint, Request, Traits, samples};
 use super::time;
 use crate::record::Labels;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-const BOUNDARIES: &str = "Zero is the call that made the request. Network times end when the page reads the \
-    bytes, screen times when the text is painted. Failed requests are left out of the figures, and aborted ones \
-    out of those that grow with the answer.";
+const BOUNDARIES: &str = "Zero is the call that made the request; perceived_ms starts earlier, at the user's \
+    action. Network times end when the page reads the bytes, screen times when the text is painted. Failed requests \
+    are left out of the figures, and aborted ones out of those that grow with the answer.";
 
 /// Requests, by a word that they had.
 pub(super) type Tally = BTreeMap<String, usize>;
@@ -120,14 +120,17 @@ impl Workload {
 }
 
 /// What else a reader of the figures should know.
-pub(super) fn notes(requests: &[&Request], conditions: &Conditions) -> Vec<String> {
+pub(super) fn notes(requests: &[&Request], copies: usize, conditions: &Conditions) -> Vec<String> {
     let ids = || requests.iter().filter_map(|request| request.id);
     let repeats = ids().count() - distinct(ids());
     let unknown = count(requests, Ending::Unknown);
     let mut notes = Vec::new();
+    if copies > 0 {
+        notes.push(format!("Copies of a record with the same id: {copies}. Each record is counted once."));
+    }
     if repeats > 0 {
         notes.push(format!(
-            "Records that repeat another's id: {repeats}. Logs that overlap are counted twice."
+            "Records that differ but repeat another's id: {repeats}. They are counted as separate requests."
         ));
     }
     if unknown > 0 {
@@ -155,11 +158,26 @@ pub(super) fn count(requests: &[&Request], ending: Ending) -> usize {
     requests.iter().filter(|request| request.traits.ending == ending).count()
 }
 
+/// The share of requests that have a screen time.
+pub(super) fn measured(requests: &[&Request]) -> Option<f64> {
+    share(
+        requests.iter().filter(|request| request.number(Field::FIRST_VISIBLE).is_some()).count(),
+        requests.len(),
+    )
+}
+
+/// A record that was sampled at one in ten stands for ten requests.
+pub(super) fn estimated_requests(requests: &[&Request]) -> f64 {
+    let rate =
+        |request: &Request| request.number(Field::SAMPLE_RATE).filter(|rate| *rate > 0.0 && *rate < 1.0);
+    requests.iter().fold(0.0, |sum, request| sum + 1.0 / rate(request).unwrap_or(1.0)).round()
+}
+
 pub(super) fn share(part: usize, whole: usize) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
-fn distinct(values: impl Iterator<Item = u64>) -> usize {
+fn distinct(values: impl Iterator<Item = Fingerprint>) -> usize {
     let mut values: Vec<_> = values.collect();
     values.sort_unstable();
     values.dedup();

@@ -1,13 +1,10 @@
-//! Picks the fields that a summary needs out of a record's JSON, checks their types, and skips the rest.
+//! The values that a summary reads of one record.
 
-use super::error::{Error, quoted};
-use crate::export::columns::{COLUMNS, Kind, LABELS, TEXTS};
-use crate::record::{SCHEMA, perceived};
+use super::error::Error;
+use crate::export::columns::COLUMNS;
+use crate::record::perceived;
 use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fmt;
 
 /// An index into `COLUMNS`, or past them for a field that a `Picker` was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +56,7 @@ impl Field {
 const REQUIRED: [Field; 5] = [Field::SCHEMA, Field::ID, Field::STARTED_AT, Field::OUTCOME, Field::END];
 
 #[derive(Clone, Debug, Default)]
-enum Scalar<'a> {
+pub(super) enum Scalar<'a> {
     #[default]
     Null,
     Flag(bool),
@@ -68,7 +65,7 @@ enum Scalar<'a> {
 }
 
 impl Scalar<'_> {
-    fn spelled(&self) -> Option<String> {
+    pub fn spelled(&self) -> Option<String> {
         match self {
             Self::Null => None,
             Self::Flag(flag) => Some(flag.to_string()),
@@ -80,9 +77,22 @@ impl Scalar<'_> {
 
 /// What was picked out of one record.
 pub(super) struct Fields<'a> {
-    values: Vec<Scalar<'a>>,
+    pub values: Vec<Scalar<'a>>,
     pub labels: Vec<(String, String)>,
-    pub finding_kinds: Vec<String>,
+    pub findings: Vec<Found<'a>>,
+}
+
+/// A finding, of which only the kind is required.
+#[derive(Deserialize)]
+#[serde(expecting = "a finding")]
+pub(super) struct Found<'a> {
+    #[serde(borrow)]
+    pub kind: Cow<'a, str>,
+    #[serde(rename = "where")]
+    pub place: Option<String>,
+    pub cost_ms: Option<f64>,
+    pub evidence: Option<String>,
+    pub advice: Option<String>,
 }
 
 impl Fields<'_> {
@@ -104,7 +114,7 @@ impl Fields<'_> {
     }
 
     /// An older log has only its parts.
-    fn work_out_perceived(&mut self) {
+    pub fn work_out_perceived(&mut self) {
         let sum = perceived(self.number(Field::INPUT_DELAY), self.number(Field::FIRST_VISIBLE));
         if let Some(ms) = self.number(Field::PERCEIVED).or(sum) {
             self.values[Field::PERCEIVED.0] = Scalar::Number(ms);
@@ -122,209 +132,5 @@ impl Fields<'_> {
 
     pub fn require_whole_record(&self) -> Result<(), Error> {
         REQUIRED.into_iter().try_for_each(|field| self.require(field))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Value(Field),
-    Object,
-    Labels,
-    Label(Option<Field>),
-    Findings,
-}
-
-pub(super) struct Picker {
-    roles: HashMap<String, Role>,
-    field_count: usize,
-}
-
-impl Picker {
-    pub fn new() -> Self {
-        let mut picker = Self { roles: HashMap::new(), field_count: COLUMNS.len() };
-        for (index, &(name, kind)) in COLUMNS.iter().enumerate() {
-            if !matches!(kind, Kind::List | Kind::Object)
-                && ![LABELS, TEXTS, "unavailable."].iter().any(|p| name.starts_with(p))
-            {
-                picker.add(name, Role::Value(Field(index)));
-            }
-        }
-        picker.roles.extend([("labels".into(), Role::Labels), ("findings".into(), Role::Findings)]);
-        picker
-    }
-
-    /// Picks one more field, which may be a label or unknown to this release. None if it has no single value.
-    pub fn include(&mut self, name: &str) -> Option<Field> {
-        match self.roles.get(name) {
-            Some(Role::Value(field) | Role::Label(Some(field))) => Some(*field),
-            Some(_) => None,
-            None => {
-                let field = Field(self.field_count);
-                self.field_count += 1;
-                let role =
-                    if name.starts_with(LABELS) { Role::Label(Some(field)) } else { Role::Value(field) };
-                self.add(name, role);
-                Some(field)
-            }
-        }
-    }
-
-    fn add(&mut self, name: &str, role: Role) {
-        for (dot, _) in name.match_indices('.').filter(|_| !name.starts_with(LABELS)) {
-            self.roles.entry(name[..dot].to_owned()).or_insert(Role::Object);
-        }
-        self.roles.insert(name.to_owned(), role);
-    }
-
-    pub fn pick<'a>(&self, json: &'a str) -> Result<Fields<'a>, Error> {
-        let values = vec![Scalar::Null; self.field_count];
-        let mut fields = Fields { values, labels: Vec::new(), finding_kinds: Vec::new() };
-        let mut reader = serde_json::Deserializer::from_str(json);
-        Walk { picker: self, role: Role::Object, path: &mut String::new(), fields: &mut fields }
-            .deserialize(&mut reader)?;
-        reader.end()?;
-        fields.work_out_perceived();
-        match fields.number(Field::SCHEMA) {
-            Some(schema) if schema != f64::from(SCHEMA) => Err(Error::new(format!(
-                "the record has schema {schema}, and this release of streamgauge reads schema {SCHEMA}"
-            ))),
-            _ => Ok(fields),
-        }
-    }
-}
-
-/// Visits the value at `path`, which is empty for the record itself.
-struct Walk<'w, 'a> {
-    picker: &'w Picker,
-    role: Role,
-    path: &'w mut String,
-    fields: &'w mut Fields<'a>,
-}
-
-impl<'a> Walk<'_, 'a> {
-    fn keep<E: de::Error>(self, kind: Kind, value: Scalar<'a>) -> Result<(), E> {
-        match self.role {
-            Role::Value(field) if COLUMNS.get(field.0).is_none_or(|column| column.1 == kind) => {
-                self.fields.values[field.0] = value;
-            }
-            Role::Label(field) => {
-                let key = self.path[LABELS.len()..].to_owned();
-                self.fields.labels.push((key, value.spelled().unwrap_or_default()));
-                if let Some(field) = field {
-                    self.fields.values[field.0] = value;
-                }
-            }
-            _ => {
-                let spelled = value.spelled().unwrap_or_default();
-                let found =
-                    if kind == Kind::Text { format!("the text {}", quoted(&spelled)) } else { spelled };
-                return Err(self.mismatch(&found));
-            }
-        }
-        Ok(())
-    }
-
-    fn mismatch<E: de::Error>(&self, found: &str) -> E {
-        let wanted = match self.role {
-            Role::Object | Role::Labels => "an object",
-            Role::Findings => "an array",
-            Role::Label(_) => "text",
-            Role::Value(field) => match COLUMNS.get(field.0) {
-                Some((_, Kind::Number)) => "a number",
-                Some((_, Kind::Flag)) => "true or false",
-                Some(_) => "text",
-                None => "a single value",
-            },
-        };
-        let name = if self.path.is_empty() { "the record".into() } else { super::printable(self.path) };
-        E::custom(format!("{name} is {found}, not {wanted}"))
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for Walk<'_, 'a> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-#[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Deserialize)]
-#[serde(expecting = "a finding")]
-struct FindingKind {
-    kind: String,
-}
-
-impl<'a> Visitor<'a> for Walk<'_, 'a> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a record")
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
-        if self.path.is_empty() { Err(self.mismatch("null")) } else { Ok(()) }
-    }
-
-    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<(), E> {
-        self.keep(Kind::Flag, Scalar::Flag(flag))
-    }
-
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<(), E> {
-        self.visit_f64(number as f64)
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<(), E> {
-        self.visit_f64(number as f64)
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<(), E> {
-        self.keep(Kind::Number, Scalar::Number(number))
-    }
-
-    fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<(), E> {
-        self.keep(Kind::Text, Scalar::Text(text.into()))
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
-        self.keep(Kind::Text, Scalar::Text(text.to_owned().into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut items: A) -> Result<(), A::Error> {
-        if self.role != Role::Findings {
-            return Err(self.mismatch("an array"));
-        }
-        while let Some(FindingKind { kind }) = items.next_element()? {
-            self.fields.finding_kinds.push(kind);
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut entries: A) -> Result<(), A::Error> {
-        if !matches!(self.role, Role::Object | Role::Labels) {
-            return Err(self.mismatch("an object"));
-        }
-        let Self { picker, role, path, fields } = self;
-        if !path.is_empty() {
-            path.push('.');
-        }
-        let prefix = path.len();
-        while let Some(Key(key)) = entries.next_key()? {
-            path.truncate(prefix);
-            path.push_str(&key);
-            match picker
-                .roles
-                .get(path.as_str())
-                .copied()
-                .or((role == Role::Labels).then_some(Role::Label(None)))
-            {
-                Some(role) => entries.next_value_seed(Walk { picker, role, path, fields })?,
-                None => drop(entries.next_value::<IgnoredAny>()?),
-            }
-        }
-        Ok(())
     }
 }

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields, expecting = "an object of options")]
 pub struct Options {
-    /// Fields such as `model` or `labels.region`. `load` is `alone` or `loaded`, and those two are never pooled.
+    /// Fields such as `model`, `day` or `labels.region`. `load` is `alone` or `loaded`, and those two are never pooled.
     pub group_by: Option<Vec<String>>,
     /// Keeps only the records whose fields have these values.
     #[serde(rename = "where")]
     pub filters: BTreeMap<String, String>,
     /// How many of each group's earliest requests to leave out.
     pub warmup: usize,
-    /// Limits for each request (`first_visible_ms`) or for a group (`first_visible_ms.p95`).
+    /// Limits for each request (`perceived_ms`) or for a group (`perceived_ms.p95`).
     /// Rates and fluidity are minimums, the rest maximums.
     pub targets: BTreeMap<String, f64>,
     /// By model.

@@ -11,11 +11,12 @@ pub struct Distribution {
     pub n: usize,
     pub min: f64,
     pub p50: f64,
+    pub p75: f64,
     pub p90: f64,
     pub p95: f64,
     pub p99: f64,
     pub max: f64,
-    /// The percentiles with fewer than five samples beyond them.
+    /// Which of p50, p90, p95 and p99 have fewer than five samples beyond them. p75 has five from 18 samples on.
     pub unstable: Vec<String>,
 }
 
@@ -28,6 +29,7 @@ impl Distribution {
             n: sorted.len(),
             min: at(0.0)?,
             p50: at(50.0)?,
+            p75: at(75.0)?,
             p90: at(90.0)?,
             p95: at(95.0)?,
             p99: at(99.0)?,

@@ -2,15 +2,15 @@
 
 use super::fields::{Field, Fields};
 use super::metric::Metric;
-use super::{Error, percentile, time};
+use super::{percentile, time};
 use crate::export::columns::COLUMNS;
 use crate::record::Outcome;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 /// Stands for an id or a hash where only sameness matters.
-pub(super) type Fingerprint = u64;
+pub(super) type Fingerprint = std::num::NonZeroU64;
 
 pub(super) struct Request {
     pub id: Option<Fingerprint>,
@@ -19,6 +19,8 @@ pub(super) struct Request {
     /// Since 1970.
     pub start_ms: Option<f64>,
     pub traits: Rc<Traits>,
+    /// In the order of `traits.finding_kinds`.
+    pub finding_costs: Box<[Option<f64>]>,
     numbers: Numbers,
 }
 
@@ -50,7 +52,7 @@ pub(super) enum Ending {
 }
 
 impl Request {
-    pub fn new(fields: &Fields, known_traits: &mut HashSet<Rc<Traits>>) -> Result<Self, Error> {
+    pub fn new(fields: &Fields, start_ms: Option<f64>, known_traits: &mut HashSet<Rc<Traits>>) -> Self {
         let traits = Traits::of(fields);
         let traits = known_traits.get(&traits).cloned().unwrap_or_else(|| {
             let traits = Rc::new(traits);
@@ -59,21 +61,18 @@ impl Request {
         });
         let fingerprint = |field| {
             let mut hasher = DefaultHasher::new();
-            fields.text(field)?.hash(&mut hasher);
-            Some(hasher.finish())
+            fields.text(field).filter(|text| !text.is_empty())?.hash(&mut hasher);
+            Fingerprint::new(hasher.finish() | 1)
         };
-        Ok(Self {
+        Self {
             id: fingerprint(Field::ID),
             prompt: fingerprint(Field::PROMPT_HASH),
             task: fingerprint(Field::TASK_ID),
-            start_ms: fields
-                .text(Field::STARTED_AT)
-                .filter(|text| !text.is_empty())
-                .map(time::parse)
-                .transpose()?,
+            start_ms,
             traits,
+            finding_costs: fields.findings.iter().map(|finding| finding.cost_ms).collect(),
             numbers: Numbers::of(fields),
-        })
+        }
     }
 
     pub fn number(&self, field: Field) -> Option<f64> {
@@ -83,6 +82,11 @@ impl Request {
     /// Its start and end, since 1970.
     pub fn span(&self) -> Option<(f64, f64)> {
         Some((self.start_ms?, self.start_ms? + self.number(Field::END)?))
+    }
+
+    /// The UTC day of its start.
+    pub fn day(&self) -> Option<i64> {
+        self.start_ms.map(time::day)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -110,30 +114,56 @@ impl Traits {
             answer_token_source: word(Field::ANSWER_TOKEN_SOURCE),
             visibility: word(Field::VISIBILITY),
             delivery: word(Field::DELIVERY),
-            finding_kinds: fields.finding_kinds.clone(),
+            finding_kinds: fields.findings.iter().map(|finding| finding.kind.to_string()).collect(),
             setup_labels: fields.labels.iter().filter(|(key, _)| tells_setup(key)).cloned().collect(),
         }
     }
 }
 
-/// A metric's values, sorted. A failed request gives none, a stopped or resumed one gives none that grows
-/// with the answer, and a task gives its time once, however many attempts it took.
+/// A metric's values, sorted. A task gives its time once, however many attempts it took.
 pub(super) fn samples(requests: &[&Request], metric: Metric) -> Vec<f64> {
-    let needs_whole_answer = metric.needs_whole_answer();
     let mut tasks = HashSet::new();
-    percentile::sorted(requests.iter().filter_map(|request| {
+    let values = values(requests, metric)
+        .filter(|(request, _)| metric.0 != Field::USEFUL || tasks.insert(request.task));
+    percentile::sorted(values.map(|(_, value)| value))
+}
+
+/// The requests that count towards a metric, with their values. A failed request gives none, and a stopped or
+/// resumed one gives none that grows with the answer.
+pub(super) fn values<'a>(
+    requests: &[&'a Request],
+    metric: Metric,
+) -> impl Iterator<Item = (&'a Request, f64)> {
+    let needs_whole_answer = metric.needs_whole_answer();
+    requests.iter().filter_map(move |&request| {
         let value = request.number(metric.0)?;
         let counts = match request.traits.ending {
-            _ if metric.0 == Field::USEFUL => tasks.insert(request.task),
+            _ if metric.0 == Field::USEFUL => true,
             Ending::Complete => !(needs_whole_answer && request.traits.resumed),
             Ending::Aborted => !needs_whole_answer,
             Ending::Failed | Ending::Unknown => false,
         };
-        counts.then_some(value)
-    }))
+        counts.then_some((request, value))
+    })
+}
+
+/// Leaves out each record that was sent again, of requests in the order that they started. A copy has the id, the
+/// start and the figures of the first, so records that only share an id are all kept.
+pub(super) fn without_copies<'a>(requests: &[&'a Request]) -> Vec<&'a Request> {
+    let mut kept = Vec::with_capacity(requests.len());
+    for together in requests.chunk_by(|a, b| a.start_ms == b.start_ms) {
+        let mut first_with_id = HashMap::new();
+        kept.extend(together.iter().copied().filter(|&request| {
+            let Some(id) = request.id.filter(|_| together.len() > 1) else { return true };
+            let first = *first_with_id.entry(id).or_insert(request);
+            std::ptr::eq(first, request) || first.numbers != request.numbers || first.traits != request.traits
+        }));
+    }
+    kept
 }
 
 /// The numbers that are not null, in the order of their fields.
+#[derive(PartialEq)]
 struct Numbers {
     /// A bit for each field.
     present: u128,
@@ -142,6 +172,7 @@ struct Numbers {
 
 const _: () = assert!(COLUMNS.len() <= u128::BITS as usize);
 
+#[derive(PartialEq)]
 enum Values {
     /// Half the size, and exact for figures as the kit rounds them.
     Thousandths(Box<[u32]>),

@@ -1,11 +1,14 @@
 //! Gathers records into groups, one at a time.
 
 use super::error::{Error, quoted};
-use super::fields::{Field, Fields, Picker};
-use super::log::{self, Timelines};
-use super::request::{Request, Traits};
+use super::fields::{Field, Fields};
+use super::findings::Examples;
+use super::html::Sample;
+use super::log::{Records, Timelines};
+use super::picker::Picker;
+use super::request::{Request, Traits, without_copies};
 use super::targets::Targets;
-use super::{Options, Price};
+use super::{Options, Price, Scope, time};
 use crate::export::columns::{COLUMNS, LABELS};
 use crate::record::{GaugeRecord, Labels};
 use std::collections::{BTreeMap, HashSet};
@@ -14,6 +17,9 @@ use std::rc::Rc;
 
 /// Not a field of the record: whether other requests were open beside it.
 pub(super) const LOAD: &str = "load";
+
+/// Nor is this, unless a collector added it: the UTC day of the request's start.
+pub(super) const DAY: &str = "day";
 
 const DEFAULT_GROUPING: [&str; 4] = ["endpoint", "model", "streamed", LOAD];
 
@@ -54,31 +60,36 @@ impl Selector {
         let not_single =
             || Error::new(format!("{} has no single value: name one of its fields", quoted(name)));
         let field = (name != LOAD).then(|| picker.include(name).ok_or_else(not_single)).transpose()?;
-        let exists =
-            name == LOAD || name.starts_with(LABELS) || COLUMNS.iter().any(|column| column.0 == name);
+        let exists = [LOAD, DAY].contains(&name)
+            || name.starts_with(LABELS)
+            || COLUMNS.iter().any(|column| column.0 == name);
         Ok(Self { name: name.to_owned(), field, exists })
     }
 
-    fn read(&mut self, fields: &Fields) -> Option<String> {
+    fn read(&mut self, fields: &Fields, start_ms: Option<f64>) -> Option<String> {
         let value =
             self.field.map_or_else(|| Some(Load::of(fields).as_str().into()), |field| fields.spelled(field));
         self.exists |= value.is_some();
-        value
+        value.or_else(|| time::format_day(time::day(start_ms.filter(|_| self.name == DAY)?)))
     }
 }
 
 struct Bucket {
     requests: Vec<Request>,
     shared_labels: Labels,
+    examples: Examples,
 }
 
-/// The requests of one group, in the order they started, without the warm-up.
+/// The requests of one group, in the order they started, without copies and the warm-up.
 pub(super) struct Members<'a> {
     pub key: BTreeMap<String, Option<String>>,
     pub load: Load,
     pub requests: Vec<&'a Request>,
     pub warmup: usize,
+    /// Records left out because they were sent again.
+    pub copies: usize,
     pub shared_labels: &'a Labels,
+    pub examples: &'a Examples,
 }
 
 /// Takes in records one at a time and keeps only what it summarises, for logs too large to hold.
@@ -94,17 +105,29 @@ pub struct Run {
     picker: Picker,
     grouping: Vec<Selector>,
     filters: Vec<(Selector, String)>,
+    period: Option<std::ops::Range<f64>>,
     warmup: usize,
     pub(super) targets: Targets,
     pub(super) prices: BTreeMap<String, Price>,
     buckets: BTreeMap<(Vec<Option<String>>, Load), Bucket>,
     traits: HashSet<Rc<Traits>>,
     records: usize,
+    pub(super) sample: Option<Sample>,
 }
 
 impl Run {
     /// Fails on options that name no metric, or that no record could meet.
     pub fn new(options: &Options) -> Result<Self, Error> {
+        Self::with_scope(options, &Scope::default())
+    }
+
+    /// Reads the options and the scope from one object, as JavaScript spells them.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        let (scope, options) = Scope::with_options_from_json(json)?;
+        Self::with_scope(&options, &scope)
+    }
+
+    pub fn with_scope(options: &Options, scope: &Scope) -> Result<Self, Error> {
         for (model, price) in &options.prices {
             if ![price.input, price.output, price.cached.unwrap_or(0.0)].iter().all(|price| *price >= 0.0) {
                 return Err(Error::new(format!("the prices of {} must be 0 or more", quoted(model))));
@@ -118,13 +141,20 @@ impl Run {
             filters: (options.filters.iter().map(|(name, value)| Ok((select(name)?, value.clone()))))
                 .collect::<Result<_, Error>>()?,
             picker,
+            period: scope.period()?,
             warmup: options.warmup,
-            targets: Targets::new(&options.targets)?,
+            targets: Targets::new(&options.targets, scope.required_share()?)?,
             prices: options.prices.clone(),
             buckets: BTreeMap::new(),
             traits: HashSet::new(),
             records: 0,
+            sample: None,
         })
+    }
+
+    /// From now on also keeps a few whole records, which an [`Overview`](super::html::Overview) draws.
+    pub fn keep_sample(&mut self) {
+        self.sample.get_or_insert_default();
     }
 
     pub(super) fn of(records: &[GaugeRecord], options: &Options) -> Result<Self, Error> {
@@ -135,13 +165,22 @@ impl Run {
         Ok(run)
     }
 
-    /// Takes in a log in JSONL or CSV, line by line.
+    /// Takes in a log in JSONL or CSV, gzipped or not, line by line.
     pub fn read(&mut self, file: impl Read) -> Result<(), Error> {
-        log::each_record(&mut log::decoded(file), Timelines::MayDrop, &mut |json| {
+        self.read_unfinished(file)?.map_or(Ok(()), Err)
+    }
+
+    /// As [`Run::read`], but a last record that is cut short, as in a file being written, gives a warning.
+    pub fn read_unfinished(&mut self, file: impl Read) -> Result<Option<Error>, Error> {
+        let timelines = if self.sample.is_some() { Timelines::Keep } else { Timelines::MayDrop };
+        let mut log = Records::of_file(file, timelines);
+        let mut take = |json: &str| {
             let fields = self.picker.pick(json)?;
             fields.require_whole_record()?;
-            self.keep(&fields)
-        })
+            self.keep(&fields, json)
+        };
+        while log.next(&mut take).transpose()?.is_some() {}
+        Ok(log.cut)
     }
 
     pub fn add(&mut self, record: &GaugeRecord) -> Result<(), Error> {
@@ -156,7 +195,7 @@ impl Run {
     pub fn add_json(&mut self, json: &str) -> Result<(), Error> {
         let fields = self.picker.pick(json)?;
         fields.require(Field::OUTCOME)?;
-        self.keep(&fields)
+        self.keep(&fields, json)
     }
 
     /// How many records it was given, those left out included.
@@ -164,19 +203,30 @@ impl Run {
         self.records
     }
 
-    fn keep(&mut self, fields: &Fields) -> Result<(), Error> {
+    fn keep(&mut self, fields: &Fields, json: &str) -> Result<(), Error> {
+        let start_ms =
+            fields.text(Field::STARTED_AT).filter(|text| !text.is_empty()).map(time::parse).transpose()?;
         self.records += 1;
-        let key = self.grouping.iter_mut().map(|selector| selector.read(fields)).collect();
-        let mut wanted = !fields.is_true(Field::BACKGROUND);
+        let key = self.grouping.iter_mut().map(|selector| selector.read(fields, start_ms)).collect();
+        let in_period =
+            self.period.as_ref().is_none_or(|period| start_ms.is_some_and(|at| period.contains(&at)));
+        let mut wanted = in_period && !fields.is_true(Field::BACKGROUND);
         for (selector, value) in &mut self.filters {
-            wanted &= selector.read(fields).as_ref() == Some(value);
+            wanted &= selector.read(fields, start_ms).as_ref() == Some(value);
         }
         if wanted {
-            let request = Request::new(fields, &mut self.traits)?;
+            let request = Request::new(fields, start_ms, &mut self.traits);
             let bucket = self.buckets.entry((key, Load::of(fields))).or_insert_with(|| Bucket {
                 requests: Vec::new(),
                 shared_labels: fields.labels.iter().cloned().collect(),
+                examples: Examples::default(),
             });
+            for finding in &fields.findings {
+                bucket.examples.offer(finding, &request, self.warmup);
+            }
+            if let Some(sample) = &mut self.sample {
+                sample.offer(&request, json);
+            }
             bucket.requests.push(request);
             bucket
                 .shared_labels
@@ -203,8 +253,18 @@ impl Run {
             // A log is in the order that requests ended, and files may be given in any order.
             let mut requests: Vec<_> = bucket.requests.iter().collect();
             requests.sort_by(|a, b| a.start_ms.unwrap_or(0.0).total_cmp(&b.start_ms.unwrap_or(0.0)));
+            let mut requests = without_copies(&requests);
+            let copies = bucket.requests.len() - requests.len();
             let warmup = requests.drain(..self.warmup.min(requests.len())).count();
-            Members { key, load: *load, requests, warmup, shared_labels: &bucket.shared_labels }
+            Members {
+                key,
+                load: *load,
+                requests,
+                warmup,
+                copies,
+                shared_labels: &bucket.shared_labels,
+                examples: &bucket.examples,
+            }
         });
         Ok(members.collect())
     }

@@ -4,7 +4,7 @@ use super::conditions::{count, share};
 use super::error::{Error, quoted};
 use super::metric::Metric;
 use super::percentile::{is_unstable, percentile};
-use super::request::{Ending, Request, samples};
+use super::request::{Ending, Request, samples, values};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -30,6 +30,20 @@ pub struct Budget {
     pub met: bool,
     /// A percentile with fewer than five samples beyond it.
     pub unstable: bool,
+    /// Set if too few requests had the figure, which misses whatever its value.
+    pub shortfall: Option<Shortfall>,
+}
+
+/// How few requests a figure rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Shortfall {
+    pub measured: usize,
+    pub requests: usize,
+    /// The share that must be measured.
+    pub required: f64,
+    /// Whether the requests are those of run A, which a ratio rests on too.
+    pub in_baseline: bool,
 }
 
 /// A figure of a group or a comparison that only its maker can give.
@@ -50,10 +64,13 @@ struct Target {
     limit: f64,
 }
 
-pub(super) struct Targets(Vec<Target>);
+pub(super) struct Targets {
+    list: Vec<Target>,
+    min_measured: f64,
+}
 
 impl Targets {
-    pub fn new(limits: &BTreeMap<String, f64>) -> Result<Self, Error> {
+    pub fn new(limits: &BTreeMap<String, f64>, min_measured: f64) -> Result<Self, Error> {
         let mut targets = Vec::new();
         for (name, &limit) in limits {
             let subject = Subject::named(name).ok_or_else(|| unknown_target(name))?;
@@ -62,17 +79,17 @@ impl Targets {
             }
             targets.push(Target { name: name.clone(), subject, limit });
         }
-        let targets = Self(targets);
+        let targets = Self { list: targets, min_measured };
         match ["within_targets", "goodput_rps"].into_iter().find(|name| limits.contains_key(*name)) {
             Some(name) if targets.for_each_request().next().is_none() => Err(Error::new(format!(
-                "the target {name} needs a target for each request beside it, such as first_visible_ms"
+                "the target {name} needs a target for each request beside it, such as perceived_ms"
             ))),
             _ => Ok(targets),
         }
     }
 
     fn for_each_request(&self) -> impl Iterator<Item = (Metric, &Target)> {
-        self.0.iter().filter_map(|target| match target.subject {
+        self.list.iter().filter_map(|target| match target.subject {
             Subject::EachRequest(metric) => Some((metric, target)),
             _ => None,
         })
@@ -90,10 +107,17 @@ impl Targets {
         (!targets.is_empty()).then(|| requests.iter().filter(|r| r.is_complete() && within(r)).count())
     }
 
-    /// `figure` fails for what the caller's kind of report does not have.
+    fn shortfall(&self, requests: &[&Request], metric: Metric, in_baseline: bool) -> Option<Shortfall> {
+        let (measured, required) = (values(requests, metric).count(), self.min_measured);
+        let shortfall = Shortfall { measured, requests: requests.len(), required, in_baseline };
+        (share(measured, requests.len())? < required).then_some(shortfall)
+    }
+
+    /// `baseline` is run A of a comparison. `figure` fails for what the caller's kind of report does not have.
     pub fn budgets(
         &self,
         requests: &[&Request],
+        baseline: &[&Request],
         figure: &dyn Fn(&Figure) -> Result<Option<f64>, Error>,
     ) -> Result<Vec<Budget>, Error> {
         // Unless told what share or rate is enough, every request must be within its targets.
@@ -103,9 +127,12 @@ impl Targets {
             limit: 1.0,
         };
         let implied = self.for_each_request().next().is_some()
-            && !self.0.iter().any(|target| matches!(target.name.as_str(), "within_targets" | "goodput_rps"));
+            && !self
+                .list
+                .iter()
+                .any(|target| matches!(target.name.as_str(), "within_targets" | "goodput_rps"));
         let mut budgets = Vec::new();
-        for target in self.0.iter().chain(implied.then_some(&every_request)) {
+        for target in self.list.iter().chain(implied.then_some(&every_request)) {
             let (value, unstable) = match &target.subject {
                 Subject::EachRequest(_) => continue,
                 &Subject::Percentile(metric, percent) => {
@@ -122,8 +149,25 @@ impl Targets {
                 Subject::Figure(wanted) => (figure(wanted)?, false),
             };
             let (limit, at_least) = (target.limit, target.at_least());
-            let (met, unstable) = (meets(value, at_least, limit), unstable && value.is_some());
-            budgets.push(Budget { target: target.name.clone(), limit, at_least, value, met, unstable });
+            let shortfall = match target.subject {
+                Subject::Percentile(metric, _) => self.shortfall(requests, metric, false),
+                Subject::Figure(Figure::Ratio(metric)) => {
+                    self.shortfall(requests, metric, false).or_else(|| self.shortfall(baseline, metric, true))
+                }
+                // The other targets already count a request that was not measured against the group.
+                _ => None,
+            };
+            let met = meets(value, at_least, limit) && shortfall.is_none();
+            let unstable = unstable && value.is_some();
+            budgets.push(Budget {
+                target: target.name.clone(),
+                limit,
+                at_least,
+                value,
+                met,
+                unstable,
+                shortfall,
+            });
         }
         Ok(budgets)
     }

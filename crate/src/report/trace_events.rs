@@ -3,28 +3,59 @@
 use super::{Error, time};
 use crate::metrics::STALL_MS;
 use crate::record::{Cadence, GaugeRecord, Point};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// Each request is a process with two threads, the network and the screen, and a counter of the characters
 /// that each had. Zero is the earliest request's start.
 pub fn to_trace(records: &[GaugeRecord]) -> Result<Value, Error> {
-    let start = |(index, record): (usize, &GaugeRecord)| {
-        time::parse(&record.started_at).map_err(|e| e.in_record(index))
-    };
-    let starts = records.iter().enumerate().map(start).collect::<Result<Vec<_>, _>>()?;
-    let zero = starts.iter().copied().reduce(f64::min);
-    let mut events = Vec::new();
-    for (index, (record, start)) in records.iter().zip(&starts).enumerate() {
-        let (pid, offset_ms) = (index + 1, start - zero.unwrap_or(0.0));
-        let name = [record.model.as_deref().unwrap_or_default(), &record.endpoint].join(" ");
-        events.push(metadata("process_name", pid, 0, name.trim()));
+    let (mut writer, mut json) = (TraceWriter::default(), String::new());
+    for (index, record) in records.iter().enumerate() {
+        writer.expect(record).map_err(|error| error.in_record(index))?;
+    }
+    for record in records {
+        json += &writer.add(record)?;
+    }
+    Ok(serde_json::from_str(&(json + &writer.finish()))?)
+}
+
+const OPENING: &str = r#"{"traceEvents":["#;
+
+/// As [`to_trace`], piece by piece, for a log too large to hold. The pieces, joined, are the JSON.
+/// The clock starts at the earliest request, so every record is shown to `expect` before the first is added.
+#[derive(Default)]
+pub struct TraceWriter {
+    zero: Option<f64>,
+    expected: usize,
+    added: usize,
+}
+
+impl TraceWriter {
+    pub fn expect(&mut self, record: &GaugeRecord) -> Result<(), Error> {
+        let start = time::parse(&record.started_at)?;
+        self.zero = Some(self.zero.map_or(start, |zero| zero.min(start)));
+        self.expected += 1;
+        Ok(())
+    }
+
+    pub fn add(&mut self, record: &GaugeRecord) -> Result<String, Error> {
+        let offset_ms = time::parse(&record.started_at)? - self.zero.unwrap_or(0.0);
         // Perfetto knows a thread by its id alone, so no two tracks share one.
-        let tid = records.len() + 2 * index + 1;
+        let (pid, tid) = (self.added + 1, self.expected + 2 * self.added + 1);
+        let name = [record.model.as_deref().unwrap_or_default(), &record.endpoint].join(" ");
+        let mut events = vec![metadata("process_name", pid, 0, name.trim())];
         network(record, &mut Track::new("Network", pid, tid, offset_ms, &mut events));
         screen(record, &mut Track::new("Screen", pid, tid + 1, offset_ms, &mut events));
+        let list = serde_json::to_string(&events)?;
+        self.added += 1;
+        Ok([if pid == 1 { OPENING } else { "," }, &list[1..list.len() - 1]].concat())
     }
-    let other = json!({ "source": "streamgauge", "zero": zero.and_then(time::format) });
-    Ok(json!({ "traceEvents": events, "displayTimeUnit": "ms", "otherData": other }))
+
+    pub fn finish(self) -> String {
+        let other = json!({ "source": "streamgauge", "zero": self.zero.and_then(time::format) });
+        let opening = if self.added == 0 { OPENING } else { "" };
+        format!(r#"{opening}],"displayTimeUnit":"ms","otherData":{other}}}"#)
+    }
 }
 
 fn network(record: &GaugeRecord, track: &mut Track) {
@@ -32,7 +63,8 @@ fn network(record: &GaugeRecord, track: &mut Track) {
         "id": record.id, "outcome": record.outcome, "status": record.status, "error": record.error,
         "labels": record.labels, "task": record.task, "delivery": record.delivery,
         "output_tokens": record.output_tokens, "token_source": record.token_source,
-        "decode_tps": record.decode_tps,
+        "decode_tps": record.decode_tps, "perceived_ms": record.perceived(), "trace": record.trace,
+        "server_timing": record.server_timing,
     });
     let end = Some(record.end_ms);
     track.slice("request", Some(0.0), end, facts);
@@ -63,7 +95,8 @@ fn screen(record: &GaugeRecord, track: &mut Track) {
     let facts = json!({
         "cadence": record.render, "render_lag_ms": record.render_lag_ms, "visible_tps": record.visible_tps,
     });
-    track.slice("waiting for the first text", Some(0.0), record.first_visible_ms, json!({}));
+    let wait = json!({ "perceived_ms": record.perceived(), "input_delay_ms": record.input_delay_ms });
+    track.slice("waiting for the first text", Some(0.0), record.first_visible_ms, wait);
     track.slice("answer appearing", record.first_visible_ms, record.last_visible_ms, facts);
     track.progress("characters on screen", &record.timeline.visible, record.render.as_ref());
     track.instant("first sentence", record.first_sentence_ms, json!({}));
@@ -72,20 +105,37 @@ fn screen(record: &GaugeRecord, track: &mut Track) {
     }
 }
 
-fn metadata(what: &str, pid: usize, tid: usize, name: &str) -> Value {
+#[derive(Default, Serialize)]
+struct Event {
+    /// The phase: what kind of event it is.
+    ph: &'static str,
+    cat: &'static str,
+    name: String,
+    ts: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dur: Option<u64>,
+    /// The scope of an instant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    s: Option<&'static str>,
+    pid: usize,
+    tid: usize,
+    args: Value,
+}
+
+fn metadata(what: &str, pid: usize, tid: usize, name: &str) -> Event {
     let args = json!({ "name": name });
-    json!({ "ph": "M", "cat": "__metadata", "name": what, "ts": 0, "pid": pid, "tid": tid, "args": args })
+    Event { ph: "M", cat: "__metadata", name: what.to_owned(), pid, tid, args, ..Event::default() }
 }
 
 struct Track<'a> {
     pid: usize,
     tid: usize,
     offset_ms: f64,
-    events: &'a mut Vec<Value>,
+    events: &'a mut Vec<Event>,
 }
 
 impl<'a> Track<'a> {
-    fn new(name: &str, pid: usize, tid: usize, offset_ms: f64, events: &'a mut Vec<Value>) -> Self {
+    fn new(name: &str, pid: usize, tid: usize, offset_ms: f64, events: &'a mut Vec<Event>) -> Self {
         events.push(metadata("thread_name", pid, tid, name));
         Self { pid, tid, offset_ms, events }
     }
@@ -94,27 +144,22 @@ impl<'a> Track<'a> {
         ((self.offset_ms + ms) * 1000.0).round() as u64
     }
 
-    fn event(&self, phase: &str, name: &str, ms: f64, args: Value) -> Value {
+    fn event(&self, ph: &'static str, name: &str, ms: f64, args: Value) -> Event {
         let (ts, pid, tid) = (self.microseconds(ms), self.pid, self.tid);
-        json!({
-            "ph": phase, "cat": "streamgauge", "name": name, "ts": ts, "pid": pid, "tid": tid, "args": args,
-        })
+        Event { ph, cat: "streamgauge", name: name.to_owned(), ts, pid, tid, args, ..Event::default() }
     }
 
     /// What was not measured is not drawn.
     fn slice(&mut self, name: &str, from: Option<f64>, to: Option<f64>, args: Value) {
         if let Some((from, to)) = from.zip(to).filter(|(from, to)| to >= from) {
-            let mut event = self.event("X", name, from, args);
-            event["dur"] = json!(self.microseconds(to) - self.microseconds(from));
-            self.events.push(event);
+            let dur = Some(self.microseconds(to) - self.microseconds(from));
+            self.events.push(Event { dur, ..self.event("X", name, from, args) });
         }
     }
 
     fn instant(&mut self, name: &str, at: Option<f64>, args: Value) {
         if let Some(at) = at {
-            let mut event = self.event("I", name, at, args);
-            event["s"] = json!("t");
-            self.events.push(event);
+            self.events.push(Event { s: Some("t"), ..self.event("I", name, at, args) });
         }
     }
 

@@ -1,6 +1,7 @@
 #![cfg(feature = "report")]
 
 mod assessment;
+mod overview;
 mod wait;
 
 use streamgauge::record::{Basis, Delivery, Finding, GaugeRecord, Place, Visibility};

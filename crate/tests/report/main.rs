@@ -3,9 +3,12 @@
 mod comparison;
 mod documents;
 mod exports;
+mod fleet;
+mod gates;
 mod reading;
 mod round_trip;
 mod summary;
+mod unfinished;
 
 use streamgauge::record::GaugeRecord;
 use streamgauge::report::parse_log;

@@ -2,7 +2,7 @@
 
 use crate::Run;
 use serde::Serialize;
-use streamgauge::report::{self, Budget, Detail, Document};
+use streamgauge::report::{self, Budget, Detail, Document, Group, printable};
 use wasm_bindgen::prelude::*;
 
 #[derive(Serialize)]
@@ -13,15 +13,17 @@ struct Printout {
     missed: Vec<String>,
 }
 
-#[wasm_bindgen]
-pub fn printable(text: &str) -> String {
-    report::printable(text)
-}
-
 #[wasm_bindgen(js_name = printReport)]
 pub fn print_report(run: &Run, format: &str, all: bool) -> Result<String, JsError> {
     let groups = run.0.summarize()?;
-    let text = spelled(&groups, Document::of_summary(&groups, detail(all)), format)?;
+    let text = match format {
+        "csv" => report::summary_to_csv(&groups, detail(all)),
+        _ => spelled(&groups, Document::of_summary(&groups, detail(all)), format)?,
+    };
+    with_budgets(text, &groups)
+}
+
+pub fn with_budgets(text: String, groups: &[Group]) -> Result<String, JsError> {
     let budgets = groups.iter().flat_map(|group| {
         let place = format!("{} ({} of {} failed)", group.title(), group.failures, group.requests);
         group.budgets.iter().map(move |budget| (budget, place.clone()))

@@ -20,6 +20,9 @@ export const refuse = (problem) => {
   throw new Error(`${problem} See streamgauge --help.`);
 };
 
+/** @param {string[]} words */
+export const oneOf = (words) => `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
+
 /** @param {string[]} args */
 export function commandIn(args) {
   const { values, positionals } = parseArgs({ args, options: COMMON_FLAGS, strict: false });

@@ -2,17 +2,17 @@
  * @typedef {object} Command What a command's file exports.
  * @property {string} help
  * @property {import('./arguments.js').Flags} flags As `parseArgs` of node:util takes them.
- * @property {(values: any, operands: string[]) => unknown} run May be async. What it throws is printed, with exit code 2.
+ * @property {(values: any, operands: string[]) => any} run May be async. What it throws is printed, with exit code 2.
  */
 
 /** @type {(operands: string, summary: string, load: () => Promise<Command>) => { operands: string, summary: string, load: typeof load }} */
 const command = (operands, summary, load) => ({ operands, summary, load });
 
 export const COMMANDS = new Map([
-  ['report', command('FILE...', 'percentiles, throughput and cost, by group', () => import('./report.js'))],
+  ['report', command('FILE|DIR...', 'percentiles, findings and cost, by group', () => import('./report.js'))],
   ['compare', command('A B', 'the medians of run B against run A, with intervals', () => import('./compare.js'))],
-  ['otlp', command('FILE...', 'OpenTelemetry spans, as OTLP/JSON', () => import('./otlp.js'))],
-  ['trace', command('FILE...', 'a trace for Perfetto or DevTools', () => import('./trace.js'))],
+  ['otlp', command('FILE|DIR...', 'OpenTelemetry spans, as OTLP/JSON', () => import('./otlp.js'))],
+  ['trace', command('FILE|DIR...', 'a trace for Perfetto or DevTools', () => import('./trace.js'))],
 ]);
 
 export function overview() {

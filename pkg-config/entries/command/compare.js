@@ -4,7 +4,7 @@ import wasm from './wasm.js';
 
 export const help = `streamgauge compare A B
 
-The medians of run B against run A, with intervals and caveats. Each is a log in JSONL or CSV.
+The medians of run B against run A, with intervals and caveats. Each is a log, or a folder of logs.
 
   --format FORMAT          table (default), markdown or json
 ${SUMMARY_HELP}

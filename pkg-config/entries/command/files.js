@@ -1,44 +1,117 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { refuse } from './arguments.js';
+import { showProgress } from './progress.js';
+import { pause, warn } from './terminal.js';
+import wasm from './wasm.js';
+
+/**
+ * @typedef {object} Log
+ * @property {string} name What a message calls it.
+ * @property {string} path
+ * @property {number} size When it was listed, and so how much of it is read. Infinity for a pipe.
+ */
 
 const STANDARD_INPUT = 0;
 
-/** How long to wait for a pipe that has nothing yet. */
-const RETRY_MS = 5;
-
 /** @type {(command: string, paths: string[]) => void} */
 export function requireFiles(command, paths) {
-  if (paths.length === 0) refuse(`${command} needs a file, or - for standard input.`);
+  if (paths.length === 0) refuse(`${command} needs a file or a folder, or - for standard input.`);
 }
 
 /**
- * Reads logs into a Run or an Export, and returns that.
+ * The logs at these paths, with those of a folder and its subfolders in the order of their names.
+ * @type {(paths: string[]) => Log[]}
+ */
+export const listLogs = (paths) =>
+  paths.flatMap((path) =>
+    about(path, () => {
+      if (path === '-') return [{ name: 'standard input', path, size: Infinity }];
+      if (!statSync(path).isDirectory()) return [logAt(path)];
+      const logs = logsIn(path);
+      if (logs.length === 0) throw new Error('the folder has no .jsonl, .ndjson, .csv or .tsv file, gzipped or not');
+      return logs;
+    }),
+  );
+
+/** @param {string} path */
+function logAt(path) {
+  const stats = statSync(path);
+  return { name: path, path, size: stats.isFile() ? stats.size : Infinity };
+}
+
+/** @type {(folder: string) => Log[]} */
+function logsIn(folder) {
+  const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  return entries.toSorted((a, b) => (a.name < b.name ? -1 : 1)).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : logsIn(path);
+    if (wasm.isLogName(entry.name)) return [logAt(path)];
+    if (/\.(json|log)(\.gz)?$/i.test(entry.name)) warn(`${path}: passed over. If it is a log, name it on its own.`);
+    return [];
+  });
+}
+
+/**
+ * Reads logs into a Run or an export, and returns that.
  * @param {any} handle
  * @param {string[]} paths
  */
-export async function readFiles(handle, paths) {
-  let records = 0;
-  for (const path of paths) {
-    try {
-      const file = path === '-' ? STANDARD_INPUT : openSync(path, 'r');
-      records = handle.read({ fill: (/** @type {Uint8Array} */ buffer) => fill(file, buffer) });
-      if (file !== STANDARD_INPUT) closeSync(file);
-    } catch (error) {
-      if (error instanceof WebAssembly.RuntimeError) throw error;
-      throw new Error(`${nameOf(path)}: ${causeOf(error)}`, { cause: error });
+export const readFiles = async (handle, paths) => readLogs(handle, listLogs(paths));
+
+/** @type {(handle: any, logs: Log[]) => any} */
+export function readLogs(handle, logs) {
+  const progress = showProgress(logs.reduce((bytes, log) => bytes + log.size, 0));
+  try {
+    for (const log of logs) {
+      const cut = withBytes(log, (fill) => handle.read({ fill: (/** @type {Uint8Array} */ into) => progress.add(fill(into)) }));
+      if (!cut) continue;
+      progress.clear();
+      warn(`${log.name}: ${cut}. What comes before that was read.`);
     }
+  } finally {
+    progress.clear();
   }
-  if (records === 0) throw new Error(`${paths.map(nameOf).join(', ')}: there are no records`);
+  const names = logs.length > 3 ? `${logs.length} files` : logs.map((log) => log.name).join(', ');
+  if (handle.records === 0) throw new Error(`${names}: there are no records`);
   return handle;
 }
 
-/** @param {string} path */
-const nameOf = (path) => (path === '-' ? 'standard input' : path);
+/**
+ * Hands `read` a function that fills a buffer with the log's next bytes, and gives their number.
+ * @template T
+ * @param {Log} log
+ * @param {(fill: (buffer: Uint8Array) => number) => T} read
+ */
+export const withBytes = ({ name, path, size }, read) =>
+  about(name, () => {
+    const file = path === '-' ? STANDARD_INPUT : openSync(path, 'r');
+    let left = size;
+    const result = read((buffer) => {
+      const filled = fill(file, buffer.subarray(0, Math.min(buffer.length, left)));
+      left -= filled;
+      return filled;
+    });
+    if (file !== STANDARD_INPUT) closeSync(file);
+    return result;
+  });
+
+/**
+ * Puts the file's name before the cause of a failure.
+ * @type {<T>(name: string, work: () => T) => T}
+ */
+function about(name, work) {
+  try {
+    return work();
+  } catch (/** @type {any} */ error) {
+    if (error instanceof WebAssembly.RuntimeError) throw error;
+    throw new Error(`${error.path ?? name}: ${causeOf(error)}`, { cause: error });
+  }
+}
 
 /** @param {any} error */
-const causeOf = (error) =>
-  error.code === 'EISDIR' ? 'a folder, not a file' : (getSystemErrorMap().get(error.errno)?.[1] ?? error.message);
+export const causeOf = (error) => getSystemErrorMap().get(error.errno)?.[1] ?? error.message;
 
 /** @type {(file: number, buffer: Uint8Array) => number} */
 function fill(file, buffer) {
@@ -49,7 +122,7 @@ function fill(file, buffer) {
       // Windows ends a pipe with an error.
       if (error.code === 'EOF') return 0;
       if (error.code !== 'EAGAIN') throw new Error(causeOf(error), { cause: error });
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+      pause();
     }
   }
 }

@@ -1,14 +1,20 @@
 // What `report` and `compare` share.
-import { COMMON_FLAGS, number, pairs, refuse, wholeNumber } from './arguments.js';
+import { COMMON_FLAGS, number, oneOf, pairs, refuse, wholeNumber } from './arguments.js';
 import { readFiles } from './files.js';
 import { complain, TARGET_MISSED } from './terminal.js';
 import wasm from './wasm.js';
 
 const { format, all, target, warmup, where } = COMMON_FLAGS;
-export const SUMMARY_FLAGS = { format, all, target, warmup, where };
+const ONE_VALUE = /** @type {const} */ ({ type: 'string' });
+export const SUMMARY_FLAGS = {
+  format, all, target, warmup, where, 'since': ONE_VALUE, 'until': ONE_VALUE, 'min-measured': ONE_VALUE,
+};
 
 export const SUMMARY_HELP = `  --all                    show every metric, not only the main ones
   --target NAME=LIMIT      exit with 1 if it is missed; repeatable
+  --min-measured SHARE     a target misses unless this share of requests has its figure; default 0.9
+  --since DATE             keep requests that started at or after it, in UTC: 2026-01-31 or 2026-01-31T09:30
+  --until DATE             keep those that started before it
   --warmup N               leave out the N earliest requests of each group
   --where FIELD=VALUE      keep only these records, as in labels.region=eu; repeatable`;
 
@@ -25,8 +31,8 @@ Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that ca
 /** @type {(given: string | undefined, formats: string[]) => string} */
 export function formatOf(given = 'table', formats) {
   const name = given === 'md' ? 'markdown' : given;
-  const choices = `${formats.slice(0, 2).join(', ')} or ${formats.slice(2).join(', or ')}`;
-  return formats.includes(name) ? name : refuse(`--format is ${choices}, not "${given}".`);
+  const choices = [formats.slice(0, 3), formats.slice(3)].filter((some) => some.length > 0).map(oneOf);
+  return formats.includes(name) ? name : refuse(`--format is ${choices.join(', or else ')}, not "${given}".`);
 }
 
 /**
@@ -35,21 +41,37 @@ export function formatOf(given = 'table', formats) {
  */
 export const optionsOf = (values) => ({
   warmup: wholeNumber('--warmup', values.warmup ?? '0'),
+  since: values.since,
+  until: values.until,
+  minMeasured: values['min-measured'] === undefined ? undefined : share(values['min-measured']),
   groupBy: values['group-by']?.join(',').split(',').map((/** @type {string} */ field) => field.trim()).filter(Boolean),
   where: pairs('--where', 'labels.region=eu', values.where, (value) => value),
   targets: pairs('--target', 'perceived_ms.p95=1500', values.target, number),
   prices: pairs('--price', 'small=2.5,10', values.price, price),
 });
 
-/** @param {string} text */
-function price(text) {
-  const parts = text.split(',').map(number);
+/** @param {string} given */
+function share(given) {
+  const value = given.endsWith('%') ? (number(given.slice(0, -1)) ?? NaN) / 100 : (number(given) ?? NaN);
+  return value >= 0 && value <= 1 ? value : refuse(`--min-measured is a share such as 0.9 or 90%, not "${given}".`);
+}
+
+/** @param {string} given */
+function price(given) {
+  const parts = given.split(',').map(number);
   const [input, output, cached] = parts;
   return parts.length >= 2 && parts.length <= 3 && !parts.includes(undefined) ? { input, output, cached } : undefined;
 }
 
-/** @type {(paths: string[], options: object) => Promise<any>} */
-export const readRun = async (paths, options) => readFiles(new wasm.Run(JSON.stringify(options)), paths);
+/**
+ * With `sample`, the run keeps the few whole records that an overview draws.
+ * @type {(paths: string[], options: object, keep?: { sample: boolean }) => Promise<any>}
+ */
+export async function readRun(paths, options, keep) {
+  const run = new wasm.Run(JSON.stringify(options));
+  if (keep?.sample) run.keepSample();
+  return readFiles(run, paths);
+}
 
 /**
  * Prints what `printReport` or `printComparison` gave, and sets the exit code by its targets.

@@ -22,3 +22,9 @@ export function complain(message, exitCode) {
   warn(message);
   process.exitCode = exitCode;
 }
+
+/** How long to wait for a pipe that is empty or full. */
+const PAUSE_MS = 2;
+
+/** Rust reads and writes synchronously, so a pipe that is not ready is waited for in place. */
+export const pause = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);

@@ -1,7 +1,7 @@
 //! The Wasm module behind `streamgauge/report`. Data crosses as JSON.
 
 use streamgauge::record::GaugeRecord;
-use streamgauge::report::{self, Options};
+use streamgauge::report;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(js_name = logToJsonl)]
@@ -17,7 +17,7 @@ pub struct Run(report::Run);
 impl Run {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Run, JsError> {
-        Ok(Self(report::Run::new(&Options::from_json(options)?)?))
+        Ok(Self(report::Run::from_json(options)?))
     }
 
     pub fn add(&mut self, record: &str) -> Result<(), JsError> {

@@ -2,8 +2,9 @@
 
 use super::{Chosen, MIN_RUNS};
 use crate::report::conditions::{Tally, Workload, count, share};
+use crate::report::fields::Field;
 use crate::report::render::{listed, number, percent};
-use crate::report::request::{Ending, Request};
+use crate::report::request::{Ending, Fingerprint, Request};
 use crate::report::run::Load;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,12 +14,15 @@ const ALIKE_FACTOR: f64 = 1.1;
 /// Shares of requests or tokens that are within this of each other are alike.
 const ALIKE_SHARE: f64 = 0.1;
 
+/// Requests that give no figure are mostly the slow ones, so a far smaller difference in their share matters.
+const ALIKE_LOSS: f64 = 0.01;
+
 /// The same prompts or models are a different mix once this share of requests would have to move.
 const ALIKE_MIX: f64 = 0.2;
 
 type Check = fn(&Chosen, &Chosen) -> Option<String>;
 
-const CHECKS: [Check; 12] = [
+const CHECKS: [Check; 14] = [
     too_few_runs,
     prompts,
     workload_label,
@@ -31,6 +35,8 @@ const CHECKS: [Check; 12] = [
     reasoning,
     model_mix,
     failures,
+    measured,
+    known_actions,
 ];
 
 pub(super) fn between(a: &Chosen, b: &Chosen) -> Vec<String> {
@@ -126,8 +132,27 @@ fn model_mix(a: &Chosen, b: &Chosen) -> Option<String> {
 /// A run whose slow requests failed looks fast.
 fn failures(a: &Chosen, b: &Chosen) -> Option<String> {
     let failed = |run: &Chosen| share(run.side.failures, run.side.requests);
-    let shares = shares_differ(failed(a)?, failed(b)?)?;
+    let shares = losses_differ(failed(a)?, failed(b)?)?;
     Some(format!("The failures differ: {shares} failed, and the figures leave those out."))
+}
+
+fn measured(a: &Chosen, b: &Chosen) -> Option<String> {
+    let shares = losses_differ(a.side.measured?, b.side.measured?)?;
+    Some(format!(
+        "The share measured differs: {shares} have a screen time, and the screen's figures are of those."
+    ))
+}
+
+/// `perceived_ms` needs the user's action as well as a screen time.
+fn known_actions(a: &Chosen, b: &Chosen) -> Option<String> {
+    let known = |run: &Chosen| {
+        let having = |field| run.requests.iter().filter(|request| request.number(field).is_some()).count();
+        share(having(Field::PERCEIVED), having(Field::FIRST_VISIBLE))
+    };
+    let shares = shares_differ(known(a)?, known(b)?)?;
+    Some(format!(
+        "The share with a known user action differs: {shares} of those measured have a perceived_ms."
+    ))
 }
 
 fn workload<'a>(run: &'a Chosen) -> &'a Workload {
@@ -141,6 +166,10 @@ fn medians_differ(a: f64, b: f64, unit: &str) -> Option<String> {
 
 fn shares_differ(a: f64, b: f64) -> Option<String> {
     ((a - b).abs() > ALIKE_SHARE).then(|| format!("{} in A and {} in B", percent(a), percent(b)))
+}
+
+fn losses_differ(a: f64, b: f64) -> Option<String> {
+    ((a - b).abs() > ALIKE_LOSS).then(|| format!("{} in A and {} in B", percent(a), percent(b)))
 }
 
 fn labels_differ(a: &Chosen, b: &Chosen, wanted: fn(&str) -> bool) -> Option<String> {
@@ -159,7 +188,7 @@ fn labels_differ(a: &Chosen, b: &Chosen, wanted: fn(&str) -> bool) -> Option<Str
     (a != b).then(|| format!("{} in A, {} in B", names(&a), names(&b)))
 }
 
-fn mix(run: &Chosen, key: fn(&Request) -> Option<u64>) -> BTreeMap<u64, usize> {
+fn mix(run: &Chosen, key: fn(&Request) -> Option<Fingerprint>) -> BTreeMap<Fingerprint, usize> {
     let mut mix = BTreeMap::new();
     for key in run.requests.iter().filter_map(|request| key(request)) {
         *mix.entry(key).or_default() += 1;

@@ -11,7 +11,7 @@ use super::percentile::median;
 use super::request::{Ending, Request, samples};
 use super::run::{Load, Members, Run};
 use super::targets::{Budget, Figure};
-use super::{Error, Metric, Options};
+use super::{Error, FindingTotal, Metric, Options, findings};
 use crate::record::GaugeRecord;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -19,9 +19,15 @@ use std::collections::BTreeMap;
 /// With fewer, resampling says nothing of the spread.
 const MIN_RUNS: usize = 3;
 
+/// The wait for the first text, from the whole of it to its part on the network.
+const HEADLINES: [&str; 3] = ["perceived_ms", "first_visible_ms", "first_answer_ms"];
+
+/// Later releases may add fields to it and to its parts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Comparison {
+    /// The metric that says whether readers wait less: `perceived_ms`, or the nearest to it that both runs have.
+    pub headline: Option<String>,
     /// What differs between the two runs and makes them unlike: prompts, lengths, token source, load.
     pub caveats: Vec<String>,
     /// By field name.
@@ -39,10 +45,13 @@ pub struct Comparison {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Side {
     pub requests: usize,
+    /// The share of them that have a screen time.
+    pub measured: Option<f64>,
     pub failures: usize,
     pub aborted: usize,
     /// Requests left out as the warm-up.
     pub warmup: usize,
+    pub findings: Vec<FindingTotal>,
     pub conditions: Conditions,
     pub notes: Vec<String>,
 }
@@ -79,11 +88,12 @@ impl Run {
                 without_ratio.insert(name, Medians { a: median(&a), b: median(&b) });
             }
         }
-        let budgets = targets.budgets(&b.requests, &|figure| match figure {
+        let budgets = targets.budgets(&b.requests, &a.requests, &|figure| match figure {
             Figure::Ratio(metric) => Ok(metrics.get(metric.name()).map(|change| change.ratio)),
             Figure::Total(name) => Err(Error::new(format!("the target {name} is for a report of one run"))),
         })?;
         Ok(Comparison {
+            headline: HEADLINES.into_iter().find(|name| metrics.contains_key(*name)).map(String::from),
             caveats: caveats::between(&a, &b),
             metrics,
             without_ratio,
@@ -117,10 +127,12 @@ impl<'a> Chosen<'a> {
         let conditions = Conditions::of(&requests, labels);
         let side = Side {
             requests: requests.len(),
+            measured: conditions::measured(&requests),
             failures: count(&requests, Ending::Failed),
             aborted: count(&requests, Ending::Aborted),
             warmup: kept.iter().map(|group| group.warmup).sum(),
-            notes: conditions::notes(&requests, &conditions),
+            findings: findings::merged(kept.iter().flat_map(|group| group.examples.totals(&group.requests))),
+            notes: conditions::notes(&requests, kept.iter().map(|group| group.copies).sum(), &conditions),
             conditions,
         };
         Self { requests, side, load, set_aside: others.iter().map(|group| group.requests.len()).sum() }

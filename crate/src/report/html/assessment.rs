@@ -112,12 +112,7 @@ fn flow(record: &GaugeRecord) -> Verdict {
         None => "The answer was not found on screen".to_owned(),
     };
     if let Some(worst) = worst(record) {
-        let word = match worst.place {
-            Place::Path => "buffered",
-            Place::Page => "slow page",
-            Place::Source => "slow source",
-            _ => "slow",
-        };
+        let word = word_for(&worst.place);
         let cost = worst.cost_ms.map(|ms| format!(", which cost {}", duration(ms))).unwrap_or_default();
         return (Tone::Warn, word, format!("{shown}, and {}{cost}.", cause(&worst.kind, &worst.place)));
     }
@@ -132,6 +127,15 @@ fn flow(record: &GaugeRecord) -> Verdict {
             (Tone::Good, "smooth", format!("{shown}, and nothing held the answer back."))
         }
         _ => (Tone::Plain, "complete", format!("{shown}; the stream says too little to rule out buffering.")),
+    }
+}
+
+pub(super) fn word_for(place: &Place) -> &'static str {
+    match place {
+        Place::Path => "buffered",
+        Place::Page => "slow page",
+        Place::Source => "slow source",
+        _ => "slow",
     }
 }
 

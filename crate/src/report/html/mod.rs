@@ -1,4 +1,4 @@
-//! Where a reader's wait went, for people: its stages, a verdict, and their drawing as HTML.
+//! Where a reader's wait went, for people: its stages, a verdict, and the HTML report that draws them.
 //!
 //! ```
 //! use streamgauge::GaugeRecord;
@@ -11,12 +11,21 @@
 
 mod assessment;
 mod chart;
+mod overview;
+mod page;
 mod parts;
+mod sample;
+mod tables;
 mod text;
+mod trend;
 mod wait;
 
 pub use assessment::{Assessment, Tone};
 pub use chart::chart;
+pub use overview::Overview;
+pub(super) use overview::place_of;
+pub use page::{About, Picture, of_records};
 pub use parts::{finding, stages};
+pub(super) use sample::Sample;
 pub use text::{count, duration, rate};
 pub use wait::{Bound, Part, Sent, Stage, Wait};

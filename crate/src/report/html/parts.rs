@@ -46,25 +46,25 @@ fn class(stage: Stage) -> &'static str {
 pub fn finding(finding: &Finding) -> String {
     let basis = if finding.basis == Basis::Measured { "measured" } else { "inferred" };
     let cost = finding.cost_ms.map(|ms| format!(", cost {}", duration(ms))).unwrap_or_default();
-    finding_with(finding, &format!("{basis}{cost}"))
+    article(&finding.kind, &finding.place, [&format!("{basis}{cost}"), &finding.evidence, &finding.advice])
 }
 
 /// `extent` is plain text that says how much it cost.
-pub(super) fn finding_with(finding: &Finding, extent: &str) -> String {
-    let class = match finding.place {
+pub(super) fn article(kind: &str, place: &Place, [extent, evidence, advice]: [&str; 3]) -> String {
+    let class = match place {
         Place::Source => "in-source",
         Place::Path => "in-path",
         Place::Page => "in-page",
         _ => "in-all",
     };
-    let (initial, rest) = cause(&finding.kind, &finding.place).split_at(1);
+    let (initial, rest) = cause(kind, place).split_at(1);
     format!(
         r#"<article class="finding {class}"><h3>{}{rest}</h3><p class="about"><code>{}</code> in the {}, {}</p><p>{}</p><p class="fix"><b>Fix:</b> {}</p></article>"#,
         initial.to_uppercase(),
-        escaped(&finding.kind),
-        escaped(finding.place.as_str()),
+        escaped(kind),
+        escaped(place.as_str()),
         escaped(extent),
-        with_code(&finding.evidence),
-        with_code(&finding.advice),
+        with_code(evidence),
+        with_code(advice),
     )
 }

@@ -59,6 +59,15 @@ impl Layout {
         Ok(layout)
     }
 
+    /// Whether the row lacks cells, or stops within a list. A cut between doubled quotes leaves no quote open.
+    pub fn stops_early(&self, cells: &[&str]) -> bool {
+        let is_open_list = |cell: &&str| {
+            cell.starts_with('[')
+                && serde_json::from_str::<serde_json::Value>(cell).is_err_and(|error| error.is_eof())
+        };
+        cells.len() < self.least_width || cells.last().is_some_and(is_open_list)
+    }
+
     pub fn write(&self, cells: &[&str], json: &mut Vec<u8>) -> Result<(), Error> {
         if cells.len() < self.least_width || cells.iter().skip(self.width).any(|cell| !cell.trim().is_empty())
         {

@@ -1,7 +1,7 @@
 //! Numbered lines of bounded length, ended by LF, CRLF or CR.
 
 use crate::report::Error;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 /// A record has some kilobytes, or a few megabytes with the text of a very long prompt.
 pub(super) const MAX_RECORD_BYTES: usize = 64 << 20;
@@ -12,16 +12,34 @@ const READ_BYTES: usize = 256 << 10;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(super) struct Lines<'a> {
-    source: BufReader<&'a mut dyn Read>,
+    source: BufReader<Box<dyn Read + 'a>>,
     text: String,
     ending: &'static str,
     number: usize,
+    /// The line stops within a character, as the last one of a file being written may.
+    half_character: bool,
+    /// The compressed data stopped before its end.
+    broke_off: bool,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: &'a mut dyn Read) -> Self {
+    pub fn new(source: Box<dyn Read + 'a>) -> Self {
         let source = BufReader::with_capacity(READ_BYTES, source);
-        Self { source, text: String::new(), ending: "", number: 0 }
+        Self { source, text: String::new(), ending: "", number: 0, half_character: false, broke_off: false }
+    }
+
+    pub fn broke_off(&self) -> Option<Error> {
+        self.broke_off.then(|| Error::new("the compressed data ends early: the file is cut short"))
+    }
+
+    /// For a line that was not cut short, half a character is a sign of another encoding.
+    pub fn require_utf8(&self) -> Result<(), Error> {
+        if self.half_character { Err(self.not_utf8()) } else { Ok(()) }
+    }
+
+    fn not_utf8(&self) -> Error {
+        Error::new("the text is not UTF-8: save the file as UTF-8, in Excel as \"CSV UTF-8\"")
+            .on_line(self.number)
     }
 
     /// Files that were joined leave a byte order mark on any line.
@@ -54,16 +72,30 @@ impl<'a> Lines<'a> {
         bytes.clear();
         self.number += 1;
         self.ending = self.read_line(&mut bytes)?;
-        self.text = String::from_utf8(bytes).map_err(|_| {
-            Error::new("the text is not UTF-8: save the file as UTF-8, in Excel as \"CSV UTF-8\"")
-                .on_line(self.number)
-        })?;
+        self.text = match String::from_utf8(bytes) {
+            Ok(text) => text,
+            Err(error) if self.ending.is_empty() && error.utf8_error().error_len().is_none() => {
+                self.half_character = true;
+                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into()
+            }
+            Err(_) => return Err(self.not_utf8()),
+        };
         Ok(!(self.text.is_empty() && self.ending.is_empty()))
+    }
+
+    fn buffer(&mut self) -> Result<&[u8], Error> {
+        match self.source.fill_buf() {
+            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
+                self.broke_off = true;
+                Ok(&[])
+            }
+            read => Ok(read?),
+        }
     }
 
     fn read_line(&mut self, line: &mut Vec<u8>) -> Result<&'static str, Error> {
         loop {
-            let buffer = self.source.fill_buf()?;
+            let buffer = self.buffer()?;
             let length = memchr::memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
             let end = buffer.get(length).copied();
             line.extend_from_slice(&buffer[..length]);
@@ -73,7 +105,7 @@ impl<'a> Lines<'a> {
             }
             match end {
                 Some(b'\n') => return Ok("\n"),
-                Some(_) if self.source.fill_buf()?.starts_with(b"\n") => {
+                Some(_) if self.buffer()?.starts_with(b"\n") => {
                     self.source.consume(1);
                     return Ok("\r\n");
                 }

@@ -2,7 +2,7 @@
 
 use crate::export::columns::is_map;
 use crate::record::{Cadence, GaugeRecord, Timeline};
-use crate::report::fields::Picker;
+use crate::report::picker::Picker;
 use crate::report::{Error, printable};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -15,6 +15,10 @@ pub fn record_from_json(json: &str) -> Result<GaugeRecord, Error> {
 }
 
 pub(super) fn fill(json: &str) -> Result<GaugeRecord, Error> {
+    // As the kit wrote it, a record needs none of the repairs below.
+    if let Ok(record) = serde_json::from_str(json) {
+        return Ok(record);
+    }
     let mut record: Map<String, Value> = serde_json::from_str(json)?;
     let blank = GaugeRecord { streamed: true, sample_rate: 1.0, concurrent: 1, ..GaugeRecord::default() };
     add_missing(&mut record, &blank)?;

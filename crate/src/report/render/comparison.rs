@@ -13,6 +13,7 @@ impl Document {
         blocks.extend(side(format!("A: {}", names[0]), &comparison.a));
         blocks.extend(side(format!("B: {}", names[1]), &comparison.b));
         blocks.push(Block::Heading("B against A".to_owned()));
+        blocks.extend(headline(comparison).map(Block::Prose));
         let unknown_prompts = comparison.a.conditions.workload.prompts == 0;
         let likeness = match comparison.caveats.as_slice() {
             [] if unknown_prompts => {
@@ -37,12 +38,33 @@ impl Document {
     }
 }
 
-fn side(title: String, side: &Side) -> [Block; 3] {
+fn headline(comparison: &Comparison) -> Option<String> {
+    let name = comparison.headline.as_deref()?;
+    let change = &comparison.metrics[name];
+    let verdict = match change.verdict {
+        Verdict::Better => "B is better",
+        Verdict::Worse => "B is worse",
+        Verdict::Different | Verdict::Unclear => "No clear change",
+    };
+    let span = match name {
+        "perceived_ms" => "from the user's action to the first text on screen",
+        "first_visible_ms" => "from the request to the first text on screen",
+        _ => "from the request to the first answer text on the network",
+    };
+    let (a, b) = (number(change.a), number(change.b));
+    Some(format!("{verdict}: {name} went from {a} to {b} ms. That is the median wait {span}."))
+}
+
+fn side(title: String, side: &Side) -> Vec<Block> {
     let workload = &side.conditions.workload;
     let mut lines = vec![facts::requests(side.requests, side.failures, side.aborted, side.warmup)];
+    lines.extend(facts::measured(side.measured));
     lines.extend(facts::tallies([("Endpoints", &workload.endpoints), ("Models", &workload.models)]));
     lines.extend(facts::conditions(&side.conditions));
-    [Block::Heading(title), Block::Facts(lines), Block::Bullets(side.notes.clone())]
+    let mut blocks = vec![Block::Heading(title), Block::Facts(lines)];
+    blocks.extend(facts::findings(&side.findings, side.requests));
+    blocks.push(Block::Bullets(side.notes.clone()));
+    blocks
 }
 
 fn row(comparison: &Comparison, metric: Metric) -> Option<Vec<String>> {

@@ -1,13 +1,36 @@
 //! The lines that summaries and comparisons share.
 
 use super::document::{Block, Fact};
-use super::text::{counted, listed, number, percent};
+use super::text::{counted, duration, listed, number, percent};
 use crate::report::conditions::Tally;
-use crate::report::{Budget, Conditions, Workload};
+use crate::report::{Budget, Conditions, FindingTotal, Shortfall, Workload};
 
 pub(super) fn requests(requests: usize, failures: usize, aborted: usize, warmup: usize) -> Fact {
     let warmup = if warmup > 0 { format!("; {warmup} more left out as warm-up") } else { String::new() };
     ("Requests", format!("{requests}, of which {failures} failed and {aborted} aborted{warmup}"))
+}
+
+pub(super) fn measured(share: Option<f64>) -> Option<Fact> {
+    Some(("Measured", format!("{} of requests have a screen time", percent(share?))))
+}
+
+/// A block for each kind. `requests` is the number that they were found among.
+pub(super) fn findings(totals: &[FindingTotal], requests: usize) -> impl Iterator<Item = Block> {
+    totals.iter().map(move |total| {
+        let place = total.place.as_ref().map(|place| format!(" ({place})")).unwrap_or_default();
+        let mut summary =
+            format!("{}{place} in {} of {}", total.kind, total.requests, counted(requests, "request"));
+        match total.total_cost_ms.zip(total.worst_cost_ms) {
+            Some((sum, _)) if total.requests == 1 => summary += &format!(", which cost {}", duration(sum)),
+            Some((sum, worst)) => {
+                summary += &format!(", which cost {} in all and {} at worst", duration(sum), duration(worst));
+            }
+            None => {}
+        }
+        let lines =
+            [("Finding", summary), ("Evidence", total.evidence.clone()), ("Fix", total.advice.clone())];
+        Block::Facts(lines.into_iter().filter(|(_, text)| !text.is_empty()).collect())
+    })
 }
 
 pub(super) fn conditions(conditions: &Conditions) -> Vec<Fact> {
@@ -27,11 +50,7 @@ pub(super) fn conditions(conditions: &Conditions) -> Vec<Fact> {
     if let (Some(from), Some(to)) = (&conditions.from, &conditions.to) {
         facts.push(("Period", format!("{from} to {to}")));
     }
-    facts.extend(tallies([
-        ("Screen", &conditions.visibility),
-        ("Delivery", &conditions.delivery),
-        ("Findings", &conditions.findings),
-    ]));
+    facts.extend(tallies([("Screen", &conditions.visibility), ("Delivery", &conditions.delivery)]));
     facts
 }
 
@@ -83,6 +102,14 @@ impl std::fmt::Display for Budget {
             if self.unstable { " (unstable)" } else { "" },
             if self.at_least { "least" } else { "most" },
             self.limit,
+        )?;
+        let Some(Shortfall { measured, requests, required, in_baseline }) = self.shortfall else {
+            return Ok(());
+        };
+        let (run, required) = (if in_baseline { " of A" } else { "" }, percent(required));
+        write!(
+            formatter,
+            "; only {measured} of {requests} requests{run} were measured, and {required} must be"
         )
     }
 }

@@ -1,15 +1,19 @@
 //! Summaries and comparisons for people to read.
 
 mod comparison;
+mod csv;
 mod document;
 mod facts;
+mod overview;
 mod summary;
 mod text;
 
+pub use csv::summary_to_csv;
 pub use document::Document;
 pub use text::printable;
 pub(super) use text::{listed, number, percent};
 
+use super::fields::Field;
 use super::{Budget, Metric};
 
 /// Which metrics a document shows.
@@ -25,6 +29,10 @@ impl Detail {
     fn metrics(self, budgets: &[Budget]) -> impl Iterator<Item = Metric> {
         let has_target =
             |metric: &Metric| budgets.iter().any(|budget| budget.target.starts_with(metric.name()));
-        Metric::all().filter(move |metric| self == Self::All || metric.is_headline() || has_target(metric))
+        let lead = Metric(Field::PERCEIVED);
+        let others = Metric::all().filter(move |metric| *metric != lead);
+        std::iter::once(lead).chain(
+            others.filter(move |metric| self == Self::All || metric.is_headline() || has_target(metric)),
+        )
     }
 }

@@ -1,6 +1,7 @@
 use super::document::{Block, Document, Fact};
 use super::text::{counted, number, percent};
 use super::{Detail, facts};
+use crate::report::percentile::is_unstable;
 use crate::report::{Distribution, Group};
 
 const UNSTABLE_LEGEND: &str = "* unstable: fewer than five samples lie beyond this percentile.";
@@ -26,6 +27,7 @@ impl Document {
         for group in groups {
             blocks.extend([Block::Heading(group.title()), Block::Facts(group_facts(group))]);
             blocks.extend(table(group, detail));
+            blocks.extend(facts::findings(&group.findings, group.requests));
             blocks.extend([facts::budgets(&group.budgets), Block::Bullets(group.notes.clone())]);
         }
         if groups.iter().flat_map(|group| group.metrics.values()).any(|figure| !figure.unstable.is_empty()) {
@@ -37,7 +39,12 @@ impl Document {
 }
 
 fn group_facts(group: &Group) -> Vec<Fact> {
-    let mut lines = vec![facts::requests(group.requests, group.failures, group.aborted, group.warmup)];
+    let mut lines = Vec::from_iter(wait(group));
+    lines.push(facts::requests(group.requests, group.failures, group.aborted, group.warmup));
+    if group.estimated_requests > group.requests as f64 {
+        lines.push(("Estimated", format!("{} requests before sampling", group.estimated_requests)));
+    }
+    lines.extend(facts::measured(group.measured));
     if !group.key.contains_key("model") {
         lines.extend(facts::tallies([("Models", &group.conditions.workload.models)]));
     }
@@ -66,23 +73,44 @@ fn group_facts(group: &Group) -> Vec<Fact> {
     lines
 }
 
-fn table(group: &Group, detail: Detail) -> Option<Block> {
-    let header = ["metric", "n", "min", "p50 ", "p90 ", "p95 ", "p99 ", "max"];
-    let mut rows = vec![header.map(String::from).into()];
-    for metric in detail.metrics(&group.budgets) {
-        rows.extend(group.metrics.get(metric.name()).map(|figure| row(metric.name(), figure)));
-    }
-    (rows.len() > 1).then_some(Block::Table { rows, numbers: 1..header.len() })
+/// The headline. Where no action of the user's is known, it says that it starts later.
+fn wait(group: &Group) -> Option<Fact> {
+    let starts = [("perceived_ms", "the user's action"), ("first_visible_ms", "the request")];
+    let (figure, start) =
+        starts.into_iter().find_map(|(name, start)| Some((group.metrics.get(name)?, start)))?;
+    let percentiles = [(50, figure.p50), (75, figure.p75), (95, figure.p95)]
+        .map(|(percent, value)| format!("p{percent} {} ms{}", number(value), mark(figure, percent).trim()));
+    Some(("Wait", format!("{}, from {start} to the first text on screen", percentiles.join(", "))))
 }
 
-fn row(name: &str, figure: &Distribution) -> Vec<String> {
-    let marked = |(percentile, value): (&str, f64)| {
-        number(value) + if figure.unstable.iter().any(|unstable| unstable == percentile) { "*" } else { " " }
-    };
+fn mark(figure: &Distribution, percent: u8) -> &'static str {
+    if is_unstable(figure.n, percent.into()) { "*" } else { " " }
+}
+
+fn table(group: &Group, detail: Detail) -> Option<Block> {
+    let mut header = ["metric", "n", "min"].map(String::from).to_vec();
+    header.extend(percentiles(detail).map(|(percent, _)| format!("p{percent} ")));
+    header.push("max".to_owned());
+    let numbers = 1..header.len();
+    let mut rows = vec![header];
+    for metric in detail.metrics(&group.budgets) {
+        rows.extend(group.metrics.get(metric.name()).map(|figure| row(metric.name(), figure, detail)));
+    }
+    (rows.len() > 1).then_some(Block::Table { rows, numbers })
+}
+
+type Percentile = (u8, fn(&Distribution) -> f64);
+
+/// Scripts read the short table by its columns, so p75 is only in the long one.
+fn percentiles(detail: Detail) -> impl Iterator<Item = Percentile> {
+    let all: [Percentile; 5] =
+        [(50, |of| of.p50), (75, |of| of.p75), (90, |of| of.p90), (95, |of| of.p95), (99, |of| of.p99)];
+    all.into_iter().filter(move |(percent, _)| *percent != 75 || detail == Detail::All)
+}
+
+fn row(name: &str, figure: &Distribution, detail: Detail) -> Vec<String> {
     let mut row = vec![name.to_owned(), figure.n.to_string(), number(figure.min)];
-    row.extend(
-        [("p50", figure.p50), ("p90", figure.p90), ("p95", figure.p95), ("p99", figure.p99)].map(marked),
-    );
+    row.extend(percentiles(detail).map(|(percent, read)| number(read(figure)) + mark(figure, percent)));
     row.push(number(figure.max));
     row
 }

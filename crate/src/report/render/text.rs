@@ -8,6 +8,9 @@ const MAX_LISTED: usize = 5;
 
 /// Spells out, as JSON does, the characters that would command a terminal or reorder the text around them.
 pub fn printable(text: &str) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
@@ -45,4 +48,14 @@ pub fn listed(tally: &Tally) -> String {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// In the unit that suits its size.
+pub fn duration(ms: f64) -> String {
+    match ms {
+        ..10_000.0 => format!("{} ms", number(ms)),
+        ..600_000.0 => format!("{} s", number(ms / 1000.0)),
+        ..36_000_000.0 => format!("{} min", number(ms / 60_000.0)),
+        _ => format!("{} h", number(ms / 3_600_000.0)),
+    }
 }

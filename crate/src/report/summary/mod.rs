@@ -10,18 +10,25 @@ use super::conditions::{self, Conditions, count, share};
 use super::request::{Ending, samples};
 use super::run::{Members, Run};
 use super::targets::{Budget, Figure};
-use super::{Distribution, Error, Metric, Options};
+use super::{Distribution, Error, FindingTotal, Metric, Options};
 use crate::record::GaugeRecord;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use tasks::Spending;
 
-/// The requests that share a key. Background requests and the warm-up are in no figure.
+/// The requests that share a key. Background requests and the warm-up are in no figure, and a record
+/// that was sent twice counts once.
+///
+/// Later releases may add fields to it and to its parts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Group {
     pub key: BTreeMap<String, Option<String>>,
     pub requests: usize,
+    /// How many requests there were before sampling, estimated from each record's `sample_rate`.
+    pub estimated_requests: f64,
+    /// The share of the requests that have a screen time, from 0 to 1.
+    pub measured: Option<f64>,
     /// Errors and truncated responses.
     pub failures: usize,
     pub aborted: usize,
@@ -41,6 +48,8 @@ pub struct Group {
     /// The cost of every request, retries and rejected tasks included, per accepted task.
     pub cost_per_accepted_task: Option<f64>,
     pub budgets: Vec<Budget>,
+    /// What made readers wait, costliest first.
+    pub findings: Vec<FindingTotal>,
     pub conditions: Conditions,
     /// What else a reader of the figures should know.
     pub notes: Vec<String>,
@@ -62,7 +71,7 @@ impl Run {
     fn group(&self, members: Members, spending: Spending) -> Result<Group, Error> {
         let requests = &members.requests;
         let conditions = Conditions::of(requests, members.shared_labels.clone());
-        let mut notes = conditions::notes(requests, &conditions);
+        let mut notes = conditions::notes(requests, members.copies, &conditions);
         let seconds =
             conditions::window(requests).map(|(from, to)| (to - from) / 1000.0).filter(|s| *s > 0.0);
         let aggregate_tps = throughput::output_tokens(requests, &mut notes).zip(seconds).map(|(n, s)| n / s);
@@ -70,7 +79,7 @@ impl Run {
         let goodput_rps = within.zip(seconds).map(|(within, seconds)| within as f64 / seconds);
         let cost_per_accepted_task =
             if self.prices.is_empty() { None } else { spending.per_accepted_task(&mut notes) };
-        let mut budgets = self.targets.budgets(requests, &|figure| match figure {
+        let mut budgets = self.targets.budgets(requests, &[], &|figure| match figure {
             Figure::Total("aggregate_tps") => Ok(aggregate_tps),
             Figure::Total("goodput_rps") => Ok(goodput_rps),
             Figure::Total(_) => Ok(cost_per_accepted_task),
@@ -85,6 +94,8 @@ impl Run {
         Ok(Group {
             key: members.key,
             requests: requests.len(),
+            estimated_requests: conditions::estimated_requests(requests),
+            measured: conditions::measured(requests),
             failures: count(requests, Ending::Failed),
             aborted: count(requests, Ending::Aborted),
             warmup: members.warmup,
@@ -96,6 +107,7 @@ impl Run {
             tasks: (spending.tasks.count > 0).then_some(spending.tasks),
             cost_per_accepted_task,
             budgets,
+            findings: members.examples.totals(requests),
             conditions,
             notes,
         })
