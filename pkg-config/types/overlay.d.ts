@@ -1,7 +1,7 @@
 import type { Gauge } from './index.js';
 
 /**
- * Shows a live panel with the latest request's clocks, rates and verdict, and buttons that save the log.
+ * Shows a live panel with the latest answer's wait, timings, rates and verdict, and buttons that save the log.
  * Returns the function that removes it. Without a DOM it does nothing.
  */
 export function showOverlay(gauge: Gauge): () => void;

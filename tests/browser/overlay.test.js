@@ -48,6 +48,19 @@ test('one script tag measures a page with a strict policy, live, and saves the l
   await closeSite(page);
 });
 
+test("the panel leads with the wait from the user's action", async () => {
+  const page = await openSite(browser, server.page(`${OVERLAY}<input aria-label="Prompt"><main></main>`, { kit: false }));
+  await page.evaluate(() => void (globalThis.client = fetch.bind(window)));
+  await page.getByRole('textbox').fill('Hi');
+  await page.keyboard.press('Enter');
+  const [record] = await recordsOf(page, 1, () => chat(page, chatStream(words(20), { gap: 20 })));
+  const first = page.locator('streamgauge-overlay dl div').first();
+  const [, shown, unit] = /^Wait from Enter([\d.]+) (m?s)$/.exec(await first.textContent());
+  const [ms, rounding] = unit === 's' ? [shown * 1000, 5.1] : [Number(shown), 0.6];
+  assert.ok(Math.abs(ms - record.input_delay_ms - record.first_visible_ms) <= rounding, `${ms} ms`);
+  await closeSite(page);
+});
+
 for (const [how, html, load] of [
   ['after the kit', OVERLAY, () => {}],
   ['as a module', '', async () => void Object.assign(streamgauge, await import('/dist/npm/overlay.js'))],

@@ -13,8 +13,13 @@ const time = (ms) => (ms == null ? NONE : ms < 999.5 ? `${Math.round(ms)} ms` : 
 /** @type {(tokens?: number | null) => string} */
 const rate = (tokens) => (tokens == null ? NONE : `${tokens.toFixed(tokens < 100 ? 1 : 0)} tokens/s`);
 
-/** @type {[name: string, clock: string, read: (figures: Figures) => string][]} */
+/** @type {(figures: Figures) => number | null | undefined} An older stored record has only its parts. */
+const perceived = ({ perceived_ms: whole, input_delay_ms: delay, first_visible_ms: visible }) =>
+  whole ?? (delay == null || visible == null ? null : delay + visible);
+
+/** @type {[name: string, classes: string, read: (figures: Figures) => string][]} */
 const ROWS = [
+  ['Wait from Enter', 'screen headline', (figures) => time(perceived(figures))],
   ['First token', 'network', (figures) => time(figures.first_token_ms)],
   ['First answer', 'network', (figures) => time(figures.first_answer_ms)],
   ['First visible', 'screen', ({ first_visible_ms: ms, visibility }) => (ms == null && visibility) || time(ms)],
@@ -85,7 +90,7 @@ export function showOverlay(gauge) {
     clearTimeout(timer);
     timer = undefined;
     const { id, outcome, delivery } = latest;
-    const word = (outcome === 'complete' ? delivery : outcome) ?? (id ? 'streaming' : idle);
+    const word = (outcome === 'complete' || outcome === 'settled' ? delivery : outcome) ?? (id ? 'streaming' : idle);
     verdict.textContent = verdict.dataset.tone = word;
     ROWS.forEach(([, , read], at) => (values[at].textContent = read(latest)));
     note.replaceChildren(...explain(latest));

@@ -34,6 +34,9 @@ p:empty { display: none; }
 dl div, footer { display: flex; align-items: center; gap: 6px; }
 dt, footer span { flex: 1; color: #a0aabb; }
 dd { font-weight: 600; }
+.headline { margin-bottom: 4px; }
+.headline dt { color: inherit; font-weight: 600; }
+.headline dd { font-size: 20px; line-height: 1.3; }
 button { padding: 3px 8px; border: 1px solid #6b7689; border-radius: 6px; background: none; }
 button { color: inherit; font: inherit; cursor: pointer; }
 button:disabled { opacity: 0.45; cursor: default; }
