@@ -5,6 +5,7 @@ const STEPS = [
   'kit',
   'tokenizer',
   'overlay',
+  'send',
   'site',
   'report',
   'command',

@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import { refuse, wholeNumber } from '../arguments.js';
+import { causeOf } from '../files.js';
+import { warn } from '../terminal.js';
+import { createCollector, MAX_BODY_MIB } from './server.js';
+import { deleteOldDays, openStore } from './store.js';
+
+export const help = `streamgauge collect --dir DIR
+
+Receives records from streamgauge/send, and appends them to DIR/YYYY-MM-DD.jsonl by UTC day of receipt.
+POST / takes up to ${MAX_BODY_MIB} MiB of JSONL, and answers 204 once it is on disk. Prints its URL when it is ready.
+
+  --dir DIR                made if it is missing. Give each collector its own
+  --port N                 default: any free port
+  --host ADDRESS           default 127.0.0.1. It has no TLS or login: put your proxy before it
+  --allow-origin URL       a site whose pages may send, as in https://app.example, or '*'; repeatable.
+                           Requests without an Origin header are always taken
+  --keep-days N            delete the files of days that ended more than N days ago; default: keep all
+`;
+
+export const flags = /** @type {const} */ ({
+  'dir': { type: 'string' },
+  'port': { type: 'string' },
+  'host': { type: 'string' },
+  'allow-origin': { type: 'string', multiple: true },
+  'keep-days': { type: 'string' },
+});
+
+const DELETE_EVERY_MS = 3_600_000;
+/** How long requests under way may take once it is told to stop. */
+const STOP_WITHIN_MS = 5000;
+
+/** @type {import('../commands.js').Command['run']} */
+export async function run(values, operands) {
+  const { dir, host = '127.0.0.1' } = values;
+  if (!dir) refuse('collect needs --dir, the folder for its logs.');
+  if (operands.length > 0) refuse(`collect takes only options, not "${operands[0]}".`);
+  // Node takes an empty host for every interface.
+  if (host === '') refuse('--host takes an address, such as 0.0.0.0.');
+  const port = wholeNumber('--port', values.port ?? '0');
+  if (port > 65_535) refuse(`--port is at most 65535, not ${port}.`);
+  const keepDays = values['keep-days'] === undefined ? undefined : wholeNumber('--keep-days', values['keep-days']);
+  if (keepDays === 0) refuse('--keep-days is 1 or more. Leave it out to keep everything.');
+  const origins = (values['allow-origin'] ?? []).map(originOf);
+
+  const store = await openStore(dir).catch(failure(dir));
+  const server = createCollector(store, origins);
+  await once(server.listen(port, host), 'listening').catch(failure(`${host} port ${port}`));
+  if (keepDays) {
+    const deleteOld = () => deleteOldDays(dir, keepDays).catch((error) => warn(`${dir}: ${causeOf(error)}`));
+    await deleteOld();
+    setInterval(deleteOld, DELETE_EVERY_MS).unref();
+  }
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => {
+      server.close();
+      setTimeout(() => server.closeAllConnections(), STOP_WITHIN_MS).unref();
+    });
+  }
+  const { address, port: bound } = /** @type {import('node:net').AddressInfo} */ (server.address());
+  process.stdout.write(`http://${address.includes(':') ? `[${address}]` : address}:${bound}/\n`);
+}
+
+/** @type {(what: string) => (error: unknown) => never} */
+const failure = (what) => (error) => {
+  throw new Error(`${what}: ${causeOf(error)}`, { cause: error });
+};
+
+/** @param {string} url */
+function originOf(url) {
+  if (url === '*') return url;
+  const { protocol, host } = URL.canParse(url) ? new URL(url) : { protocol: '', host: '' };
+  const isOneSite = host !== '' && !host.includes('*');
+  return isOneSite ? `${protocol}//${host}` : refuse(`--allow-origin is written like https://app.example, not "${url}".`);
+}

@@ -1,0 +1,115 @@
+// From a page to a report: streamgauge/send and streamgauge collect, as docs/fleet.md prints them.
+
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { after, before, test } from 'node:test';
+import { ENGINES, launch, launchChromium } from '../support/browser.js';
+import { startCollector, storedRecords, until } from '../support/collector.js';
+import { scratchFolder, snippets, streamgauge } from '../support/logs.js';
+import { startServer } from '../support/server.js';
+import { chatStream, words } from '../support/streams.js';
+
+const [COLLECT, MODULE, TAGS] = snippets('fleet', 'Collect records');
+const MANUAL_URL = 'http://127.0.0.1:4400/';
+const IMPORTS = JSON.stringify({ imports: { 'streamgauge': '/dist/npm/index.js', 'streamgauge/send': '/dist/npm/send.js' } });
+
+let server;
+before(async () => (server = await startServer()));
+after(() => server.close());
+
+/** The manual's command, for this test's site and port. */
+function collect(t, cwd, port = '0') {
+  const line = COLLECT.trim().replace('https://app.example', server.origin).replace('4400', port);
+  return startCollector(t, line.split(' ').slice(3), { cwd });
+}
+
+const pageWithTags = (url) =>
+  server.page(`${TAGS.replace(MANUAL_URL, url).replaceAll('src="/', 'src="/dist/')}<main></main>`, { kit: false });
+
+/** In the page: asks `count` questions in turn, and shows each answer. */
+async function ask({ url, count }) {
+  for (let asked = 0; asked < count; asked++) {
+    const body = JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content: 'Hi' }] });
+    const reply = await (await fetch(url, { method: 'POST', body })).text();
+    const pieces = [...reply.matchAll(/"content":"(.*?)"/g)].map(([, piece]) => piece);
+    document.querySelector('main').appendChild(document.createElement('p')).append(...pieces);
+  }
+}
+
+const distinct = (folder) => new Set(storedRecords(folder).map(({ id }) => id)).size;
+
+test('1,000 answers, across reloads, closed tabs and a restart of the collector, are each in the report once', async (t) => {
+  const cwd = scratchFolder();
+  let collector = await collect(t, cwd);
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const context = await browser.newContext();
+  const model = server.stream(chatStream(words(6), { gap: 0 }));
+  const script = MODULE.replace(MANUAL_URL, collector.url);
+  const app = server.page(`<script type="importmap">${IMPORTS}</script><script type="module">${script}</script><main></main>`, { kit: false });
+
+  let page;
+  for (let visit = 0; visit < 25; visit++) {
+    if (visit === 10) await collector.kill();
+    if (visit === 14) collector = await collect(t, cwd, collector.port);
+    if (visit % 2 === 0) {
+      await page?.close();
+      await (page = await context.newPage()).goto(app);
+    } else {
+      await page.reload();
+    }
+    await page.evaluate(async () => (await import('streamgauge')).install().ready);
+    await page.evaluate(ask, { url: model.url, count: 40 });
+  }
+  await until(() => distinct(join(cwd, 'logs')) >= 1000);
+  await page.close();
+
+  const groups = JSON.parse(streamgauge(['report', 'logs', '--group-by', 'endpoint', '--format', 'json'], { cwd }).stdout);
+  assert.deepEqual([...new Set(groups.map(({ key }) => key.endpoint))], [model.url]);
+  assert.deepEqual([model.log.length, groups.reduce((sum, group) => sum + group.requests, 0)], [1000, 1000]);
+  t.diagnostic(`${storedRecords(join(cwd, 'logs')).length - 1000} copies were stored`);
+  for (const line of snippets('fleet', 'Follow them over time')[0].trim().split('\n')) {
+    const { status, stderr } = streamgauge(line.split(/ [>#]/)[0].trim().split(' ').slice(2), { cwd });
+    assert.deepEqual([status, stderr], [0, ''], line);
+  }
+});
+
+for (const engine of ENGINES) {
+  test(`${engine}: script tags send a finished answer and an open one as the page goes, and nothing measures that`, async (t) => {
+    const cwd = scratchFolder();
+    const collector = await collect(t, cwd);
+    const browser = await launch(engine);
+    t.after(() => browser.close());
+    const page = await browser.open(pageWithTags(collector.url));
+    await page.evaluate(() => streamgauge.install().ready);
+    await page.evaluate(ask, { url: server.stream(chatStream(words(6), { gap: 5 })).url, count: 1 });
+    await page.evaluate((elsewhere) => {
+      streamgauge.install().begin({ model: 'left open' }).push({ answer: 'Half an ans' });
+      setTimeout(() => location.assign(elsewhere), 50);
+    }, server.page('', { kit: false }));
+    await until(() => distinct(join(cwd, 'logs')) === 2);
+    assert.ok(storedRecords(join(cwd, 'logs')).some(({ model, outcome }) => model === 'left open' && outcome === 'aborted'));
+  });
+}
+
+test('its own requests make no record, even where they fail and `match` names every address', async (t) => {
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const bodies = [];
+  const url = server.route(async (request, response) => {
+    bodies.push(await text(request));
+    response.writeHead(bodies.length < 2 ? 500 : 200, { 'content-type': 'text/plain' }).end('Thank you');
+  });
+  const page = await browser.newPage();
+  await page.goto(server.page('<script src="/dist/streamgauge-send.js"></script>'));
+  await page.evaluate(async (address) => {
+    const gauge = streamgauge.install({ match: () => true });
+    streamgauge.send(gauge, { url: address });
+    await gauge.ready;
+    gauge.begin({ model: 'only' }).end('error');
+  }, url);
+  await until(() => bodies.length === 2);
+  assert.equal(bodies[1], bodies[0]);
+  assert.deepEqual(await page.evaluate(() => streamgauge.install().records().map(({ model }) => model)), ['only']);
+});
