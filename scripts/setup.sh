@@ -70,6 +70,14 @@ need_bench_programs() {
   need_debian_packages apache2:apache2 caddy:caddy haproxy:haproxy
 }
 
+need_fleet_tools() {
+  local folder=$TOOLS/fleet packages=(chdb-core duckdb rotel)
+  [ -e "$folder/installed" ] && return
+  python3 -m venv "$folder" || give_up 'Python 3 with venv' 'sudo apt-get install python3-venv'
+  "$folder/bin/pip" install --quiet "${packages[@]}" >&2 || give_up "${packages[*]}" "$folder/bin/pip install ${packages[*]}"
+  touch "$folder/installed"
+}
+
 need_real_model() {
   local file model=HuggingFaceTB/SmolLM2-135M-Instruct
   from_conda_forge ollama 'ollama=*=cpu*' ||
