@@ -79,6 +79,14 @@ test('a folder of logs, gzipped, overlapping and still being written, reads as o
   assert.match(csv, /^day,requests,estimated_requests,.*\n2026-01-15,15,15,[^\n]*\n$/);
 });
 
+test('compare --split sets one period of a log against the next', () => {
+  const later = slow.map((record) => ({ ...record, started_at: record.started_at.replace('01-15', '01-22') }));
+  writeFileSync(join(cwd, 'weeks.jsonl'), toJsonl([...later, ...fast]));
+  const { status, stdout } = run('compare weeks.jsonl --split 2026-01-19 --target perceived_ms.ratio=1.1');
+  assert.match(stdout, /^A: before 2026-01-19$[^]*^B is worse: perceived_ms went from 612.5 to 1212.5 ms/m);
+  assert.equal(status, 1);
+});
+
 test('otlp and trace stream: otlp answers before its input ends, and both wait for a slow reader', async () => {
   const many = makeRecords(400);
   const child = spawn(COMMAND, ['otlp', '-']);

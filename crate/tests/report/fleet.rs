@@ -62,6 +62,21 @@ fn days_are_utc_and_a_period_includes_its_start_but_not_its_end() {
 }
 
 #[test]
+fn a_report_by_day_ends_with_a_row_for_each_day() {
+    let mut records = over_three_days();
+    for (record, ms) in records.iter_mut().zip([Some(100.0), Some(200.0), None, Some(900.0)]) {
+        (record.input_delay_ms, record.first_visible_ms) = (Some(0.0), ms);
+    }
+    let groups = summarize(&records, &Options::default().group_by(["day"])).unwrap();
+    let text = Document::of_summary(&groups, Detail::Headlines).to_text();
+    let trend = "day         requests  failed  measured  p50  p75  p95\n\
+                 2026-01-14         1       0      100%  100  100  100\n\
+                 2026-01-15         2       0       50%  200  200  200\n\
+                 2026-01-16         1       0      100%  900  900  900\n";
+    assert!(text.ends_with(trend), "{text}");
+}
+
+#[test]
 fn a_group_has_p75_the_share_measured_and_the_requests_before_sampling() {
     let records = requests(6, |index, record| {
         record.first_visible_ms = (index < 5).then_some(100.0 * f64::from(index));

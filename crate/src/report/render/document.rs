@@ -12,7 +12,7 @@ pub(super) enum Block {
     Prose(String),
     Facts(Vec<Fact>),
     Bullets(Vec<String>),
-    /// The first row is the header. Columns in `numbers` are set to the right. No cell holds a log's own text.
+    /// The first row is the header. Columns in `numbers` are set to the right. Cells must be `printable`.
     Table {
         rows: Vec<Vec<String>>,
         numbers: std::ops::Range<usize>,

@@ -7,6 +7,7 @@ mod facts;
 mod overview;
 mod summary;
 mod text;
+mod trend;
 
 pub use csv::summary_to_csv;
 pub use document::Document;

@@ -1,6 +1,6 @@
 use super::document::{Block, Document, Fact};
 use super::text::{counted, number, percent};
-use super::{Detail, facts};
+use super::{Detail, facts, trend};
 use crate::report::percentile::is_unstable;
 use crate::report::{Distribution, Group};
 
@@ -34,6 +34,8 @@ impl Document {
             blocks.push(Block::Prose(UNSTABLE_LEGEND.to_owned()));
         }
         blocks.push(Block::Prose(format!("Timing boundaries: {}", first.conditions.boundaries)));
+        // Last, since that is what a terminal leaves in view.
+        blocks.extend(trend::by_day(groups));
         Self(blocks)
     }
 }
