@@ -9,7 +9,6 @@ mod from_screen;
 mod output;
 mod recognition;
 mod redact;
-mod shape;
 mod tasks;
 mod transcript;
 mod verdict;
@@ -77,8 +76,6 @@ pub struct Measurement {
     start: Start,
     basis: from_screen::Basis,
     page: Option<String>,
-    /// There is a screen on which its text would be found.
-    is_watchable: bool,
     pub(crate) trace_context: Option<TraceContext>,
     pub(crate) clues: Clues,
     asked: Asked,
@@ -112,7 +109,6 @@ impl Measurement {
             start: Start::Response,
             basis: from_screen::Basis::Format,
             page: None,
-            is_watchable: false,
             trace_context: None,
             clues: Clues { input_delay_ms: request.input_delay, ..Clues::default() },
             request,
@@ -166,8 +162,8 @@ impl Measurement {
         self.start = if is_asked { Start::Asked } else { Start::Unasked };
     }
 
-    pub(crate) fn set_page(&mut self, path: Option<&str>, is_watchable: bool) {
-        (self.page, self.is_watchable) = (path.map(endpoint), is_watchable);
+    pub(crate) fn set_page(&mut self, path: Option<&str>) {
+        self.page = path.map(endpoint);
     }
 
     /// Takes a piece of the body, and returns the output that it held.

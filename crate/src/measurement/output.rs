@@ -1,4 +1,3 @@
-use super::shape::Shape;
 use super::transcript::Transcript;
 use crate::metrics::ToolWait;
 use crate::record::Point;
@@ -12,7 +11,6 @@ pub const MOST_ENTRIES: usize = 1 << 17;
 #[derive(Default)]
 pub struct Output {
     pub answer: Transcript,
-    pub shape: Shape,
     pub reasoning: Transcript,
     pub tools: Transcript,
     pub has_tools: bool,
@@ -46,10 +44,7 @@ impl Output {
         let chars = transcript.push(&piece.text);
         match piece.kind {
             Kind::Answer | Kind::Reasoning if chars == 0 => return 0,
-            Kind::Answer => {
-                self.shape.push(&piece.text);
-                self.answer_grew(at, chars);
-            }
+            Kind::Answer => self.answer_grew(at, chars),
             Kind::Reasoning => self.first_reasoning = self.first_reasoning.or(Some(at)),
             Kind::ToolCall | Kind::ProviderTool => {
                 self.has_tools = true;

@@ -87,7 +87,7 @@ impl Measurement {
 
     fn is_data(&self) -> bool {
         let in_events = self.decoder.facts().format == Some(Format::Generic);
-        self.asked.prompt.is_none() && self.output.shape.is_data(&self.output.answer.text, in_events)
+        self.asked.prompt.is_none() && self.decoder.shape().is_data(&self.output.answer.text, in_events)
     }
 
     /// A reply that was not streamed and never shown is a side request, unless the app says otherwise.

@@ -120,7 +120,7 @@ impl Recorder {
             asker,
             carrier,
         };
-        answer.measurement.set_page(answer.asker.page.as_deref(), screen.is_some());
+        answer.measurement.set_page(answer.asker.page.as_deref());
         answer.measurement.trace_context = headers::trace_context(&answer.asker.headers);
         if is_underway {
             let head = self.connection(answer.carrier.id).and_then(|connection| connection.head.as_ref());
@@ -141,7 +141,7 @@ impl Recorder {
         mut measurement: Measurement,
     ) -> Answer {
         let (id, zero) = (self.new_id(), asker.start);
-        measurement.set_page(asker.page.as_deref(), true);
+        measurement.set_page(asker.page.as_deref());
         let (record_id, started_at) = (self.record_id(id), date::iso(asker.epoch + zero));
         Answer {
             id,

@@ -1,5 +1,6 @@
 use super::dispatch::Dispatch;
 use super::framing::{Framer, Opening};
+use super::shape::Shape;
 use super::{CustomReader, Decoded, Delta, Facts, Passages};
 
 /// Decodes one response. Where its bytes are cut makes no difference to the text or the facts.
@@ -73,6 +74,10 @@ impl Decoder {
         }
         self.dispatch.close(clean);
         self.dispatch.reply.take()
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.dispatch.reply.shape
     }
 
     pub fn facts(&self) -> &Facts {

@@ -9,6 +9,7 @@ mod format;
 mod framing;
 mod passages;
 mod reply;
+mod shape;
 mod think;
 mod usage;
 

@@ -1,6 +1,7 @@
 //! The reply so far. Formats say what they read; the rules that hold for all of them are here.
 
 use super::error::UNEXPLAINED;
+use super::shape::Shape;
 use super::think::append;
 use super::{Decoded, Facts, Kind, Passages, Usage};
 use crate::record::{Outcome, ServerTimings};
@@ -22,6 +23,7 @@ pub struct Reply {
     /// How often output was given, held back or not.
     pub outputs: u64,
     pub passages: Passages,
+    pub shape: Shape,
     /// A text, with its moment, that is the answer only if no other output follows.
     pub draft: Option<(f64, String)>,
     /// The stream has opened as its format does, so it owes that format's ending.
@@ -39,6 +41,7 @@ impl Reply {
     pub fn answer(&mut self, text: &str) {
         if !text.is_empty() {
             self.note_output();
+            self.shape.push(text);
             self.answer_chars = self.answer_chars.saturating_add(text.chars().count());
             let pieces = &mut self.decoded.pieces;
             self.passages.enter(&self.facts.model, pieces).think.push(text, self.at, pieces);

@@ -29,11 +29,16 @@ fn a_failure_is_logged_if_the_request_asked_a_model_or_went_to_a_chat_route() {
 fn what_a_post_streams_is_not_always_an_answer() {
     let said = |text| sse(json!({"by": "someone", "text": text}));
     let chat = [said("Are you there?"), said("Yes, just back."), said("Lunch at one?")];
+    let backlog = chat.concat();
+    let short = ["Lunch?", "ok", "See you there"].map(|text| sse(json!({"user": "someone", "text": text})));
     for (media_type, chunks) in [
         ("text/plain", vec!["id,name,note\n1,Ada,\"Yes, twi", "ce\"\n2,Bo,no\n3,C", "y,no\n"]),
         ("text/plain", vec!["id\tname\n1\tAda\n2\tB", "o\n3\tCy\n"]),
         ("text/plain", vec!["Fetching the sources\n", "Compiling\n", "Linking the program\n"]),
         (EVENTS, chat.iter().map(String::as_str).collect()),
+        (EVENTS, vec![&backlog]),
+        (EVENTS, short.iter().map(String::as_str).collect()),
+        (EVENTS, vec![&short[2]]),
         ("text/html", vec!["<p>Two ", "fragments</p>"]),
         ("application/json", vec![r#"{"id":1,"text":"A comment"}"#]),
     ] {
@@ -52,6 +57,15 @@ fn prose_is_one_though_it_has_commas_and_lines() {
         "text/plain",
         &["Well, yes.\nAnd", " then, no.\nSo,", " perhaps.\n"],
     );
+    assert_eq!(page.end().len(), 1);
+}
+
+#[test]
+fn a_bot_that_signs_its_tokens_gives_one() {
+    let tokens =
+        ["High", " tide", " is", " at", " six", "."].map(|text| sse(json!({"sender": "bot", "text": text})));
+    let mut page = Page::new();
+    page.fetch(post("/data", "{}"), 200, EVENTS, &tokens.each_ref().map(String::as_str));
     assert_eq!(page.end().len(), 1);
 }
 

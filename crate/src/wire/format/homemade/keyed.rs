@@ -24,6 +24,8 @@ const REASONING_KEYS: &[&str] = &["reasoning", "reasoning_content", "thinking"];
 /// Beside a text, these mark a notification, a log line or a person's message.
 const FOREIGN_KEYS: &[&str] =
     &["title", "level", "severity", "author", "username", "from", "subject", "unread"];
+/// Beside a text, these name a person, or in some apps the bot.
+const SENDER_KEYS: &[&str] = &["user", "sender", "nick", "nickname"];
 /// Where a backend with several models or agents says which of them speaks.
 const SPEAKER_KEYS: &[&str] =
     &["langgraph_node", "node", "agent", "agent_name", "agentName", "agent_id", "agentId"];
@@ -149,6 +151,7 @@ impl Keyed {
         let kind = if label == Label::Reasoning { Kind::Reasoning } else { Kind::Answer };
         let mut texts = Texts::default();
         texts.find(json, kind, label != Label::None);
+        reply.shape.has_sender |= texts.found && json.any(SENDER_KEYS).exists();
         if texts.found
             && let Some((at, token)) = self.lone_token.take()
         {

@@ -5,13 +5,17 @@ const LONGEST_BYTES: usize = 256 << 10;
 /// The lines that are compared to recognise a table.
 const ROWS: std::ops::RangeInclusive<usize> = 3..=8;
 
-/// How a text was parted.
+/// How the server parted a text. Each event is a piece, however many of them one read brings.
 #[derive(Default)]
 pub struct Shape {
     pieces: u32,
     whole_lines: u32,
-    /// Pieces of several words that follow the one before with no space between.
+    /// Pieces that follow the one before with no space between.
     abutting: u32,
+    /// Those of them that have several words.
+    abutting_phrases: u32,
+    /// An event has named who sent its text.
+    pub has_sender: bool,
     ends_in_space: bool,
 }
 
@@ -21,14 +25,17 @@ impl Shape {
         let abuts = self.pieces > 0 && !self.ends_in_space && !piece.starts_with(is_space);
         self.pieces = self.pieces.saturating_add(1);
         self.whole_lines += u32::from(piece.ends_with('\n'));
-        self.abutting += u32::from(abuts && piece.contains(' '));
+        self.abutting += u32::from(abuts);
+        self.abutting_phrases += u32::from(abuts && piece.contains(' '));
         self.ends_in_space = piece.ends_with(is_space);
     }
 
     /// A model's pieces break anywhere. `in_events` says that no network has parted them.
     pub fn is_data(&self, text: &str, in_events: bool) -> bool {
         let are_lines = self.pieces >= 3 && self.whole_lines == self.pieces;
-        let are_messages = in_events && self.pieces >= 2 && self.abutting == self.pieces - 1;
+        let seams = self.pieces.saturating_sub(1);
+        let are_phrases = seams > 0 && self.abutting_phrases == seams;
+        let are_messages = in_events && (are_phrases || self.has_sender && self.abutting == seams);
         text.len() > LONGEST_BYTES || are_lines || are_messages || is_table(text)
     }
 }
