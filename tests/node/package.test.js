@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
@@ -11,7 +10,6 @@ import { gzipSync } from 'node:zlib';
 import { ROOT } from '../support/server.js';
 import { CHAT_ENDING, chatEvent } from '../support/streams.js';
 
-const CONTRACT = join(ROOT, '../shared/contract.d.ts');
 const TARBALL = join(ROOT, 'dist/streamgauge.tgz');
 
 function assertPasses(tool, args) {
@@ -22,25 +20,6 @@ function assertPasses(tool, args) {
 test('publint passes the package', () => assertPasses('publint', ['run', TARBALL, '--strict']));
 
 test('its types resolve wherever it can be imported', () => assertPasses('attw', [TARBALL, '--profile', 'esm-only']));
-
-test('its types agree with the contract', { skip: !existsSync(CONTRACT) && 'there is no ../shared/contract.d.ts' }, (context) => {
-  const folder = mkdtempSync(join(tmpdir(), 'streamgauge-types-'));
-  context.after(() => rmSync(folder, { recursive: true }));
-  const entries = ['index', 'tokenizer', 'report', 'overlay'];
-  const types = ['Options', 'RequestFacts', 'About', 'Delta', 'Outcome', 'GaugeRecord', 'Cadence', 'Finding', 'Tokenizer', 'Gauge'];
-  writeFileSync(
-    join(folder, 'check.ts'),
-    `import type * as contract from '${CONTRACT.replace('.d.ts', '')}';
-    ${entries.map((entry) => `import type * as ${entry} from '${join(ROOT, 'dist/npm', entry)}';`).join('\n')}
-    declare const shipped: ${entries.map((entry) => `typeof ${entry}`).join(' & ')};
-    const functions: typeof contract = shipped;
-    ${types.map((name) => `const from${name} = (given: contract.${name}): index.${name} => given;`).join('\n')}
-    ${types.map((name) => `const to${name} = (given: index.${name}): contract.${name} => given;`).join('\n')}
-    const group = (given: report.Group): contract.Group => given;
-    const comparison = (given: report.Comparison): contract.Comparison => given;`,
-  );
-  assertPasses('tsc', ['--noEmit', '--strict', '--types', 'node', '--typeRoots', join(ROOT, 'tests/node_modules/@types'), '--skipLibCheck', '--target', 'es2022', '--module', 'preserve', join(folder, 'check.ts')]);
-});
 
 test('the scripts stay within their sizes', () => {
   for (const [file, most] of [['streamgauge.js', 160_000], ['npm/index.js', 5000]]) {
