@@ -18,7 +18,7 @@ describe('as a guest', () => {
   function after(order, scenario, argument) {
     const tag = (name) => {
       if (name === 'kit') return '<script>window.gauge = streamgauge.install()</script>';
-      return `<script src="${scripts[name]}"></script><script>window.startWrapper?.(), delete window.startWrapper</script>`;
+      return `<script src="${scripts[name]}"></script><script>window.traced ??= window.startWrapper?.(), delete window.startWrapper</script>`;
     };
     return context.run(scenario, argument, { body: order.map(tag).join('') });
   }
@@ -33,7 +33,7 @@ describe('as a guest', () => {
     const [record] = window.gauge ? await logged() : [];
     await sleep(100);
     // The network may merge two writes, and each read is one check.
-    return { extra: app.checks - app.reads, text: document.querySelector('div').textContent, visibility: record?.visibility, escaped };
+    return { extra: app.checks - app.reads, text: document.querySelector('div').textContent, visibility: record?.visibility, escaped, traced: window.traced?.length };
   }
 
   for (const binding of ['innerHTML', 'text']) {
@@ -51,7 +51,7 @@ describe('as a guest', () => {
       it(`adds none beside ${wrapper}, loading ${order.join(', ')}`, async () => {
         const argument = { binding: 'innerHTML', url: stream() };
         const { extra, ...rest } = await after([...order, 'angular'], askAngular, argument);
-        assert.deepEqual(rest, { text: DELTAS.join(''), visibility: 'seen', escaped: [] });
+        assert.deepEqual(rest, { text: DELTAS.join(''), visibility: 'seen', escaped: [], traced: 1 });
         // A wrapper that reads a clone has reads of its own, one for each write at the most.
         assert.ok(extra <= 2 * DELTAS.length, `${extra} checks more than reads`);
       });

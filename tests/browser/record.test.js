@@ -190,9 +190,12 @@ describe('the record', () => {
 
   it('logs what match names and what is a model stream, and nothing else', async () => {
     const text = { type: 'text/plain', steps: paced(['Plain words ', 'in pieces']) };
+    // In one read, so short a text is an acknowledgement. So its second piece waits until the page has the first.
+    let posted;
     const urls = {
       matched: serve(text, '/matched'),
-      posted: serve(text, '/posted'),
+      posted: context.server.route((_, response) => (posted = response.writeHead(200, { 'content-type': 'text/plain' })).write('Plain words '), '/posted'),
+      release: context.server.route((_, response) => (posted.end('in pieces'), response.end())),
       fetched: serve(text, '/fetched'),
       ignored: serve(SHORT, '/ignored'),
       declined: serve(SHORT, '/declined'),
@@ -204,7 +207,9 @@ describe('the record', () => {
       await start({ match: /matched/g, ignore: ['/ignored', (url) => !url], describe: ({ url }) => !url.endsWith('declined') && undefined });
       const post = { method: 'POST', body: '{}' };
       const calls = [[urls.notices, post], [urls.acknowledged, post], [urls.failed, post], [urls.fetched], [urls.ignored, ASK], [urls.declined, ASK]];
-      for (const call of [...calls, [urls.matched], [urls.matched], [urls.posted, post]]) await (await fetch(...call)).text();
+      for (const call of [...calls, [urls.matched], [urls.matched]]) await (await fetch(...call)).text();
+      await (await fetch(urls.posted, post)).body.getReader().read();
+      await fetch(urls.release);
       return (await logged(3)).map(({ endpoint, format }) => [new URL(endpoint).pathname, format]);
     }, urls);
     assert.deepEqual(paths, [['/matched', 'text'], ['/matched', 'text'], ['/posted', 'text']]);
