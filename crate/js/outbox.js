@@ -2,6 +2,7 @@ import { outsideApp } from './zone.js';
 
 /**
  * @typedef {import('streamgauge-recorder').Input} Input
+ * @typedef {(input: Input, at: number) => void} Receiver
  * @typedef {ReturnType<typeof createOutbox>} Outbox
  */
 
@@ -23,11 +24,11 @@ export function createOutbox(onOverflow) {
   /** @type {[Input, number][]} */
   const backlog = [];
   let backlogBytes = 0;
-  /** @type {((input: Input, at: number) => void) | undefined} */
+  /** @type {Receiver | undefined} */
   let deliver;
   let isOpen = true;
 
-  /** @type {(input: Input, at: number) => void} */
+  /** @type {Receiver} */
   function hold(input, at) {
     const bytes = bytesOf(input);
     // A chunk is copied, because handing it to the app detaches its buffer.
@@ -45,7 +46,7 @@ export function createOutbox(onOverflow) {
     post(input, at = performance.now()) {
       if (isOpen) outsideApp(() => (deliver ?? hold)(input, at));
     },
-    /** @param {NonNullable<typeof deliver>} receiver */
+    /** @param {Receiver} receiver */
     connect(receiver) {
       // What is posted meanwhile joins the backlog, so the order holds.
       for (const [input, at] of backlog) receiver(input, at);

@@ -30,5 +30,11 @@ for (const step of STEPS.filter((name) => positionals.length === 0 || positional
   if (values.package && OUTSIDE_THE_PACKAGE.includes(step)) continue;
   console.error(`Building ${step}`);
   const { default: build } = await import(`./${step}.js`);
-  await build({ quick: values.quick ?? false });
+  try {
+    await build({ quick: values.quick ?? false });
+  } catch (error) {
+    // Uncaught, it would be thrown again by Zopfli's handler, and Node would print that library's whole source.
+    console.error(`The step '${step}' failed. ${error}`);
+    process.exit(1);
+  }
 }
