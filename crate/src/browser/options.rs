@@ -95,7 +95,6 @@ impl Options {
     }
 
     /// Whether answers are also found from the screen when no known stream claims a submit. They are by default.
-    #[expect(clippy::wrong_self_convention, reason = "it is named after the JavaScript option")]
     pub fn from_screen(self, find: bool) -> Self {
         self.with("fromScreen", find.into())
     }
