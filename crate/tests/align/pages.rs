@@ -196,7 +196,8 @@ fn a_chat_that_is_cleared_and_gets_the_same_answer_again() {
 #[test]
 fn a_passage_is_found_after_the_one_before_it_or_alone() {
     let first = "Let me look that up";
-    let pages: [(fn(&str, &str) -> Vec<Tree>, bool); 4] = [
+    type Layout = fn(&str, &str) -> Vec<Tree>;
+    let pages: [(Layout, bool); 4] = [
         (|first, second| vec![p(first), p(second)], true),
         (|first, second| vec![p(first), element("below", [p(second)])], true),
         (|first, second| vec![p(&format!("{first}{second}"))], true),

@@ -26,7 +26,7 @@ fn step(page: &mut Page, random: &mut Rng, peers: &mut Vec<Peer>, answers: &mut 
             let id = page.send(Request { draw, ..request });
             peers.push(Peer { id, has_head: false, is_shared, answer: None, has_answered: false });
         }
-        4 => page.give(Input::Action(Action { draw, ..Action::default() })),
+        4 => page.give(Input::Action(Action { draw })),
         5 => page.give(Input::Task(random.u8(..3).to_string(), TaskEvent::Start(Default::default()))),
         6 => page.give(Input::Task(random.u8(..3).to_string(), TaskEvent::End(None))),
         7 if random.u8(..4) == 0 => page.give(Input::PageHide),
