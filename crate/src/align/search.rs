@@ -123,6 +123,7 @@ impl<N: Clone + PartialEq> Screen<N> {
             });
             endings.contains(&ending(before))
         };
+        let is_shared = self.answers.len() > 1;
         let (held, free): (Vec<N>, Vec<N>) =
             page.new_texts(&words).into_iter().partition(|node| taken.contains(node));
         for node in free {
@@ -137,8 +138,12 @@ impl<N: Clone + PartialEq> Screen<N> {
                 for node in &held {
                     let earlier = starts.iter().find(|(_, start)| start == node).map(|(earlier, _)| earlier);
                     // A node that was replaced still says what it said. One that has stayed may have grown.
-                    let is_known = earlier != Some(node)
-                        && take_equal(&mut texts, &Candidate::of(page, earlier.unwrap_or(node)));
+                    // Further into a trail, a node's past is unknown. Taking it for unchanged would use up the
+                    // text of an older equal answer, so that is risked only where answers must be told apart.
+                    let earlier =
+                        earlier.map_or(is_shared.then_some(node), |old| (old != node).then_some(old));
+                    let is_known =
+                        earlier.is_some_and(|old| take_equal(&mut texts, &Candidate::of(page, old)));
                     if !is_known {
                         take_earlier_state(&mut texts, &Candidate::of(page, node));
                     }
@@ -152,7 +157,14 @@ impl<N: Clone + PartialEq> Screen<N> {
                 continue;
             }
             let source = &self.answers[answer].source;
-            let grew = |old: &String| offset == 0 && is_earlier_state(source, old, &candidate.head);
+            // A chat that is cleared and gets the same answer again has less of it than it had.
+            let was_anothers = |old: &str| {
+                let mut others = self.answers.iter().filter(|other| other.id != trail.owner);
+                old.len() > candidate.head.len() && others.any(|other| begins(&other.source, old))
+            };
+            let grew = |old: &String| {
+                offset == 0 && is_earlier_state(source, old, &candidate.head) && !was_anothers(old)
+            };
             if self.trails_of(trail.owner).next().is_none() && old_texts.iter().any(grew) {
                 self.answers[answer].found_late = true;
             }
@@ -299,6 +311,5 @@ fn take_earlier_state(texts: &mut Vec<String>, candidate: &Candidate) {
 fn is_earlier_state(source: &Source, old: &str, new: &str) -> bool {
     let common = old.chars().zip(new.chars()).take_while(|(old, new)| old == new);
     let letters = common.filter(|(c, _)| is_significant(*c)).count();
-    let shrank = old.len() > new.len() && old.starts_with(new);
-    letters >= 2 * SURE_RUN && !shrank || new.starts_with(old) && begins(source, old)
+    letters >= 2 * SURE_RUN || new.starts_with(old) && begins(source, old)
 }

@@ -51,6 +51,29 @@ fn an_older_equal_answer() {
 }
 
 #[test]
+fn an_older_equal_answer_beside_copies_that_cannot_be_seen() {
+    for update in UPDATES {
+        let copies = |due: &str| ["absent", "absent", "below"].map(|name| element(name, [p(due)]));
+        let shown = run(update, "", &words(ANSWER), |_, due| [&[p(ANSWER)], &copies(due)[..]].concat());
+        assert_eq!(shown.frames, [], "{update:?}");
+    }
+}
+
+#[test]
+fn a_status_word_that_goes_does_not_make_the_answer_new() {
+    for update in UPDATES {
+        let mut session = Session::new(update, &[]);
+        let (id, pieces) = (session.screen.open(), words(ANSWER));
+        for frame in 0..pieces.len() {
+            session.receive(id, pieces[frame]);
+            session.paint(&[p(&format!("{} (typing)", so_far(&pieces, frame, 0)))]);
+        }
+        session.paint(&[p(ANSWER)]);
+        assert_eq!(session.close(id).miss, Some(Miss::FoundLate), "{update:?}");
+    }
+}
+
+#[test]
 fn the_prompt_even_if_its_bubble_comes_late() {
     for (prompt, answer) in [(&*format!("Repeat: {ANSWER}"), ANSWER), (ANSWER, ANSWER), ("Hi", "Hi")] {
         assert_ignores(prompt, answer, |frame| p(frame.map_or("", |_| prompt)));
