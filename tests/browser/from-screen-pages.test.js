@@ -107,6 +107,41 @@ function drawing(scene) {
       },
     },
   });
+  scene('an element that is mounted, refilled and replaced within one frame', {
+    page: {
+      draw: (turn) => {
+        const mount = () => tools.add(`<div><p>${turn.text}</p></div>`, (turn.bubble.replaceChildren(), turn.bubble));
+        const paragraph = mount().firstChild;
+        paragraph.textContent = turn.text;
+        paragraph.remove();
+        mount();
+      },
+    },
+  });
+  for (const carrier of ['socket', 'OpenAI fetch']) {
+    scene(`a style that shows the text late in a frame, before a long task: ${carrier}`, {
+      carrier,
+      page: {
+        before: (chat) => void (chat.turns[0].bubble.style.visibility = 'hidden'),
+        draw: (turn, delta) => {
+          turn.bubble.append(delta);
+          if (turn.text !== delta) return;
+          new ResizeObserver(() => {
+            if (!turn.bubble.style.visibility) return;
+            turn.bubble.style.visibility = '';
+            setTimeout(() => {
+              const from = performance.now();
+              turn.blocked ??= from;
+              while (performance.now() < from + 300);
+            });
+          }).observe(turn.bubble);
+        },
+      },
+      play: async (chat) => (await chat.ask(), chat.turns[0].blocked),
+    }, ({ records: [record], turns: [turn], result: blockedAt }) => {
+      assert.ok(turn.acted.from + record.perceived_ms <= blockedAt + 1, `seen after ${record.perceived_ms} ms, when the long task had begun`);
+    });
+  }
   scene('a span for each word, merged at the end', {
     page: {
       draw: (turn, delta) => void tools.add(`<span>${delta}</span>`, turn.bubble),

@@ -14,6 +14,8 @@ const SURE_START: usize = 6;
 /// The share of a text, in tenths, that must be found.
 const FOUND_TENTHS: usize = 7;
 const MOST_STARTS: usize = 12;
+/// A letter or two this long before the rest, and not shown meanwhile, may be a tag of a binary format.
+const STRAY_MS: f64 = 200.0;
 /// Messages this close together arrived at the same moment, for all that a record can say.
 const SAME_MS: f64 = 10.0;
 /// An event's own time and the page's clock are rounded apart.
@@ -27,11 +29,17 @@ pub struct Arrival {
     /// Other messages fit as well, so the moments are unknown.
     pub is_ambiguous: bool,
     found: usize,
+    has_stray_start: bool,
 }
 
 impl Arrival {
     pub fn reach(&self) -> usize {
         self.steps.last().map_or(0, |step| step.1)
+    }
+
+    /// A stray start is worth less than none.
+    fn merit(&self) -> usize {
+        2 * self.steps.len() - if self.has_stray_start { 3 } else { 0 }
     }
 
     /// What all the messages that carried these letters say of themselves.
@@ -58,9 +66,8 @@ pub fn arrival(tape: &Tape, letters: &[Letter], since: f64) -> Option<Arrival> {
             && message.fields().any(|field| advance(&text, 0, field, false) > 0)
         {
             let run = follow(tape, start, &text, letters);
-            if runs.first().is_none_or(|best| run.steps.len() >= best.steps.len()) && is_enough(&run, letters)
-            {
-                runs.retain(|other| other.steps.len() == run.steps.len());
+            if runs.first().is_none_or(|best| run.merit() >= best.merit()) && is_enough(&run, letters) {
+                runs.retain(|other| other.merit() == run.merit());
                 last_start = run.steps.get(1).map_or(last_start, |second| second.0);
                 runs.push(run);
             }
@@ -101,6 +108,11 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter]) -> Arriv
             }
         }
         run.steps.extend((run.found > before).then_some((index, place)));
+    }
+    if let [(first, reach), (second, _), ..] = run.steps[..] {
+        let (first_at, second_at) = (tape.messages[first].at, tape.messages[second].at);
+        run.has_stray_start =
+            reach < FEW && second_at - first_at > STRAY_MS && letters[0].seen.at > second_at;
     }
     run
 }

@@ -16,6 +16,7 @@ pub const TOO_EARLY: &str =
 pub const SOCKET: &str = "is a WebSocket. With `fromScreen: false`, only a known format is read on it.";
 pub const ONLY_WHOLE: &str = "has no record so far: text came in one piece, as a search result or a person's message \
     does. If this is a chat with a model, name its text box in `composer`.";
+pub const NO_GROWTH: &str = "has no record: no text grew on screen after it as an answer does.";
 pub const LOST_TRACK: &str = "has no record: more of the page changed at once than can be followed.";
 pub const OUT_OF_VIEW: &str = "It stayed outside the viewport.";
 pub const TOKENIZER_FAILED: &str = "the tokenizer failed, so counts are estimates:";

@@ -189,11 +189,8 @@ impl Recorder {
             let found = search.choose(outline, &questions, &self.searches.look);
             let found = found.filter(|found| !self.searches.answered.contains(&found.first_at()));
             // The next question may come before this answer is final, and counts on its box being known.
-            if let Some(found) = found.as_ref().filter(|found| found.is_streamed) {
+            if found.as_ref().is_some_and(|found| found.is_streamed) {
                 self.searches.note_chat(&search);
-                if !found.is_doubtful {
-                    self.searches.look = found.look.clone();
-                }
             }
             if is_before_action {
                 search.kept = found.clone().filter(|found| !found.is_doubtful || search.is_chat);
@@ -215,6 +212,9 @@ impl Recorder {
                         .answered
                         .drain(..self.searches.answered.len().saturating_sub(MOST_SEARCHES));
                     self.searches.answered.push(answer.first_at());
+                    if answer.is_streamed {
+                        self.searches.look = answer.look.clone();
+                    }
                     self.is_leaving |= closing.is_some();
                     self.record_found(search, *answer, outcome, ended_at, log, now);
                     continue;
@@ -224,6 +224,8 @@ impl Recorder {
                     let has_other = !search.taken.is_empty() || self.searches.doubted.iter().any(is_own);
                     if is_failure && !has_other && !search.has_blind_spot {
                         self.record_silence(search, log, now);
+                    } else if search.is_typed() && !has_other && !search.is_explained {
+                        self.explain_search(&search, explain::NO_GROWTH);
                     }
                     continue;
                 }

@@ -119,6 +119,16 @@ fn an_answer_is_found_among_its_neighbours_however_it_is_cut_into_pieces() {
 }
 
 #[test]
+fn a_tag_of_a_binary_format_is_not_the_first_letter() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.on(chat.socket, Event::Bytes(b"T\x02\x10\x01".into()));
+    chat.page.wait(2000.0);
+    chat.answer(ANSWER);
+    assert_eq!(chat.end()[0].first_answer_ms, Some(2000.0 + GAP_MS));
+}
+
+#[test]
 fn a_stall_is_waited_out_while_the_page_says_that_it_is_busy() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
@@ -163,6 +173,9 @@ fn a_question_that_nothing_answers_is_a_record_only_in_a_known_chat() {
         chat.answer(answer);
         chat.page.wait(200_000.0);
     }
+    assert!(
+        matches!(&chat.page.explained[..], [line] if line.contains("/socket has no record: no text grew"))
+    );
     let records = chat.end();
     assert_eq!(answers(&records), [ANSWER, ""]);
     assert_eq!((&records[1].visibility, records[1].perceived_ms), (&Visibility::NoAnswer, None));

@@ -301,12 +301,28 @@ impl Observer {
     fn on_task(&self) {
         let task = self.tasks.borrow_mut().pop_front();
         if let Some((Task::Stamp, _)) = task {
+            self.look_again();
             self.stamp();
         }
         if self.state.borrow().screen.needs_frame(now()) {
             self.frames.request_last();
         } else if !self.frames.is_requested() {
             self.has_asked.set(false);
+        }
+    }
+
+    /// A later callback of the frame may have shown the first text by a style, which no mutation announces.
+    fn look_again(&self) {
+        let screen = &mut self.state.borrow_mut().screen;
+        if self.frames.tasks_come_first() && screen.needs_changes() && screen.needs_frame(now()) {
+            let (words, shadows, roots) = (&self.words, &self.shadows, &Roots::resolve(&self.answer_root));
+            screen.frame(&Dom {
+                words,
+                optics: Optics::new(words),
+                changes: &Changes::default(),
+                shadows,
+                roots,
+            });
         }
     }
 

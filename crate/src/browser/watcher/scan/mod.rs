@@ -1,5 +1,6 @@
 //! While a submit waits, notes when each piece of the page's new text became visible.
 
+mod lineage;
 mod outline;
 mod texts;
 
@@ -113,6 +114,10 @@ impl Scanner {
     }
 
     fn on_task(&self) {
+        // A later callback of the frame may have changed a style, which no mutation announces.
+        if self.frames.tasks_come_first() {
+            self.look();
+        }
         self.texts.borrow_mut().ledger.stamp(now(), true);
         self.tasks_posted.set(self.tasks_posted.get() - 1);
         self.painting.borrow_mut().take_if(|_| self.tasks_posted.get() == 0);
@@ -141,6 +146,10 @@ impl Scanner {
 
     fn read(&self) {
         self.take_changes();
+        self.look();
+    }
+
+    fn look(&self) {
         let texts = &mut *self.texts.borrow_mut();
         let optics = Optics::new(&self.words);
         let unseen = texts.ledger.unseen(now()).to_vec();

@@ -2,6 +2,7 @@
 
 use super::super::shadows::Shadows;
 use super::super::sys::{ELEMENT, Mutation, Node, SHADOW_ROOT, TEXT, Words};
+use super::lineage::Lineage;
 use crate::discovery::{Key, Ledger};
 use js_sys::{Array, Set, WeakMap};
 use std::collections::BTreeMap;
@@ -25,7 +26,8 @@ pub struct Texts {
 struct Walk<'a> {
     words: &'a Words,
     shadows: &'a mut Shadows,
-    /// Nodes that have been added in this frame, and those that have been taken for gone.
+    lineage: Lineage,
+    /// Nodes that have been taken for added in this frame, and for gone.
     fresh: Set,
     gone: Set,
     went: Vec<(Key, String)>,
@@ -63,17 +65,20 @@ impl Texts {
             return;
         }
         let (fresh, gone) = (Set::default(), Set::default());
-        let mut walk = Walk { words, shadows, fresh, gone, went: Vec::new(), came: Vec::new(), walked: 0 };
-        for mutation in batches.iter().flat_map(Array::iter).map(JsCast::unchecked_into::<Mutation>) {
+        let mutations: Vec<Mutation> =
+            batches.iter().flat_map(Array::iter).map(JsCast::unchecked_into).collect();
+        let lineage = Lineage::of(&mutations);
+        let mut walk =
+            Walk { words, shadows, lineage, fresh, gone, went: Vec::new(), came: Vec::new(), walked: 0 };
+        for mutation in &mutations {
             let target = mutation.target();
             if let Some(before) = mutation.old_value() {
-                self.went(&mut walk, &target, Some(before.into()), false);
+                self.went(&mut walk, &target, Some(before.into()));
                 if target.parent_node().is_some_and(|parent| is_read(&parent, words)) {
                     self.came(&mut walk, &target);
                 }
             } else if is_read(&target, words) {
-                let was_fresh = walk.fresh.has(&target);
-                mutation.removed_nodes().iter().for_each(|node| self.went(&mut walk, &node, None, was_fresh));
+                mutation.removed_nodes().iter().for_each(|node| self.went(&mut walk, &node, None));
                 mutation.added_nodes().iter().for_each(|node| self.came(&mut walk, &node));
             }
         }
@@ -104,23 +109,21 @@ impl Texts {
         key
     }
 
-    /// `is_fresh` if it was part of something that came in this same frame, and so was never on screen.
-    fn went(&mut self, walk: &mut Walk, node: &Node, before: Option<String>, is_fresh: bool) {
+    fn went(&mut self, walk: &mut Walk, node: &Node, before: Option<String>) {
         if !walk.visits(&walk.gone.clone(), node) {
             return;
         }
-        let is_fresh = is_fresh || walk.fresh.has(node);
         if node.node_type() == TEXT {
             match self.key_of(node).filter(|key| self.ledger.knows(*key)) {
                 Some(key) => walk.went.push((key, String::new())),
-                None if is_fresh => {}
+                None if walk.lineage.is_new(node) => {}
                 None => walk.went.push((0, before.unwrap_or_else(|| node.data().into()))),
             }
         } else if is_branch(node, walk.words) {
             node.shadow_root()
                 .into_iter()
                 .chain(children(node))
-                .for_each(|child| self.went(walk, &child, None, is_fresh));
+                .for_each(|child| self.went(walk, &child, None));
         }
     }
 
