@@ -1,0 +1,90 @@
+// Unmodified chat apps, with the kit loaded as the manual says and no options.
+
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launchChromium } from '../support/browser.js';
+import { film } from '../support/screencast.js';
+import { APPS, OFFLINE, chosenApps, startApp } from './launch.js';
+import { QUESTIONS, startModel } from './model.js';
+import { takeTruth } from './truth.js';
+
+const PIXELS_WITHIN_MS = 35;
+const ARRIVAL_WITHIN_MS = 10;
+/** Of seven answers, one may have no time of arrival. */
+const MOST_UNKNOWN_SHARE = 1 / 7;
+/** All five answers fit, since not every app scrolls to the newest. Half the scale keeps filming cheap. */
+const WINDOW = { viewport: { width: 800, height: 2000 }, deviceScaleFactor: 0.5 };
+const RECORD_WITHIN_MS = 45_000;
+/** Longer than the quiet after which an answer with no other sign has ended. */
+const NO_MORE_RECORDS_MS = 7000;
+
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const listed = (values) => values.map((value) => value?.toFixed(1) ?? 'null').join(' ');
+
+let model, browser;
+before(async () => ([model, browser] = await Promise.all([startModel(), launchChromium(OFFLINE)])));
+after(() => Promise.all([browser.close(), model.close()]));
+
+async function ask(app, page, truth, records, question) {
+  const word = question.answer.split(' ')[0];
+  const box = page.locator(app.box).last();
+  await box.fill(question.prompt);
+  await sleep(500);
+  await truth.expect(word);
+  await sleep(100);
+  const [count, deadline] = [records.length, Date.now() + RECORD_WITHIN_MS];
+  const { first } = await film(page, async () => {
+    await (question.click ? page.locator(app.send).last().click() : box.press('Enter'));
+    while (records.length === count && Date.now() < deadline) await sleep(50);
+  });
+  assert.ok(records.length > count, `no record for "${question.name}"`);
+  const [record, actedAt] = [await records[count], await truth.actedAt()];
+  const arrival = record.first_answer_ms === null ? null : actedAt + record.input_delay_ms + record.first_answer_ms - truth.arrivedAt(word);
+  return { question, record, pixels: record.perceived_ms - (first - actedAt), arrival };
+}
+
+const pythonRuns = [];
+
+for (const name of chosenApps()) {
+  test(`${APPS[name].title} gives one right record for each question`, async (t) => {
+    const app = await startApp(name, model);
+    t.after(app.close);
+    const page = await browser.newPage(WINDOW);
+    t.after(() => page.close());
+    const records = [];
+    page.on('console', (line) => /^(null|[\d.]+) \{/.test(line.text()) && records.push(line.args()[1].jsonValue()));
+    const truth = await takeTruth(page);
+    await page.goto(app.url);
+    await app.prepare?.(page);
+    await page.locator(app.box).last().waitFor({ timeout: 120_000 });
+    await page.waitForFunction(() => globalThis.streamgauge?.install().ready);
+    await sleep(1500);
+
+    const runs = [];
+    for (const question of QUESTIONS) runs.push(await ask(app, page, truth, records, question));
+    await sleep(NO_MORE_RECORDS_MS);
+    const each = (read) => runs.map(read);
+    t.diagnostic(`found: ${each(({ record }) => `${record.found_by}/${record.transport}/${record.outcome}/${record.answer_chars}`).join(' ')}`);
+    t.diagnostic(`perceived_ms less the pixels': ${listed(each((run) => run.pixels))}`);
+    t.diagnostic(`arrival less the network log's: ${listed(each((run) => run.arrival))}`);
+    if (!app.entry) pythonRuns.push(...runs);
+
+    assert.equal(records.length, QUESTIONS.length);
+    for (const { question, record } of runs) {
+      assert.equal(typeof record.perceived_ms, 'number', question.name);
+      // What is found on screen lacks the Markdown syntax.
+      const lengths = [question.answer.length, question.answer.replaceAll('*', '').length];
+      assert.ok(lengths.includes(record.answer_chars), `"${question.name}" has ${record.answer_chars} characters, not ${lengths[0]}`);
+    }
+    assert.ok(median(each((run) => Math.abs(run.pixels))) <= PIXELS_WITHIN_MS);
+    assert.ok(median(runs.flatMap((run) => (run.arrival === null ? [] : Math.abs(run.arrival)))) <= ARRIVAL_WITHIN_MS);
+  });
+}
+
+test('few answers of the Python apps have no time of arrival', (t) => {
+  if (pythonRuns.length === 0) return t.skip('no Python app has run');
+  const unknown = pythonRuns.filter((run) => run.arrival === null).length;
+  t.diagnostic(`${unknown} of ${pythonRuns.length}`);
+  assert.ok(unknown <= Math.ceil(pythonRuns.length * MOST_UNKNOWN_SHARE));
+});
