@@ -1,6 +1,7 @@
 // What the watcher costs a frame, by the length of the answer and the size of the page.
 
 import { launchChromium } from '../support/browser.js';
+import { costsIn, meter } from '../support/frame-cost.js';
 import { startServer } from '../support/server.js';
 import { median } from '../support/stacks.js';
 import { words } from '../support/streams.js';
@@ -8,31 +9,6 @@ import { words } from '../support/streams.js';
 /** Tokens a frame: 500 a second. */
 const STEP = 8;
 const FRAMES = 90;
-
-/** Marks each callback of the kit's in the trace. The page's own layout is done before them. */
-function meter() {
-  const raw = {
-    frame: requestAnimationFrame.bind(window),
-    timer: setTimeout.bind(window),
-    task: scheduler.postTask.bind(scheduler),
-  };
-  const timed = (callback) => (argument) => {
-    console.timeStamp('enter');
-    const result = callback(argument);
-    console.timeStamp('leave');
-    return result;
-  };
-  window.cost = { raw, timed };
-  window.setTimeout = (callback, delay) => raw.timer(timed(callback), delay);
-  window.requestAnimationFrame = (callback) =>
-    raw.frame(() => document.body.getBoundingClientRect() && timed(callback)());
-  scheduler.postTask = (callback, options) => raw.task(timed(callback), options);
-  window.MutationObserver = class extends MutationObserver {
-    constructor(callback) {
-      super(timed(callback));
-    }
-  };
-}
 
 async function play({ deltas, style, step, frames }) {
   const gauge = streamgauge.install();
@@ -63,23 +39,6 @@ async function play({ deltas, style, step, frames }) {
   return (await recorded).visibility;
 }
 
-/** Each frame's cost and the longest call, by the thread's own clock, which other processes do not move. */
-function costsIn(trace) {
-  const marks = JSON.parse(trace).traceEvents.filter((event) => event.name === 'TimeStamp');
-  const frames = [];
-  let [entered, spent, longest, longestInFrames] = [0, 0, 0, 0];
-  for (const { args, tts } of marks.sort((a, b) => a.ts - b.ts)) {
-    const ms = tts / 1000;
-    if (args.data.message === 'enter') entered = ms;
-    else if (args.data.message === 'leave') [spent, longest] = [spent + ms - entered, Math.max(longest, ms - entered)];
-    else {
-      frames.push(spent);
-      [spent, longestInFrames] = [0, longest];
-    }
-  }
-  return { costs: frames.slice(-FRAMES), longest: longestInFrames };
-}
-
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 
 console.log(`The kit's milliseconds of CPU a frame, over an answer's last ${FRAMES} frames of ${STEP} tokens.\n`);
@@ -96,7 +55,7 @@ for (const style of ['textContent', 'innerHTML rebuilt', 'never shown']) {
       const settings = { deltas: words(tokens), style, step: STEP, frames: FRAMES };
       await browser.startTracing(page, { categories: ['devtools.timeline'] });
       const visibility = await page.evaluate(play, settings);
-      const { costs, longest } = costsIn(await browser.stopTracing());
+      const { costs, longest } = costsIn(await browser.stopTracing(), FRAMES);
       if ((visibility === 'seen') === (style === 'never shown')) throw new Error(`${style} gave ${visibility}`);
       const high = costs.toSorted((a, b) => a - b)[Math.floor(costs.length * 0.95)];
       console.log(
