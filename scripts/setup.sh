@@ -99,3 +99,17 @@ need_real_apps() {
   bash tests/real-apps/install.sh "$TOOLS/real-apps" ||
     give_up 'A real chat app' "bash tests/real-apps/install.sh $TOOLS/real-apps"
 }
+
+need_proxies() {
+  need_bench_programs
+  need_debian_packages varnishd:varnish gcc:gcc
+  from_conda_forge traefik traefik ||
+    give_up Traefik "micromamba create --prefix $TOOLS/traefik --channel conda-forge traefik"
+  # Starlette's gzip has passed event streams by since 0.46, so an older one is kept beside the newest.
+  [ -d "$TOOLS/starlette/old" ] || {
+    python3 -m venv "$TOOLS/starlette" &&
+      "$TOOLS/starlette/bin/pip" install --quiet starlette uvicorn httpx &&
+      "$TOOLS/starlette/bin/pip" install --quiet --no-deps --target "$TOOLS/starlette/old" starlette==0.41.3
+  } || give_up 'Python 3 with venv' 'sudo apt-get install python3-venv'
+  export STREAMGAUGE_TOOLS=$TOOLS
+}

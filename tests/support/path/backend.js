@@ -7,6 +7,7 @@ import compression from 'compression';
 import express from 'express';
 
 const WORDS = 'the river carries small stones down from hills and leaves them where it slows near a bend'.split(' ');
+const PING_MS = 250;
 const KIT = new URL('../../../dist/streamgauge.js', import.meta.url);
 const PAGE = new URL('./page.html', import.meta.url);
 
@@ -18,7 +19,7 @@ function chunk(delta, finish = null) {
 
 /**
  * Writes the answer that the query asks for: `events` deltas, `gap` ms apart from `first` ms, with `stamps` or as
- * `plain` text, and with a `pause` of that many ms half-way.
+ * `plain` text, and with a `pause` of that many ms half-way, which `pings` fills with comments.
  */
 async function writeAnswer(query, write, isOpen) {
   const { events = 120, gap = 20, first = 200, pause = 0 } = Object.fromEntries(
@@ -27,7 +28,10 @@ async function writeAnswer(query, write, isOpen) {
   const stamp = () => (query.has('stamps') ? `: t=${Date.now()}\n` : '');
   await sleep(first);
   for (let index = 0; index < events && isOpen(); index++) {
-    if (pause && index === events >> 1) await sleep(pause);
+    for (let left = index === events >> 1 ? pause : 0; left > 0; left -= PING_MS) {
+      await sleep(Math.min(left, PING_MS));
+      if (query.has('pings')) write(': ping\n\n');
+    }
     const content = `${WORDS[(index * 7 + (index >> 2)) % WORDS.length]} `;
     write(query.has('plain') ? content : stamp() + chunk({ content }));
     // Never catches up after a late timer, which would be a burst of the backend's own.

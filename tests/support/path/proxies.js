@@ -6,8 +6,12 @@ import net from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 
 const START_LIMIT_MS = 20_000;
+/** Where scripts/setup.sh puts what Debian lacks. */
+const TOOLS = process.env.STREAMGAUGE_TOOLS;
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const APACHE_MODULES = ['mpm_event', 'authz_core', 'env', 'filter', 'deflate', 'proxy', 'proxy_http', 'proxy_fcgi'];
 
 /** For each proxy: its command, and its whole configuration around the lines under test. */
@@ -48,10 +52,10 @@ const PROGRAMS = {
         admin off
         auto_https off
       }
-      http://127.0.0.1:${port} {
+      http://:${port} {
         bind 127.0.0.1
-        ${lines}
-        reverse_proxy 127.0.0.1:${backend.port}
+        ${lines.replace('BACKEND', `127.0.0.1:${backend.port}`)}
+        ${lines.includes('reverse_proxy') ? '' : `reverse_proxy 127.0.0.1:${backend.port}`}
       }`,
   },
   haproxy: {
@@ -69,6 +73,43 @@ const PROGRAMS = {
         ${lines}
         server backend 127.0.0.1:${backend.port}
     `.trimEnd() + '\n',
+  },
+  // `lines` is a middleware in YAML's flow style. One file serves as both the static and the dynamic configuration.
+  traefik: {
+    file: 'traefik.yml',
+    command: (file) => [`${TOOLS}/traefik/bin/traefik`, `--configFile=${file}`],
+    ready: 'Creating load-balancer',
+    config: ({ port, backend, lines, folder }) => `
+      global: { checkNewVersion: false, sendAnonymousUsage: false }
+      log: { level: DEBUG }
+      entryPoints: { web: { address: '127.0.0.1:${port}' } }
+      providers: { file: { filename: '${folder}/traefik.yml' } }
+      http:
+        ${lines && `middlewares: { tested: ${lines} }`}
+        routers: { all: { rule: 'PathPrefix(\`/\`)', service: backend, middlewares: [${lines && 'tested'}] } }
+        services: { backend: { loadBalancer: { servers: [{ url: 'http://127.0.0.1:${backend.port}' }] } } }`,
+  },
+  varnish: {
+    command: (file, folder, port) =>
+      ['varnishd', '-F', '-j', 'none', '-T', 'none', '-s', 'malloc,8m', '-n', `${folder}/state`, '-a', `127.0.0.1:${port}`, '-f', file],
+    ready: 'Child starts',
+    config: ({ backend, lines }) => `vcl 4.1;
+      backend default { .host = "127.0.0.1"; .port = "${backend.port}"; }
+      sub vcl_recv { return (pass); }
+      sub vcl_backend_response { ${lines} }`,
+  },
+  // These are apps that relay the stream through their framework's middleware. `lines` names a variant.
+  express: {
+    command: (file) => [process.execPath, beside('relay.js'), file],
+    config: JSON.stringify,
+  },
+  starlette: {
+    command: (file) => [`${TOOLS}/starlette/bin/python`, '-B', beside('relay.py'), file],
+    config: JSON.stringify,
+  },
+  'starlette-0.41': {
+    command: (file) => ['env', `PYTHONPATH=${TOOLS}/starlette/old`, ...PROGRAMS.starlette.command(file)],
+    config: JSON.stringify,
   },
 };
 
@@ -89,10 +130,10 @@ async function accepts(port) {
 export async function startProxy(name, lines, backend) {
   const folder = await mkdtemp(join(tmpdir(), `streamgauge-${name}-`));
   await chmod(folder, 0o755);
-  const [port, file] = [await freePort(), join(folder, 'config')];
+  const [port, file] = [await freePort(), join(folder, PROGRAMS[name].file ?? 'config')];
   await writeFile(file, PROGRAMS[name].config({ port, backend, lines, folder }));
 
-  const [program, ...args] = PROGRAMS[name].command(file, folder);
+  const [program, ...args] = PROGRAMS[name].command(file, folder, port);
   // An ordinary user's PATH lacks sbin, and Caddy writes to its home.
   const env = { PATH: `${process.env.PATH}:/usr/sbin`, HOME: folder };
   // Apache signals its whole process group when it stops, so each proxy gets its own.
@@ -112,7 +153,8 @@ export async function startProxy(name, lines, backend) {
   }
 
   const deadline = Date.now() + START_LIMIT_MS;
-  while (!(await accepts(port))) {
+  // Some listen before they have a route.
+  while (!output.includes(PROGRAMS[name].ready ?? '') || !(await accepts(port))) {
     if (!running || Date.now() > deadline) {
       await close();
       throw new Error(`${program} did not start: ${output}`);

@@ -1,0 +1,78 @@
+/** @typedef {import('./index.js').Hop} Hop */
+
+/** @param {import('./hop.js').Judgement} judgement */
+const bufferOf = ({ findings }) => findings.find(({ where, kind }) => where === 'path' && kind !== 'idle-timeout');
+
+/**
+ * Wraps to 100 columns, under a label.
+ * @type {(label: string, text: string) => string[]}
+ */
+const paragraph = (label, text) =>
+  (text.match(/\S.{0,85}(?=\s|$)|\S+/g) ?? []).map((line, index) => `  ${(index ? '' : label).padEnd(12)}${line}`);
+
+/** @param {Hop} hop */
+function summary(hop) {
+  const buffer = bufferOf(hop);
+  if (hop.error) return 'not tested';
+  const start = `first token at ${Math.round(hop.first_token_ms ?? 0)} ms`;
+  return buffer ? `buffered: ${buffer.kind}, ${start}` : `${hop.delivery}, ${start}`;
+}
+
+/** @param {Hop} hop */
+function explanation({ without_compression: again, ...hop }) {
+  const stillHeld = again && bufferOf(again);
+  const [buffer, cure] = [bufferOf(hop), stillHeld ?? bufferOf(hop)];
+  if (!buffer || !cure) return [];
+  const compression = stillHeld
+    ? `Not the cause, or not the only one: without it the stream is still held (${stillHeld.kind}).`
+    : again?.delivery === 'smooth'
+      ? 'It is the cause: without it the stream flows.'
+      : again && `The request without it could not be judged${again.error ? `: ${again.error}` : ''}.`;
+  const cures = new Set([cure.advice, ...(stillHeld?.kind === buffer.kind ? [] : [buffer.advice])]);
+  return [
+    ...paragraph('Evidence', buffer.evidence),
+    ...paragraph('Compression', compression ?? ''),
+    ...[...cures].flatMap((advice, index) => paragraph(index ? 'Then' : 'Fix', advice)),
+  ];
+}
+
+/** @param {Hop[]} hops */
+function conclusion(hops) {
+  const index = hops.findIndex(({ delivery }) => delivery === 'buffered');
+  if (index < 0) {
+    if (hops.every(({ delivery }) => delivery === 'smooth')) return ['The stream flows at every address.'];
+    const tooShort = hops.some(({ delivery, error }) => delivery === 'unknown' && !error);
+    return [
+      'No buffer was found, but not every address could be judged.',
+      ...(tooShort ? ['An answer was too short or too quick. Ask for a longer one, or use streamgauge origin.'] : []),
+    ];
+  }
+  const flowed = hops.slice(0, index).findLast(({ delivery }) => delivery === 'smooth');
+  const where = flowed ? `It still flows at ${flowed.url}` : 'The cause is there, or in something before it';
+  return [
+    `The stream is first held at ${hops[index].url}`,
+    where,
+    '',
+    ...explanation(hops[index]),
+    ...(index + 1 < hops.length ? ['', 'This buffer hides any after it. Fix it, then run again.'] : []),
+  ];
+}
+
+/** @param {Hop[]} hops */
+function idleTimeout(hops) {
+  for (const { url, findings } of hops) {
+    const idle = findings.find(({ kind }) => kind === 'idle-timeout');
+    if (idle) return ['', `The stream is first cut at ${url}`, '', ...paragraph('Evidence', idle.evidence), ...paragraph('Fix', idle.advice)];
+  }
+  return [];
+}
+
+/**
+ * The lines of the report.
+ * @param {Hop[]} hops
+ */
+export function describe(hops) {
+  const width = Math.max(...hops.map(({ url }) => url.length));
+  const rows = hops.map((hop, index) => `${index + 1}. ${hop.url.padEnd(width)}  ${summary(hop)}`);
+  return [...rows, '', ...conclusion(hops), ...idleTimeout(hops)];
+}
