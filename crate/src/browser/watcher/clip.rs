@@ -27,6 +27,11 @@ impl Rect {
         right - left <= NOTHING_PX || bottom - top <= NOTHING_PX
     }
 
+    /// In the coordinates of a document that is drawn in `frame`.
+    pub fn inside(self, frame: Self) -> Self {
+        Self([0, 1, 2, 3].map(|side| self.0[side] - frame.0[side % 2]))
+    }
+
     /// Unbounded along the axes that are not chosen.
     pub fn along(self, horizontal: bool, vertical: bool) -> Self {
         let pick = |side: usize, chosen| if chosen { self.0[side] } else { Self::ALL.0[side] };

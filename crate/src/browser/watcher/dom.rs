@@ -1,4 +1,4 @@
-//! The document as alignment sees it. An open shadow root is its host's first child.
+//! The document as alignment sees it. An open shadow root is its host's first child, and an iframe's document its only one.
 
 use super::changes::Changes;
 use super::root::Roots;
@@ -37,14 +37,16 @@ impl Dom<'_> {
             match self.kind(&node) {
                 Kind::Text if !take(node.clone()) => return true,
                 Kind::Branch => {
-                    if let Some(root) = node.shadow_root() {
+                    let last = node.last_child();
+                    let inner = || last.is_none().then(|| node.content_document())?;
+                    if let Some(root) = node.shadow_root().or_else(inner) {
                         if root.is_connected() {
                             self.shadows.borrow_mut().add(&root);
                         }
                         stack.push((root, false));
                     }
                     if visited < SEARCH_ALL || holds_word() {
-                        stack.extend(node.last_child().map(|child| (child, true)));
+                        stack.extend(last.map(|child| (child, true)));
                     }
                 }
                 _ => {}
@@ -106,7 +108,7 @@ impl Page for Dom<'_> {
     fn child(&self, node: &Node, index: u32) -> Option<Node> {
         match (node.shadow_root(), index) {
             (Some(root), 0) => Some(root),
-            (None, 0) => node.first_child(),
+            (None, 0) => node.first_child().or_else(|| node.content_document()),
             (root, _) => node.child_nodes().get(index - u32::from(root.is_some())),
         }
     }

@@ -109,7 +109,7 @@ impl Observer {
                 answer_root,
                 state: RefCell::default(),
                 words: Words::default(),
-                shadows: Shadows::new(&on_records).into(),
+                shadows: Shadows::new(&on_records).with_frames().into(),
                 _on_records: on_records,
                 frames: Frames::new(on_frame, Callback::new(call(this, |this, _| this.on_task()))),
                 tasks: RefCell::default(),

@@ -1,4 +1,4 @@
-//! Observes the document and its open shadow roots.
+//! Observes the document, its open shadow roots, and the documents of its iframes from the same origin.
 //!
 //! No mutation announces a shadow root, and patching `attachShadow` would change the page. So the elements
 //! are swept, some at a time.
@@ -13,6 +13,7 @@ pub struct Shadows {
     observer: Option<MutationObserver>,
     options: MutationObserverInit,
     observing: bool,
+    sweeps_frames: bool,
     /// The document, then the shadow roots as they were found.
     scopes: Vec<Node>,
     known: Set,
@@ -32,11 +33,18 @@ impl Shadows {
             observer,
             options,
             observing: false,
+            sweeps_frames: false,
             scopes: Vec::new(),
             known: Set::default(),
             next_scope: 0,
             elements: None,
         }
+    }
+
+    /// The sweep then enters iframes too.
+    pub fn with_frames(mut self) -> Self {
+        self.sweeps_frames = true;
+        self
     }
 
     pub fn set_observing(&mut self, on: bool) {
@@ -85,9 +93,16 @@ impl Shadows {
                     return true;
                 };
                 if scope.is_connected() {
+                    let iframes =
+                        self.sweeps_frames.then(|| scope.query_selector_all(&words.frame).ok()).flatten();
                     self.elements =
                         scope.query_selector_all(&words.any).ok().map(|list| (list.clone(), list.length()));
                     self.next_scope += 1;
+                    let inner = iframes
+                        .iter()
+                        .flat_map(NodeList::iter)
+                        .filter_map(|iframe| iframe.content_document());
+                    found.extend(inner.filter(|document| self.add(document)));
                 } else {
                     self.known.delete(&self.scopes.swap_remove(self.next_scope));
                 }

@@ -103,12 +103,10 @@ impl<'a> Optics<'a> {
     }
 
     pub fn in_view(&self, first: (&Node, u32), last: (&Node, u32)) -> bool {
-        let globals = sys::globals();
-        let viewport = Rect([0.0, 0.0, globals.inner_width(), globals.inner_height()]);
         let locate = |(text, end): (&Node, u32)| {
             let (element, is_formula) = self.holder(text)?;
             let bounds = if is_formula { Rect::of(&element.bounds()) } else { self.character(text, end) };
-            Some((bounds, self.effect(&element).clips.view.and(viewport)))
+            Some((bounds, in_viewport(&element, self.effect(&element).clips.view)))
         };
         let Some(((first, first_view), (last, view))) = locate(first).zip(locate(last)) else { return false };
         let spans_view = !view.is_empty() && first.0[1] < view.0[1] && last.0[3] > view.0[3];
@@ -204,7 +202,14 @@ impl<'a> Optics<'a> {
         if is_cut && style.content_visibility().is_some_and(|value| value == "auto") {
             effect.clips.hard = Rect::ALL;
         }
-        if is_positioned {
+        // What an iframe holds has coordinates of its own, and can be scrolled into its opening.
+        let is_iframe = element.content_document().is_some();
+        if is_iframe {
+            let (Clips { hard, view }, frame) = (effect.clips.and(bounds()), bounds());
+            let hard = if hard.is_empty() { Rect::EMPTY } else { Rect::ALL };
+            effect.clips = Clips { hard, view: in_viewport(element, view).inside(frame) };
+        }
+        if is_positioned || is_iframe {
             effect.absolute_clips = effect.clips;
         }
         effect
@@ -228,8 +233,19 @@ fn cut_by_overflow(clips: Clips, bounds: Rect, overflow: &str) -> Clips {
 
 /// The overflow of the root and of the body is the viewport's.
 fn is_viewport(element: &Node) -> bool {
-    let document = sys::document();
-    document.body().as_ref() == Some(element) || element.parent_node() == Some(document)
+    let document = element.owner_document();
+    document.as_ref().and_then(Node::body).as_ref() == Some(element) || element.parent_node() == document
+}
+
+/// Cuts a view to the window. Inside an iframe, that was done at the iframe.
+fn in_viewport(element: &Node, view: Rect) -> Rect {
+    let globals = sys::globals();
+    let is_outermost = element.owner_document() == Some(sys::document());
+    if is_outermost {
+        view.and(Rect([0.0, 0.0, globals.inner_width(), globals.inner_height()]))
+    } else {
+        view
+    }
 }
 
 /// The parent element in the tree that is laid out, which goes through slots and hosts.

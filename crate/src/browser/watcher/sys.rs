@@ -30,6 +30,13 @@ extern "C" {
     pub fn child_nodes(this: &Node) -> NodeList;
     #[wasm_bindgen(method, getter, js_name = shadowRoot)]
     pub fn shadow_root(this: &Node) -> Option<Node>;
+    /// Of an iframe from the same origin.
+    #[wasm_bindgen(method, getter, js_name = contentDocument)]
+    pub fn content_document(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, getter, js_name = ownerDocument)]
+    pub fn owner_document(this: &Node) -> Option<Node>;
+    #[wasm_bindgen(method, getter, js_name = defaultView)]
+    fn default_view(this: &Node) -> JsValue;
     /// Of a shadow root. On a link this property is a string.
     #[wasm_bindgen(method, getter)]
     pub fn host(this: &Node) -> Option<Node>;
@@ -46,11 +53,6 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = getRootNode)]
     pub fn root_node(this: &Node) -> Node;
-    /// Of an iframe of the same origin.
-    #[wasm_bindgen(method, getter, js_name = contentDocument)]
-    fn content_document(this: &Node) -> Option<Node>;
-    #[wasm_bindgen(method, getter, js_name = defaultView)]
-    fn default_view(this: &Node) -> JsValue;
     #[wasm_bindgen(method, getter, js_name = localName)]
     pub fn local_name(this: &Node) -> String;
     #[wasm_bindgen(method, js_name = getAttribute)]
@@ -141,6 +143,8 @@ extern "C" {
     pub fn removed_nodes(this: &Mutation) -> NodeList;
 
     pub type Globals;
+    #[wasm_bindgen(method, getter, js_name = frameElement)]
+    fn frame_element(this: &Globals) -> Option<Node>;
     #[wasm_bindgen(method, getter, js_name = innerWidth)]
     pub fn inner_width(this: &Globals) -> f64;
     #[wasm_bindgen(method, getter, js_name = innerHeight)]
@@ -175,9 +179,16 @@ impl Node {
             .or_else(|| self.content_document().filter(|document| has_gauge(document) == Ok(false)))
     }
 
-    /// The parent, or the host of a shadow root.
+    /// The parent, the host of a shadow root, or the iframe that holds a document inside this page.
     pub fn parent_or_host(&self) -> Option<Node> {
-        self.parent_node().or_else(|| if self.node_type() == SHADOW_ROOT { self.host() } else { None })
+        self.parent_node().or_else(|| match self.node_type() {
+            SHADOW_ROOT => self.host(),
+            DOCUMENT_NODE if *self != document() => Some(self.default_view())
+                .filter(JsValue::is_object)?
+                .unchecked_into::<Globals>()
+                .frame_element(),
+            _ => None,
+        })
     }
 }
 

@@ -38,7 +38,7 @@ fn copy(node: &Node, on_the_way: &Set, texts: &Texts, words: &Words, outline: &m
         outline.push(Part::Text(node.data().into(), seen.unwrap_or_default()));
     } else {
         outline.extend(is_element.then(|| Part::Open(element(node, words))));
-        for child in node.shadow_root().into_iter().chain(children(node)) {
+        for child in node.inner_scope().into_iter().chain(children(node)) {
             if child.next_sibling().is_some_and(|next| on_the_way.has(&next) && !on_the_way.has(&child)) {
                 outline.extend(continued_text(&child));
             }
