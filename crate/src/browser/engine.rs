@@ -109,7 +109,8 @@ impl Engine {
                 self.watches.borrow_mut().push((id, self.watcher.watch(Rc::new(changed)).into()));
             }
             (OtherText(text), Some(watch)) => watch.other_text(&text),
-            (Text(text), Some(watch)) => watch.answer(&text),
+            (Text(text), Some(watch)) => watch.answer(0, &text),
+            (Passage(passage, text), Some(watch)) => watch.answer(passage, &text),
             (End, Some(watch)) => watch.end(),
             (Collect, watch) => {
                 let sighting = watch.map(|watch| watch.sighting()).unwrap_or_default();

@@ -1,5 +1,6 @@
 //! What `js/connect.js` gives the engine: the options, and the functions that carry out the recorder's outputs.
 
+use super::segmenter::count_words;
 use crate::measurement::{Settings, labels_from_json};
 use crate::recorder::{Config, Decoders};
 use crate::wire::{Delta, Reading};
@@ -71,13 +72,15 @@ pub fn config(settings: JsValue, host: &Host) -> Result<Config, JsValue> {
         screen_since,
     } = serde_wasm_bindgen::from_value(settings)?;
     let settings = Settings { labels: labels_from_json(&labels), keep_text, salt, sample_rate, timeline };
+    let decoders = host.make_reader().map(decoders);
     Ok(Config {
         settings,
         seed,
         screen_since,
         from_screen,
         tokenizer,
-        decoders: host.make_reader().map(decoders),
+        decoders,
+        count_words: Some(count_words),
         debug,
     })
 }

@@ -7,6 +7,7 @@ mod handles;
 mod host;
 mod options;
 mod probe;
+mod segmenter;
 mod snippets;
 mod values;
 mod watcher;

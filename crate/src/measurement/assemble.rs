@@ -132,7 +132,9 @@ impl Measurement {
             server_timing: Some(self.clues.server_timing.clone()),
             transport: self.request.transport.clone(),
             format: facts.format.clone().filter(|_| !self.refused() && !self.is_from_screen()),
-            model: facts.model.clone().or(about.model.clone()).or(self.asked.model.clone()),
+            model: [&output.model, &facts.model, &about.model, &self.asked.model]
+                .into_iter()
+                .find_map(Option::clone),
             streamed: self.is_streamed(),
             background: self.is_background(false),
             resumed: self.is_resumed(),

@@ -2,6 +2,7 @@
 
 use super::from_screen::Basis;
 use super::{Context, Counted, Measurement};
+use crate::diagnosis::HELD_IN_PAGE;
 use crate::metrics::{Counts, Rate, Series, Source, Unavailable, cadence, per_second, render_lag, text_rate};
 use crate::record::{GaugeRecord, Point};
 
@@ -24,6 +25,7 @@ impl Measurement {
             has_answer: output.answer.bytes > 0,
             has_reasoning: output.first_reasoning.is_some(),
             has_tools: output.has_tools,
+            has_asides: output.has_asides,
             most_tokens: output.answer.most_tokens() + output.tools.most_tokens() + uncounted_reasoning,
             deltas: output.arrival.len() as u64,
         };
@@ -51,10 +53,12 @@ impl Measurement {
         let is_borne_out = self.basis != Basis::DoubtedFormat;
         let live = require(!record.resumed, "the answer was resumed")
             .and(require(is_borne_out, "the format was guessed, and the screen did not show that text"));
-        let on_network = live.and(self.unfaithful().map_or(Ok(()), Err));
+        let found = |kind: &str| record.findings.iter().any(|finding| finding.kind == kind);
+        let on_network = live
+            .and(self.unfaithful().map_or(Ok(()), Err))
+            .and(require(!found(HELD_IN_PAGE), "a script in the page held the response"));
         // A body that was held whole can still take several reads to come in.
-        let held_whole = record.findings.iter().any(|finding| finding.kind == "whole-body");
-        let paced = on_network.and(require(record.streamed && !held_whole, ONE_BURST));
+        let paced = on_network.and(require(record.streamed && !found("whole-body"), ONE_BURST));
         let span = output.first_token.zip(output.last_token).ok_or("there was no output");
         let output_tokens = require(!counts.is_doubtful, "the provider's count does not fit the text")
             .and(record.output_tokens.map(f64::from).ok_or("no output was counted"));
@@ -78,6 +82,7 @@ impl Measurement {
         };
         let itl = || {
             let (first, last) = paced.and(span)?;
+            require(!output.has_asides, "the stream held text beside the answer")?;
             require(!hidden_output, "some counted tokens were not streamed")?;
             require(output_tokens? > 1.0 && last > first, ONE_BURST)?;
             Ok(1000.0 / per_second(output_tokens? - 1.0, last - first)?)

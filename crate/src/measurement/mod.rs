@@ -9,6 +9,7 @@ mod from_screen;
 mod output;
 mod recognition;
 mod redact;
+mod speakers;
 mod tasks;
 mod transcript;
 mod verdict;
@@ -91,6 +92,7 @@ pub struct Measurement {
     hints: Hints,
     header_id: Option<String>,
     output: Output,
+    said: Vec<speakers::Said>,
     reads: Vec<Read>,
     stamps: Vec<Stamp>,
     /// From this moment reads kept the app's pace, not the network's.
@@ -123,6 +125,7 @@ impl Measurement {
             hints: Hints::default(),
             header_id: None,
             output: Output::default(),
+            said: Vec::new(),
             reads: Vec::new(),
             stamps: Vec::new(),
             held_since: None,
@@ -194,6 +197,7 @@ impl Measurement {
             last.answer_chars += late.answer_chars;
             last.other_chars += late.other_chars;
         }
+        self.clues.closed_by_page = stop == Stop::Aborted;
         self.stop = Some((stop, at));
         decoded.pieces
     }
@@ -213,8 +217,9 @@ impl Measurement {
             // The text of an error page is no answer.
             decoded.pieces.clear();
         }
-        for piece in &mut decoded.pieces {
+        for (index, piece) in decoded.pieces.iter_mut().enumerate() {
             let chars = self.output.take(piece);
+            self.note_said(index, piece, chars);
             match piece.kind {
                 crate::wire::Kind::Answer => read.answer_chars += chars,
                 _ => read.other_chars += chars,
@@ -255,6 +260,14 @@ impl Measurement {
 
     pub(crate) fn has_output(&self) -> bool {
         self.output.first_token.is_some()
+    }
+
+    /// Has the answer's words counted again, if it is in a script that needs a dictionary.
+    pub(crate) fn recount_words(&mut self, count: fn(&str) -> Option<u32>) {
+        let answer = &mut self.output.answer;
+        if answer.words.is_rough && answer.is_whole() {
+            answer.words.count = count(&answer.text).unwrap_or(answer.words.count);
+        }
     }
 
     /// When the network ended.

@@ -14,6 +14,10 @@ pub struct Output {
     pub reasoning: Transcript,
     pub tools: Transcript,
     pub has_tools: bool,
+    /// Some text came as an answer's, and proved to be another speaker's or was taken back.
+    pub has_asides: bool,
+    /// The model that wrote the answer, where several spoke.
+    pub model: Option<String>,
     pub first_token: Option<f64>,
     pub last_token: Option<f64>,
     pub first_reasoning: Option<f64>,

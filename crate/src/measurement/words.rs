@@ -1,5 +1,7 @@
 //! Counts words by the rules of Unicode's word segmentation (UAX #29). Characters are classed by their
 //! block, because the full tables would be a tenth of the engine. Only rare symbols are classed otherwise.
+//! Those rules need a dictionary for a script without spaces, so there the count is rough until the platform's
+//! segmenter replaces it.
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Class {
@@ -43,6 +45,8 @@ fn class(character: char) -> Class {
         '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}' => Single,
         'ァ'..='ヺ' | 'ー'..='ヿ' | 'ｦ'..='ﾟ' => Katakana,
         '×' | '÷' | '،' | '؛' | '؟' | '۔' | '।' | '॥' => Other,
+        // The punctuation of Tibetan and Ethiopic, which parts words as a space does.
+        '\u{f01}'..='\u{f17}' | '\u{1360}'..='\u{1368}' => Other,
         '\u{c0}'..='\u{1fff}'
         | '\u{2c00}'..='\u{2dff}'
         | '々'
@@ -57,6 +61,8 @@ fn class(character: char) -> Class {
 #[derive(Default)]
 pub struct Words {
     pub count: u32,
+    /// The text has letters from Thai onwards in Unicode, among which are all the scripts without spaces.
+    pub is_rough: bool,
     /// The last two classes, the newest first.
     recent: [Class; 2],
     /// The run of joined characters that is under way has been counted.
@@ -65,6 +71,8 @@ pub struct Words {
 
 impl Words {
     pub fn push(&mut self, text: &str) {
+        self.is_rough |=
+            text.chars().any(|c| c >= '\u{e00}' && matches!(class(c), Letter | Katakana | Single));
         for next in text.chars().map(class).filter(|&next| next != Mark) {
             let joins = match (self.recent, next) {
                 ([Letter | Digit | Underscore, _], Letter | Digit | Underscore) => true,

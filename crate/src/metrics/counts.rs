@@ -24,6 +24,8 @@ pub struct Source<'a> {
     pub has_answer: bool,
     pub has_reasoning: bool,
     pub has_tools: bool,
+    /// Another speaker's text, or text that was taken back.
+    pub has_asides: bool,
     /// The most tokens that its text can be, reasoning that the provider counts apart aside.
     pub most_tokens: u64,
     /// Reads that carried answer text.
@@ -41,7 +43,7 @@ pub struct Counts<'a> {
 
 impl<'a> Counts<'a> {
     pub fn new(source: &Source, counted: &'a Counted) -> Self {
-        let Source { facts, has_answer, has_reasoning, has_tools, most_tokens, deltas } = *source;
+        let Source { facts, has_answer, has_reasoning, has_tools, has_asides, most_tokens, deltas } = *source;
         let streamed = counted.answer.saturating_add(counted.other);
         // A stream that stops early may leave behind the placeholder that it opened with.
         let usage = facts.usage.output.filter(|&output| facts.ending.is_some() || output >= streamed / 2);
@@ -54,6 +56,7 @@ impl<'a> Counts<'a> {
         let too_many = rest.is_some_and(|rest| u64::from(rest) > most);
         let too_few = |count: u32, text: u32| u64::from(count) * TOO_FEW + TEXTLESS_TOKENS < text.into();
         let answer_alone = !has_tools
+            && !has_asides
             && !facts.other_choices
             && (reasoning > 0 || !(has_reasoning || facts.unstreamed_output));
         let answer = rest.filter(|&rest| answer_alone && !too_many && !too_few(rest, counted.answer));

@@ -316,12 +316,16 @@ impl Answer {
         if !self.is_watched() && self.measurement.is_logged(true) {
             self.start_watching(outputs);
         }
-        for piece in pieces.into_iter().filter(|piece| !piece.text.is_empty()) {
+        for (index, piece) in pieces.into_iter().enumerate().filter(|(_, piece)| !piece.text.is_empty()) {
+            let passage = self.measurement.passage_of(index);
             match (piece.kind, self.watching) {
                 (Kind::Answer, Watching::Since(since) | Watching::Possible(since)) if at < since => {
                     // It may be on screen already, and the next frame would pass for its first.
                     self.tell_watcher(Watch::Cancel, outputs);
                     (self.watching, self.advice) = (Watching::Never, explain::TOO_EARLY);
+                }
+                (Kind::Answer, _) if passage > 0 => {
+                    self.tell_watcher(Watch::Passage(passage, piece.text), outputs)
                 }
                 (Kind::Answer, _) => self.tell_watcher(Watch::Text(piece.text), outputs),
                 (Kind::Reasoning, _) => self.tell_watcher(Watch::OtherText(piece.text), outputs),
@@ -336,10 +340,14 @@ impl Answer {
     }
 
     pub fn take_sighting(&mut self, sighting: Sighting) {
-        let Sighting { frames, all_shown, hidden_tab, interrupted, advice } = sighting;
-        self.context.screen = Screen { frames: Vec::new(), all_shown, hidden_tab, interrupted };
-        self.add_frames(frames);
-        self.advice = advice.unwrap_or(self.advice);
+        let screens = [&sighting].into_iter().chain(&sighting.later).map(|passage| {
+            let Sighting { all_shown, hidden_tab, interrupted, .. } = *passage;
+            let frames = passage.frames.iter().map(|&(at, chars)| (at - self.zero, chars)).collect();
+            Screen { frames, all_shown, hidden_tab, interrupted }
+        });
+        self.context.screen = self.measurement.choose_answer(screens.collect());
+        self.has_news = true;
+        self.advice = sighting.advice.unwrap_or(self.advice);
         self.watching = Watching::Never;
     }
 }

@@ -6,6 +6,8 @@ use crate::trace::{PageEvidence, ResourceTiming, Span};
 
 /// The page's clock and an entry's are rounded apart.
 const CLOCK_STEP_MS: f64 = 1.0;
+/// Longer than a typewriter's step, and than a page takes over a click.
+const STOPS_WITHIN_MS: f64 = 400.0;
 const MOST_EARLIER_REQUESTS: usize = 16;
 const MAX_NAME_BYTES: usize = 80;
 
@@ -57,6 +59,15 @@ pub struct Resource {
 }
 
 impl Answer {
+    /// A page that stops showing text just as the user acts was told to stop, or to show something else.
+    pub fn excuse_stop(&mut self, actions: &[f64]) {
+        let screen = &mut self.context.screen;
+        if let Some((first, last)) = screen.frames.first().zip(screen.frames.last()) {
+            let stops_it = |at: f64| at > first.0 && (at - last.0).abs() <= STOPS_WITHIN_MS;
+            screen.interrupted |= !screen.all_shown && actions.iter().any(|at| stops_it(at - self.zero));
+        }
+    }
+
     pub fn examine(&mut self, log: &PageLog) {
         let zero = self.zero;
         let between = |spans: &[Span], from: f64, to: f64| {
@@ -77,6 +88,7 @@ impl Answer {
 
         let clues = &mut self.measurement.clues;
         let moment = |at: f64| (at > 0.0).then_some(at - zero);
+        clues.called_at = Some(self.carrier.start - zero);
         clues.fetch_start_at = entry.map(|entry| entry.start - zero);
         clues.response_start_at = entry.and_then(|entry| moment(entry.response_start));
         clues.response_end_at = entry.and_then(|entry| moment(entry.response_end));

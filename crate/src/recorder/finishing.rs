@@ -60,12 +60,16 @@ impl Recorder {
                 answer.stage = Stage::Collecting;
                 self.outputs.push(Output::Watch(id, Watch::Collect));
             }
-            _ => self.count(id, at),
+            Some(answer) => {
+                answer.measurement.choose_answer(Vec::new());
+                self.count(id, at);
+            }
+            None => {}
         }
     }
 
     pub(super) fn saw(&mut self, id: AnswerId, sight: Sight, at: f64) {
-        let Some(answer) = self.answer(id) else { return };
+        let Some(answer) = self.answers.iter_mut().find(|answer| answer.id == id) else { return };
         match (sight, answer.stage) {
             (Sight::Shown(frames), _) => {
                 let is_first = answer.context.screen.frames.is_empty() && !frames.is_empty();
@@ -77,6 +81,7 @@ impl Recorder {
             (Sight::Settled, Stage::Settling) => self.collect(id, at),
             (Sight::Collected(sighting, log), Stage::Collecting) => {
                 answer.take_sighting(sighting);
+                answer.excuse_stop(&self.submits.moments());
                 answer.examine(&log);
                 self.count(id, at);
             }
@@ -139,6 +144,9 @@ impl Recorder {
         answer.context.secrets =
             [&answer.asker, &answer.carrier].map(|request| headers::secrets(request)).concat();
 
+        if let Some(count) = self.config.count_words {
+            answer.measurement.recount_words(count);
+        }
         let (record, trace) = answer.measurement.record(&self.config.settings, &answer.context);
         self.explain_record(&answer, &record);
         self.outputs.extend(self.config.debug.then(|| Output::Trace(crate::json::to_string(&trace))));

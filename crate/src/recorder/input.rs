@@ -204,6 +204,8 @@ pub struct Sighting {
     pub interrupted: bool,
     /// Why no frame was found and which option cures it, for `debug`.
     pub advice: Option<&'static str>,
+    /// The same for each passage after the first.
+    pub later: Vec<Sighting>,
 }
 
 // What the app wrote comes as JSON, in which a field of the wrong type counts as absent.

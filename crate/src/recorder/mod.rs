@@ -73,6 +73,8 @@ pub struct Config {
     /// The name of the tokenizer that [`Output::Count`] asks.
     pub tokenizer: Option<String>,
     pub decoders: Option<Decoders>,
+    /// The platform's count of a text's words, for scripts without spaces.
+    pub count_words: Option<fn(&str) -> Option<u32>>,
     pub debug: bool,
 }
 

@@ -53,6 +53,8 @@ pub enum Watch {
     OtherText(String),
     /// More of the answer, which the app has not yet been given.
     Text(String),
+    /// The same, of a later passage: what another speaker says. [`Watch::Text`] is of passage zero.
+    Passage(usize, String),
     /// No more text will come.
     End,
     /// Stop, and say at once what was seen.

@@ -89,6 +89,10 @@ impl Submits {
         self.action_of(request).and_then(|action| action.draw).unwrap_or(request.draw)
     }
 
+    pub fn moments(&self) -> Vec<f64> {
+        self.0.iter().map(|submit| submit.at).collect()
+    }
+
     pub fn spend(&mut self, cause: f64, at: f64) {
         for action in self.0.iter_mut().filter(|action| action.at == cause) {
             (action.spent_at, action.typed) = (action.spent_at.min(at), None);

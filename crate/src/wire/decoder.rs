@@ -84,17 +84,7 @@ impl Decoder {
         &self.dispatch.reply.facts
     }
 
-    #[expect(dead_code)]
     pub(crate) fn passages(&self) -> &Passages {
         &self.dispatch.reply.passages
-    }
-
-    /// Text that is held back, and that may prove to be the answer's beginning.
-    #[expect(dead_code)]
-    pub(crate) fn draft(&self) -> &str {
-        match &self.stage {
-            Stage::Opening(opening) => opening.draft(),
-            _ => self.dispatch.reply.draft.as_ref().map_or("", |draft| &draft.1),
-        }
     }
 }

@@ -8,4 +8,5 @@ mod page;
 mod recognition;
 mod screen;
 mod sharing;
+mod speakers;
 mod tasks;

@@ -43,6 +43,8 @@ pub struct Page {
     pub records: Vec<GaugeRecord>,
     pub explained: Vec<String>,
     pub shows_answers: bool,
+    /// The passages of an answer that the page leaves out.
+    pub unshown: &'static [usize],
     pub let_go: BTreeSet<ConnectionId>,
     pub attention: Attention,
     pub screen: Screen,
@@ -68,6 +70,7 @@ impl Page {
             records: Vec::new(),
             explained: Vec::new(),
             shows_answers: true,
+            unshown: &[],
             let_go: BTreeSet::new(),
             attention: Attention::Streams,
             screen: Screen::default(),
@@ -105,13 +108,8 @@ impl Page {
     fn watch(&mut self, id: AnswerId, order: Watch) -> Option<Sight> {
         match order {
             Watch::Start => assert!(self.watches.insert(id, Sighting::default()).is_none()),
-            Watch::Text(text) if self.shows_answers => {
-                let sighting = self.watches.get_mut(&id).unwrap();
-                let chars = sighting.frames.last().map_or(0, |frame| frame.1) + text.chars().count() as u32;
-                sighting.frames.push((self.now + PAINT_MS, chars));
-                sighting.all_shown = true;
-                return Some(Sight::Shown(vec![(self.now + PAINT_MS, chars)]));
-            }
+            Watch::Text(text) => return self.show(id, 0, &text),
+            Watch::Passage(passage, text) => return self.show(id, passage, &text),
             Watch::End => return Some(Sight::Settled),
             Watch::Collect => {
                 return Some(Sight::Collected(
@@ -123,6 +121,19 @@ impl Page {
             _ => {}
         }
         None
+    }
+
+    fn show(&mut self, id: AnswerId, passage: usize, text: &str) -> Option<Sight> {
+        if !self.shows_answers || self.unshown.contains(&passage) {
+            return None;
+        }
+        let first = self.watches.get_mut(&id).unwrap();
+        first.later.resize_with(passage.max(first.later.len()), Sighting::default);
+        let sighting = if passage == 0 { first } else { &mut first.later[passage - 1] };
+        let chars = sighting.frames.last().map_or(0, |frame| frame.1) + text.chars().count() as u32;
+        sighting.frames.push((self.now + PAINT_MS, chars));
+        sighting.all_shown = true;
+        Some(Sight::Shown(vec![(self.now + PAINT_MS, chars)]))
     }
 
     pub fn wait(&mut self, ms: f64) {

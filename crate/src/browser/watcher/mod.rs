@@ -17,7 +17,7 @@ use crate::align::{AnswerId, Miss};
 use crate::recorder::Sighting;
 use observer::Observer;
 pub use scan::Scanner;
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use wasm_bindgen::JsValue;
 
@@ -37,65 +37,84 @@ impl Watcher {
     /// watch, after each frame that showed more and when the watch has settled. It may drop the watch.
     pub fn watch(&self, changed: Rc<dyn Fn()>) -> Watch {
         let observer = self.observer.get_or_init(|| Observer::new(self.answer_root.clone())).clone();
-        Watch { id: observer.open(changed), observer, frames_told: 0.into() }
+        let passages = vec![observer.open(&[], changed.clone())].into();
+        Watch { passages, observer, changed, frames_told: 0.into() }
     }
 }
 
 pub struct Watch {
     observer: Rc<Observer>,
-    id: AnswerId,
+    /// Each speaker's text is looked for by itself. Most answers have one passage.
+    passages: RefCell<Vec<AnswerId>>,
+    changed: Rc<dyn Fn()>,
     frames_told: Cell<usize>,
 }
 
 impl Watch {
-    /// More of the prompt or the reasoning, which is not the answer even where the answer repeats it.
-    pub fn other_text(&self, text: &str) {
-        self.observer.state.borrow_mut().screen.add_other_text(self.id, text);
+    fn ids(&self) -> Vec<AnswerId> {
+        self.passages.borrow().clone()
     }
 
-    /// More of the answer, before the app gets it. Characters are counted from the first one given.
-    pub fn answer(&self, text: &str) {
-        if !text.is_empty() {
-            self.observer.add_text(self.id, text);
+    /// More of the prompt or the reasoning, which is not the answer even where the answer repeats it.
+    pub fn other_text(&self, text: &str) {
+        for id in self.ids() {
+            self.observer.state.borrow_mut().screen.add_other_text(id, text);
         }
+    }
+
+    /// More of a passage, before the app gets it. Characters are counted from the first one given.
+    pub fn answer(&self, passage: usize, text: &str) {
+        while self.passages.borrow().len() <= passage {
+            let id = self.observer.open(&self.ids(), self.changed.clone());
+            self.passages.borrow_mut().push(id);
+        }
+        let id = self.passages.borrow()[passage];
+        self.observer.add_text(id, text);
     }
 
     /// The answer has been found and a frame is on its way, so more text is of no use before that frame.
     pub fn awaits_frame(&self) -> bool {
-        self.observer.awaits_frame(self.id)
+        self.passages.borrow().iter().all(|&id| self.observer.awaits_frame(id))
     }
 
     /// No more text will come.
     pub fn end(&self) {
-        self.observer.end(self.id);
+        self.ids().into_iter().for_each(|id| self.observer.end(id));
     }
 
     /// After `end`: the screen has caught up, or has shown nothing new for 2 s, or is hidden.
     pub fn is_settled(&self) -> bool {
-        self.observer.is_settled(self.id)
+        self.passages.borrow().iter().all(|&id| self.observer.is_settled(id))
     }
 
-    /// The frames that have shown more since this was last asked.
+    /// The frames that have shown more of the first passage on screen, since this was last asked.
     pub fn new_frames(&self) -> Vec<(f64, u32)> {
         let state = self.observer.state.borrow();
-        let frames = state.screen.frames(self.id);
+        let mut all = self.ids().into_iter().map(|id| state.screen.frames(id));
+        let frames = all.find(|frames| !frames.is_empty()).unwrap_or_default();
         frames.get(self.frames_told.replace(frames.len())..).unwrap_or_default().to_vec()
     }
 
     /// What the screen showed. Nothing more is seen after this.
     pub fn sighting(&self) -> Sighting {
-        let is_settled = self.is_settled();
+        let mut all = self.ids().into_iter().map(|id| self.sighting_of(id));
+        let first = all.next().unwrap_or_default();
+        Sighting { later: all.collect(), ..first }
+    }
+
+    fn sighting_of(&self, id: AnswerId) -> Sighting {
+        let is_settled = self.observer.is_settled(id);
         let mut state = self.observer.state.borrow_mut();
-        let received = state.screen.received_chars(self.id);
-        let shown = state.screen.close(self.id);
+        let (received, was_left) = (state.screen.received_chars(id), state.screen.was_left(id));
+        let shown = state.screen.close(id);
         let (hidden_tab, growth) =
-            state.entry(self.id).map_or((false, None), |entry| (entry.hidden_tab, entry.growth.take()));
+            state.entry(id).map_or((false, None), |entry| (entry.hidden_tab, entry.growth.take()));
         let mut sighting = Sighting {
             frames: shown.frames,
             all_shown: shown.all,
             hidden_tab,
-            interrupted: !is_settled || shown.too_long,
-            advice: None,
+            interrupted: !is_settled || shown.too_long || was_left,
+            ..Sighting::default()
         };
         if let Some(growth) = growth.filter(|_| shown.miss == Some(Miss::NoMatch)) {
             sighting.frames = growth.frames();
@@ -112,7 +131,7 @@ impl Watch {
 
 impl Drop for Watch {
     fn drop(&mut self) {
-        self.observer.close(self.id);
+        self.ids().into_iter().for_each(|id| self.observer.close(id));
     }
 }
 

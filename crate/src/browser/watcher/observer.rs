@@ -126,9 +126,10 @@ impl Observer {
         })
     }
 
-    pub fn open(self: &Rc<Self>, changed: Rc<dyn Fn()>) -> AnswerId {
+    /// `earlier` are the passages that the same response has had.
+    pub fn open(self: &Rc<Self>, earlier: &[AnswerId], changed: Rc<dyn Fn()>) -> AnswerId {
         let mut state = self.state.borrow_mut();
-        let id = state.screen.open();
+        let id = state.screen.open_passage(earlier);
         let others_wait = state.entries.iter().any(|entry| !entry.has_text);
         state.entries.push(Entry {
             id,

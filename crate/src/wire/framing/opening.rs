@@ -100,15 +100,6 @@ impl Opening {
         self.declared != Declared::Other && self.blank < self.held.len()
     }
 
-    /// What is held, if it may be text that the page is already showing.
-    pub fn draft(&self) -> &str {
-        let held = self
-            .held
-            .get(self.blank..)
-            .filter(|_| matches!(self.declared, Declared::Events | Declared::Other));
-        held.and_then(|held| held.utf8_chunks().next()).map_or("", |chunk| chunk.valid())
-    }
-
     fn choose(&mut self, ended: bool) -> Option<Framing> {
         if self.held.starts_with(BOM) {
             self.mark = BOM.len();
