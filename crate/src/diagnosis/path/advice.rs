@@ -72,11 +72,7 @@ const SOFTWARE: [Software; 13] = [
         buffer: "",
         compressor: " Express: call `res.flush()` after each write, or send `Cache-Control: no-transform`.",
     },
-    Software {
-        signs: &["next.js"],
-        buffer: "",
-        compressor: " Next.js: send `Cache-Control: no-transform`, or set `compress: false`.",
-    },
+    Software { signs: &["next.js"], buffer: "", compressor: " Next.js: set `compress: false`." },
     Software {
         signs: &["uvicorn"],
         buffer: "",
