@@ -12,7 +12,7 @@ const WEBKIT_FIRST_READ_BYTES: usize = 124;
 const SERVER_EPOCH_MS: f64 = 1.8e12;
 
 pub struct Page {
-    transport: Transport,
+    pub transport: Transport,
     /// The app's work on each read. It is too short for any probe to see.
     handling_ms: f64,
     clock_step_ms: f64,

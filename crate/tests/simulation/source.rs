@@ -17,7 +17,21 @@ pub struct Source {
     pub stamped: bool,
 }
 
-impl Source {
+/// What stays the same from one of an endpoint's answers to the next, apart from `tokens`.
+#[derive(Clone, Copy)]
+pub struct Model {
+    token_ms: f64,
+    tokens: usize,
+    jitter: f64,
+    plain: bool,
+    stamped: bool,
+    envelope: usize,
+    padding: usize,
+    tokens_a_delta: usize,
+    deltas_a_step: usize,
+}
+
+impl Model {
     pub fn draw(dice: &mut Dice) -> Self {
         let token_ms = 1000.0 / dice.scale(5.0, 3000.0);
         let tokens = dice.scale(5.0, 2000.0) as usize;
@@ -29,6 +43,27 @@ impl Source {
         let tokens_a_delta = if dice.chance(0.15) { dice.count(4, 40) } else { 1 };
         // Speculative decoding accepts several tokens in a step, and writes an event for each.
         let deltas_a_step = if token_ms < 20.0 && tokens_a_delta == 1 && dice.chance(0.15) { 4 } else { 1 };
+        Self { token_ms, tokens, jitter, plain, stamped, envelope, padding, tokens_a_delta, deltas_a_step }
+    }
+
+    pub fn with_another_length(self, dice: &mut Dice) -> Self {
+        Self { tokens: Self::draw(dice).tokens, ..self }
+    }
+}
+
+impl Source {
+    pub fn draw(model: Model, dice: &mut Dice) -> Self {
+        let Model {
+            token_ms,
+            tokens,
+            jitter,
+            plain,
+            stamped,
+            envelope,
+            padding,
+            tokens_a_delta,
+            deltas_a_step,
+        } = model;
         let pauses = if dice.chance(0.2) { dice.count(1, 3) } else { 0 };
         let pause_at: Vec<usize> = (0..pauses).map(|_| dice.count(1, tokens)).collect();
 
