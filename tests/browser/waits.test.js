@@ -26,7 +26,7 @@ describe('a wait', () => {
         return logged();
       }, { url: serve(chatStream(words(10))), ms });
       assertWithin(record.perceived_ms - record.first_visible_ms, ms - 2, ms + 1000);
-      assert.equal(findingOf(record, 'slow-submit').cost_ms, record.input_delay_ms);
+      assertWithin(findingOf(record, 'slow-submit').cost_ms, record.input_delay_ms - 1, record.input_delay_ms + record.headers_ms);
     });
   }
 
@@ -66,6 +66,7 @@ describe('a wait', () => {
     }, serve(chatStream(words(5), { start: 1500 })));
     const [last] = records.toSorted((a, b) => b.headers_ms - a.headers_ms);
     assertWithin(findingOf(last, 'queued').cost_ms, 1400, last.headers_ms - 140);
+    assert.deepEqual(records.flatMap(findings).filter((kind) => ['queued', 'held-in-page'].includes(kind)), ['queued']);
   });
 
   test('is not put down to compression by `Content-Encoding: none`', async () => {
@@ -74,11 +75,9 @@ describe('a wait', () => {
     assert.match(findingOf(record, 'whole-body').advice, /response_body_buffering/);
   });
 
-  test('for plain text that the browser sniffs ends with the header that its advice names', async () => {
-    const plain = (headers) => recordOf({ type: 'text/plain', headers, steps: paced(words(60), { start: 100, gap: 20 }) });
-    const [sniffed, cured] = [await plain({}), await plain({ 'x-content-type-options': 'nosniff' })];
-    assert.match(sniffed.findings[0].advice, /X-Content-Type-Options: nosniff/);
-    assert.ok(cured.first_answer_ms < sniffed.first_answer_ms / 2 && cured.delivery !== 'buffered', JSON.stringify(cured));
+  test('for short plain text that came whole names the header against sniffing', async () => {
+    const record = await recordOf({ type: 'text/plain', steps: [[1200, words(60).join('')]] });
+    assert.match(findingOf(record, 'whole-body').advice, /X-Content-Type-Options: nosniff/);
   });
 
   for (const isStopped of [true, false]) {

@@ -270,6 +270,10 @@ impl Measurement {
         }
     }
 
+    pub(crate) fn bytes_read(&self) -> f64 {
+        self.reads.iter().map(|read| f64::from(read.bytes)).sum()
+    }
+
     /// When the network ended.
     pub fn stopped_at(&self) -> Option<f64> {
         self.stop.as_ref().map(|stop| stop.1)

@@ -74,10 +74,7 @@ impl Answer {
             let inside = spans.iter().filter(|span| span.to > from && span.from < to);
             inside.map(|span| Span { from: span.from - zero, to: span.to - zero }).collect()
         };
-        let entry = self
-            .measurement
-            .headers_at()
-            .and_then(|head| own_entry(&log.resources, &self.carrier.url, self.carrier.start, zero + head));
+        let entry = self.own_entry(&log.resources);
         self.context.page = PageEvidence {
             busy: between(&log.busy, zero, f64::INFINITY),
             long_frames: between(&log.long_frames, zero, f64::INFINITY),
@@ -105,20 +102,26 @@ impl Answer {
                 .collect();
         }
     }
-}
 
-/// Of several requests for one URL, this is the first to start between the call and the response, since a wrapper
-/// may take its time. Of equals it is the last to end.
-fn own_entry<'a>(entries: &'a [Resource], url: &str, called: f64, responded: f64) -> Option<&'a Resource> {
-    let (mut own, mut nearest) = (None, responded - called + CLOCK_STEP_MS);
-    for entry in entries.iter().filter(|entry| entry.url == url) {
-        let after = entry.start - called;
-        let distance = if after < 0.0 { CLOCK_STEP_MS - after } else { after };
-        if after >= -CLOCK_STEP_MS && distance <= nearest {
-            (own, nearest) = (Some(entry), distance);
-        }
+    /// A wrapper may delay the request or its response, so any entry for the URL that starts between the two may be
+    /// this one's. The one that leaves the least time unexplained is taken.
+    fn own_entry<'a>(&self, entries: &'a [Resource]) -> Option<&'a Resource> {
+        let (called, responded) = (self.carrier.start, self.zero + self.measurement.headers_at()?);
+        let ended = self.zero + self.measurement.stopped_at().unwrap_or(0.0);
+        // Its own entry may not be there yet, and that of a shorter reply must not pass for it.
+        let least_bytes = self.measurement.bytes_read() / 2.0;
+        let may_be_own = |entry: &&Resource| {
+            entry.url == self.carrier.url
+                && (called - CLOCK_STEP_MS..=responded + CLOCK_STEP_MS).contains(&entry.start)
+                && (entry.decoded_bytes == 0.0 || entry.decoded_bytes >= least_bytes)
+        };
+        let unexplained = |entry: &Resource| {
+            let is_timed = entry.response_start > 0.0;
+            let late = if is_timed { responded - entry.response_start } else { ended - entry.response_end };
+            (entry.start - called).abs() + late.abs()
+        };
+        entries.iter().filter(may_be_own).min_by(|a, b| unexplained(a).total_cmp(&unexplained(b)))
     }
-    own
 }
 
 fn timing(entry: &Resource, zero: f64) -> ResourceTiming {

@@ -151,7 +151,8 @@ fn a_wrapper_that_awaits_the_body_is_the_page_and_not_the_path() {
     let browser_had =
         |start, end| clues(|clues| (clues.response_start_at, clues.response_end_at) = (start, Some(end)));
     // A clone hands its chunks over one by one, and a new Response all at once.
-    for arrival in [|at: f64| 4290.0 + at / 100.0, |_| 4290.0] {
+    let parted = |at: f64| if at < 320.0 { 4290.0 } else { 4310.0 + at / 100.0 };
+    for arrival in [|at: f64| 4290.0 + at / 100.0, |_| 4290.0, parted] {
         let trace = Trace { headers_at: Some(4289.0), ..deliver(&steady(), arrival) };
         assert_eq!(summary_with(&trace, &browser_had(Some(11.0), 4280.0)), "unknown held-in-page");
         assert_eq!(first_with(&trace, &browser_had(Some(11.0), 4280.0)).cost_ms, Some(4278.0));

@@ -24,8 +24,10 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         (ms >= MIN_HOLD_MS).then_some((browser, page, ms))
     };
     let headers_at = trace.headers_at?;
-    let was_waiting =
-        first.deltas >= MIN_WAITING_DELTAS && first.at - headers_at - first.blocked < NOTICEABLE_MS;
+    // A clone hands its chunks over one by one, so a frame can part what was all waiting.
+    let had_all = clues.response_end_at.is_some_and(|end| end <= first.at);
+    let waiting = if had_all { evidence.deltas } else { first.deltas };
+    let was_waiting = waiting >= MIN_WAITING_DELTAS && first.at - headers_at - first.blocked < NOTICEABLE_MS;
     let may_be_sniffed = advice::may_be_sniffed(trace) && first.bytes <= SNIFFED_BYTES;
     // A sniffed start that flows afterwards is `held-start`.
     let head = late(clues.response_start_at, headers_at)
