@@ -10,7 +10,7 @@ const HEALTHY = [
   ['varnish', ''],
   ['haproxy', 'option http-no-delay'],
   ['apache', ''],
-  ['traefik', ''],
+  ['traefik', '{ compress: {} }'],
   ['express', 'no-transform'],
   ['starlette', ''],
 ];
@@ -43,12 +43,6 @@ const CULPRITS = {
     hop: ['traefik', '{ buffering: { maxResponseBodyBytes: 1000000 } }'],
     kind: 'whole-body',
     cures: { '`buffering` middleware': ['traefik', ''] },
-  },
-  'Traefik compress': {
-    hop: ['traefik', '{ compress: { minResponseBodyBytes: 2048 } }'],
-    kind: 'held-start',
-    byCompression: true,
-    cures: { excludedContentTypes: ['traefik', '{ compress: { minResponseBodyBytes: 2048, excludedContentTypes: [text/event-stream] } }'] },
   },
   'Varnish do_stream': {
     hop: ['varnish', 'set beresp.do_stream = false;'],

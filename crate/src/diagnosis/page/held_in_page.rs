@@ -31,7 +31,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let may_be_sniffed = advice::may_be_sniffed(trace) && first.bytes <= SNIFFED_BYTES;
     // A sniffed start that flows afterwards is `held-start`.
     let head = late(clues.response_start_at, headers_at)
-        .filter(|_| was_waiting && !(may_be_sniffed && last.at > first.at));
+        .filter(|_| was_waiting && (had_all || !may_be_sniffed || last.at == first.at));
     let (part, (browser, page, ms)) = match head {
         Some(head) => ("start", head),
         None => ("end", late(clues.response_end_at, last.end)?),

@@ -17,6 +17,10 @@ const MANY_DELTAS: f64 = 6.0;
 /// By EventSource, a few sudden runs after silences are more likely a fast model that paused; more are lumps.
 const MIN_SUDDEN_RUNS: usize = 4;
 
+/// With stamps, this many late arrivals, and this share of all, are more than lost packets make.
+const MIN_LATE_BURSTS: usize = 4;
+const MIN_LATE_SHARE: f64 = 0.5;
+
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     // The silence before the first output is the model's start as well.
     let (first, later) = evidence.output().split_first().filter(|_| evidence.framed)?;
@@ -50,15 +54,23 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let proved = first.is_proved_held
         && lone >= MIN_HOLD_MS
         && evidence.share(&|burst| burst.is_proved_held && burst.is_bunched()) >= MIN_SHARE;
-    if !throughout && !proved && lone < LONE_HOLD_MS {
+    // A slow source's deltas can each be held alone, which makes no lump.
+    let late = later.iter().filter(|burst| burst.is_proved_held && burst.idle >= MIN_HOLD_MS).count();
+    let one_by_one = late >= MIN_LATE_BURSTS && late as f64 >= later.len() as f64 * MIN_LATE_SHARE;
+    let in_lumps = throughout || proved || lone >= LONE_HOLD_MS;
+    if !in_lumps && !one_by_one {
         return None;
     }
 
-    let seen = format!(
-        "{}% of the deltas came in lumps, the largest of {}, with no steady size or period.",
-        whole(share * 100.0),
-        whole(most_deltas),
-    );
+    let seen = if in_lumps {
+        format!(
+            "{}% of the deltas came in lumps, the largest of {}, with no steady size or period.",
+            whole(share * 100.0),
+            whole(most_deltas),
+        )
+    } else {
+        format!("{late} of {} pieces came late, each by another time.", later.len() + 1)
+    };
     let place = match evidence.stamps {
         Some(_) => "They were held after the backend stamped them: by a proxy, or by a poor connection.",
         None => {
