@@ -2,10 +2,8 @@
 //! no maps and has a size limit. Whatever is absent or of another type reads as empty.
 
 mod surrogates;
-mod write;
 
 pub use surrogates::Surrogates;
-pub use write::to_string;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
@@ -16,6 +14,11 @@ use std::ops::Index;
 /// Bounds the tree, which can be many times larger than its text. The largest real event, the last line of
 /// Ollama's `generate`, has a value for each token of context.
 const MAX_VALUES: u32 = 1 << 20;
+
+/// For the crate's own types, which cannot fail to serialize.
+pub fn to_string(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
 
 #[derive(Debug, PartialEq)]
 pub enum Json<'a> {

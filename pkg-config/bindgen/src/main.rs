@@ -2,7 +2,6 @@
 //! As a workspace member it always matches the wasm-bindgen in Cargo.lock, which an installed CLI would not.
 
 mod imports;
-mod panics;
 
 use anyhow::bail;
 use std::fs;
@@ -20,7 +19,6 @@ fn main() -> anyhow::Result<()> {
         .omit_default_module_path(true)
         .remove_producers_section(true)
         .generate_output()?;
-    panics::trap_at_once(output.wasm_mut());
     let renames = imports::shorten(output.wasm_mut());
     output.emit(directory)?;
 

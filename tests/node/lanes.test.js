@@ -1,4 +1,3 @@
-// What the build does to the engine to make it smaller. The float writer is tested beside its source.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,8 +17,4 @@ test('regrouped code comes back byte for byte, and is worth its trouble', async 
   assert.ok(engine.equals(unpacked));
   const saved = 1 - packed.length / gzipSync(engine).length;
   assert.ok(saved >= 0.05, `it saves ${saved}`);
-});
-
-test("no panic's location is shipped, and so no path of the machine that built it", () => {
-  assert.deepEqual(engine.toString('latin1').match(/[\w/.-]+\.rs\0/g), null);
 });
