@@ -10,8 +10,8 @@ const OWNERS = {
   'Finding the answer on screen': /streamgauge.*(align|watcher)/,
   'Framing and wire formats': /streamgauge.*(wire|json)/,
   'Diagnosis and probes': /streamgauge.*(diagnos|probe)/,
-  'Engine and browser bindings': /streamgauge.*browser|wasm_bindgen|js_sys/,
-  'Metrics, token estimate, record and export': /streamgauge/,
+  'Browser bindings': /streamgauge.*browser|wasm_bindgen|js_sys/,
+  'The recorder, metrics, token estimate and export': /streamgauge/,
   "Rust's standard library and other crates": /./,
 };
 /** Descriptions of types, which only wasm-bindgen runs. */
