@@ -1,17 +1,15 @@
 // The recipes of docs/recipes.md that need a browser, run as they are printed.
 
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { parseLog } from '../../dist/npm/report.js';
-import { launchChromium, onPath } from '../support/browser.js';
+import { launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { recipe, scratchFolder, streamgauge } from '../support/logs.js';
+import { probe } from '../support/probe.js';
 import { ROOT, startServer } from '../support/server.js';
 
 test('records reach the collector, past the beacon limit and as the page goes', { timeout: 60_000 }, async (t) => {
@@ -62,29 +60,25 @@ test('runs of an unedited app show what a buffer costs, and other prompts are ca
   const demo = await startDemo({ args: ['--site', join(ROOT, 'tests/pages/plain-chat')] });
   t.after(() => demo.close());
   const cwd = scratchFolder();
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(ROOT, join(cwd, 'node_modules/streamgauge'));
-  symlinkSync(join(ROOT, 'tests/node_modules/playwright-core'), join(cwd, 'node_modules/playwright-core'));
-  writeFileSync(join(cwd, 'measure.mjs'), recipe('Measure an app that you cannot edit'));
-  const env = { CHROMIUM: onPath('chromium'), ...process.env };
-  const measure = (settings, prompt, file) => {
-    const url = `${demo.url}?delay=100&tokens=40&${settings}`;
-    return promisify(execFile)(process.execPath, ['measure.mjs', url, prompt, file], { cwd, env });
+  const [, flags] = / probe \S+ (.*) before$/m.exec(recipe('Measure an app that you cannot edit'));
+  const measure = async (settings, out, ...more) => {
+    const { status, stderr } = await probe([`${demo.url}?delay=100&tokens=40&${settings}`, ...flags.split(' '), out, ...more], { cwd });
+    assert.equal(status, 0, stderr);
   };
 
-  await measure('rate=40', 'Why is the sky blue?', 'direct.jsonl');
-  await measure('rate=40&buffer=whole-body', 'Why is the sky blue?', 'buffered.jsonl');
-  await measure('rate=400', 'Why is the sea blue?', 'other.jsonl');
-  const compare = (...args) => streamgauge(['compare', 'direct.jsonl', ...args], { cwd }).stdout;
+  await measure('rate=40', 'direct');
+  await measure('rate=40&buffer=whole-body', 'buffered');
+  await measure('rate=400', 'other', '--prompt', 'Why is the sea blue?', '--runs', '1', '--warmup', '0');
+  const compare = (...args) => streamgauge(['compare', 'direct', ...args], { cwd }).stdout;
 
-  const { caveats, metrics, a, b } = JSON.parse(compare('buffered.jsonl', '--format', 'json'));
+  const { caveats, metrics, a, b } = JSON.parse(compare('buffered', '--format', 'json'));
   const { interval, ratio, verdict, n_a, n_b } = metrics.first_visible_ms;
   assert.deepEqual([caveats, verdict, n_a, n_b], [[], 'worse', 5, 5]);
   assert.ok(interval[0] > 1 && interval[0] <= ratio && ratio <= interval[1], `${ratio} in ${interval}`);
   assert.deepEqual([a.conditions.delivery.buffered, b.conditions.findings['whole-body']], [undefined, 5]);
-  const table = compare('buffered.jsonl');
+  const table = compare('buffered');
   t.diagnostic(table);
   assert.match(table, /^first_visible_ms .* [\d.]+ to [\d.]+ +worse +\d+% more waiting/m);
 
-  assert.match(compare('other.jsonl'), /The runs are unlike.*\n\n- The prompts differ/);
+  assert.match(compare('other'), /The runs are unlike[^]*\n- The prompts differ/);
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
+import { assertFiveAnswers, installPackage, probe } from '../support/probe.js';
 import { ROOT } from '../support/server.js';
 import { button, closeSite, openSite, recordsOf } from '../support/site.js';
 import { assertFields, assertWithin } from '../support/suite.js';
@@ -77,5 +78,14 @@ describe('a real model', () => {
     assert.equal(typeof record.input_delay_ms, 'number');
     assert.equal(record.timeline.visible.at(-1)[1], record.answer_chars);
     assertWithin(record.decode_tps / record.server.decode_tps, 0.9, 1.1, "the ratio to the server's own rate");
+  });
+
+  it("is probed in llama.cpp's page by the packed command", async (test) => {
+    const llamaCpp = await startLlamaCpp(ollama.weights);
+    test.after(() => llamaCpp.close());
+    const result = await probe([llamaCpp.url], installPackage());
+    test.diagnostic(result.stdout);
+    assertFiveAnswers(result);
+    for (const record of result.records) assertFields(record, { format: 'openai-chat', model: MODEL });
   });
 });

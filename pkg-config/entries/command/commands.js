@@ -11,6 +11,7 @@ const command = (operands, summary, load) => ({ operands, summary, load });
 export const COMMANDS = new Map([
   ['report', command('FILE|DIR...', 'percentiles, findings and cost, by group', () => import('./report.js'))],
   ['compare', command('A B', 'the medians of run B against run A, with intervals', () => import('./compare.js'))],
+  ['probe', command('URL', 'measure a chat app in a real browser', () => import('./probe/index.js'))],
   ['path', command('URL...', 'the first of these addresses at which a stream is buffered', () => import('./path/index.js'))],
   ['origin', command('', 'a test stream to put behind your own proxies', () => import('./origin/index.js'))],
   ['collect', command('--dir DIR', 'receive records from streamgauge/send', () => import('./collect/index.js'))],
@@ -25,7 +26,7 @@ export function overview() {
   return `Measures how long users wait for a streamed LLM answer, and why.
 
 ${rows.join('')}
-streamgauge COMMAND --help lists a command's options.
+With no log yet, start with probe. streamgauge COMMAND --help lists a command's options.
 Exit status: 0, or 1 if a target is missed, or 2 for what the command cannot use or reach.
 `;
 }

@@ -84,7 +84,7 @@ impl Overview {
             ("Day by day", "Days are in UTC", trend),
             (
                 "What the reader sees",
-                "This report holds pictures of a conversation. They show one more answer, which was filmed apart and is not counted",
+                "This report holds pictures of a conversation. They show one more answer, which was filmed apart and is not counted. Select one to enlarge it",
                 filmstrip(&about.pictures),
             ),
             (
@@ -172,8 +172,8 @@ impl Overview {
                 "Method",
                 format!(
                     "Figures are medians, and leave out failed requests. First text is {}: it ends when the browser paints \
-                     the answer's first character. A stage marked ≤ or ≥ is a bound, which timestamps from the server \
-                     would narrow.",
+                     the answer's first character. A stage marked ≤ or ≥ is a bound: what is known is the longest \
+                     that text was held, and the first text may have been held less.",
                     self.metric.name()
                 ),
             ),
@@ -196,7 +196,7 @@ fn filmstrip(pictures: &[Picture]) -> String {
         };
         let (time, jpeg) = (duration(picture.ms), escaped(&picture.jpeg));
         format!(
-            r#"<li class="{class}"><img src="data:image/jpeg;base64,{jpeg}" alt="The page after {time}"><p><b>{time}</b> {name}</p></li>"#
+            r#"<li class="{class}" tabindex="0"><img src="data:image/jpeg;base64,{jpeg}" alt="The page after {time}"><p><b>{time}</b> {name}</p></li>"#
         )
     };
     around(r#"<ol class="film">"#, &pictures.iter().map(picture).collect::<String>(), "</ol>")

@@ -1,0 +1,83 @@
+// What a probe keeps, prints and is judged by.
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { print, readRun } from '../summaries.js';
+import { complain, printable, TARGET_MISSED } from '../terminal.js';
+import wasm from '../wasm.js';
+import { isRatio } from './settings.js';
+
+/** @typedef {Awaited<ReturnType<typeof resultsOf>>} Results */
+
+/** Five runs on a quiet machine can tell apart waits that no reader could. */
+const TOLERATED = { ratio: 1.1, ms: 50 };
+
+/** @param {string} line */
+export const progress = (line) => void process.stderr.write(`${printable(line)}\n`);
+
+/**
+ * Fails at once on a target, a baseline or a folder that would fail after the runs.
+ * @param {import('./settings.js').Settings} settings
+ */
+export async function resultsOf({ out, targets, minMeasured, baseline, format }) {
+  const [logFile, reportFile] = [join(out, 'log.jsonl'), join(out, 'report.html')];
+  /** @param {boolean} ratios */
+  const optionsFor = (ratios) => ({
+    groupBy: [],
+    minMeasured,
+    targets: Object.fromEntries(Object.entries(targets).filter(([name]) => isRatio(name) === ratios)),
+  });
+  new wasm.Run(JSON.stringify({ targets })).free();
+  // Read now, since it may be the log that this probe replaces.
+  const before = baseline && (await readRun([baseline], { groupBy: [] }));
+  try {
+    mkdirSync(out, { recursive: true });
+  } catch (/** @type {any} */ error) {
+    throw new Error(`--out ${out}: ${error.message}`, { cause: error });
+  }
+
+  const results = {
+    kept: 0,
+    /** @type {ReturnType<typeof import('./film.js').filmstrip>} */
+    pictures: [],
+
+    /** @type {(record: object) => string} */
+    verdictOf: (record) => wasm.verdictOf(JSON.stringify(record)),
+
+    /** @param {object} record Written at once. An earlier probe's files stay until there is one. */
+    keep(record) {
+      if (results.kept++ === 0) for (const file of [logFile, reportFile]) rmSync(file, { force: true });
+      appendFileSync(logFile, `${JSON.stringify(record)}\n`);
+    },
+
+    /** @param {{ title: string, conditions: string[][] }} about */
+    async publish(about) {
+      const run = await readRun([logFile], optionsFor(false), { sample: true });
+      const overview = (/** @type {string} */ as) => wasm.printOverview(run, JSON.stringify({ ...about, pictures: results.pictures }), as);
+      writeFileSync(reportFile, JSON.parse(overview('html')).text);
+      print(overview(format), optionsFor(false));
+      if (before) await compareWith(before);
+      progress('');
+      progress(`Wrote ${reportFile} and ${logFile}`);
+    },
+  };
+
+  /** @param {any} earlier */
+  async function compareWith(earlier) {
+    const options = optionsFor(true);
+    const now = await readRun([logFile], options);
+    const comparison = (/** @type {string} */ as) => wasm.printComparison(earlier, now, baseline, 'this run', as, false);
+    process.stdout.write('\n');
+    print(comparison(format), options);
+    if (Object.keys(options.targets).length > 0) return;
+
+    const { metrics } = JSON.parse(JSON.parse(comparison('json')).text);
+    const change = metrics.perceived_ms ?? metrics.first_visible_ms;
+    if (!change) return complain('The baseline cannot be compared: one of the runs has no screen times.', TARGET_MISSED);
+    const isClear = change.verdict === 'worse' || change.interval === null;
+    if (isClear && change.ratio > TOLERATED.ratio && change.b - change.a > TOLERATED.ms) {
+      complain(`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`, TARGET_MISSED);
+    }
+  }
+
+  return results;
+}

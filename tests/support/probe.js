@@ -1,0 +1,61 @@
+// Runs `streamgauge probe` as a user would.
+
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onPath } from './browser.js';
+import { COMMAND, scratchFolder } from './logs.js';
+import { ROOT } from './server.js';
+
+const SCRATCH = scratchFolder();
+export const newFolder = () => mkdtempSync(join(SCRATCH, 'probe-'));
+
+/** The processes whose command line names this folder, as a browser's names its profile. */
+const processesIn = (folder) =>
+  readdirSync('/proc').filter((pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(`--user-data-dir=${folder}`);
+    } catch {
+      return false;
+    }
+  });
+
+/**
+ * Gives `status`, `stdout`, `stderr`, the log's `records`, the `report`'s path and the browser processes `left` running.
+ * `interruptAt` presses Ctrl-C once the progress matches it.
+ */
+export async function probe(args, { command = COMMAND, cwd = newFolder(), env, interruptAt } = {}) {
+  const TMPDIR = newFolder();
+  const child = spawn(process.execPath, [command, 'probe', ...args], { cwd, env: { ...process.env, TMPDIR, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  child.stderr.on('data', () => !child.killed && interruptAt?.test(output.stderr) && child.kill('SIGINT'));
+  const [status] = await once(child, 'close');
+  const [log, report] = ['log.jsonl', 'report.html'].map((name) => join(cwd, 'streamgauge-probe', name));
+  const records = existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) : [];
+  return { status, ...output, cwd, log, report, records, left: processesIn(TMPDIR) };
+}
+
+/**
+ * Installs dist/streamgauge.tgz outside the checkout, and gives the options with which `probe` runs that.
+ * Its browser reaches nothing but loopback, since some apps link to fonts elsewhere.
+ */
+export function installPackage() {
+  const folder = newFolder();
+  writeFileSync(join(folder, 'package.json'), '{}');
+  execFileSync('npm', ['install', '--no-audit', '--no-fund', join(ROOT, 'dist/streamgauge.tgz')], { cwd: folder });
+  const CHROME_PATH = join(folder, 'chromium');
+  const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+  writeFileSync(CHROME_PATH, `#!/bin/sh\nexec ${onPath('chromium')} '${offline}' "$@"`, { mode: 0o755 });
+  return { command: join(folder, 'node_modules/.bin/streamgauge'), env: { CHROME_PATH } };
+}
+
+/** Five whole answers, each timed from Enter to the screen, and a report. */
+export function assertFiveAnswers({ status, stderr, records, report, left }) {
+  assert.deepEqual([status, records.length, existsSync(report), left], [0, 5, true, []], stderr);
+  for (const { outcome, visibility, perceived_ms } of records) {
+    assert.match(`${outcome} ${visibility} ${perceived_ms}`, /^(complete|settled) seen \d/, stderr);
+  }
+}
