@@ -21,13 +21,13 @@ export function createLog({ options, listeners, patcher, warnings, settle }, toC
   let lines = [];
   let wasCleared = false;
   /** @param {string[]} all */
-  const keep = (all) => void (lines = all.slice(Math.max(0, all.length - maxRecords)));
+  const setLines = (all) => void (lines = all.slice(Math.max(0, all.length - maxRecords)));
 
   const store = options.persist ? openStore(maxRecords, warnings) : undefined;
   if (store) {
     patcher.onUndo(store.close);
     store.stored.then((stored) => {
-      if (!wasCleared) keep([...stored.map(withAddedFields), ...lines]);
+      if (!wasCleared) setLines([...stored.map(withAddedFields), ...lines]);
       settle(true);
     });
   } else {
@@ -37,8 +37,10 @@ export function createLog({ options, listeners, patcher, warnings, settle }, toC
   return {
     /** @param {string} line */
     add(line) {
-      keep([...lines, line]);
-      store?.add(line);
+      if (warnings.attempt('keep', () => options.keep?.(JSON.parse(line))) !== false) {
+        setLines([...lines, line]);
+        store?.add(line);
+      }
       const record = listeners.record.size > 0 && JSON.parse(line);
       for (const listener of listeners.record) warnings.attempt('listener', () => listener(record));
     },

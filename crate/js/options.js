@@ -33,6 +33,7 @@ const RULES = {
   labels: ['an object', (value) => typeof value === 'object'],
   keepText: ofType('boolean'),
   salt: ofType('string'),
+  keep: ofType('function'),
   maxRecords: ['a number from 0', (value) => typeof value === 'number' && value >= 0],
   persist: ofType('boolean'),
   sampleRate: ['a number from 0 to 1', (value) => typeof value === 'number' && value >= 0 && value <= 1],

@@ -51,6 +51,8 @@ export interface Options {
   keepText?: boolean;
   /** Hashed before the prompt, so that a short prompt cannot be guessed from `prompt_hash`. */
   salt?: string;
+  /** Return false to leave a record out of the log. `onRecord` still gets it. */
+  keep?: (record: GaugeRecord) => boolean;
   /** The log's length; the oldest records go first. Default 1000. */
   maxRecords?: number;
   /** Keeps the log in IndexedDB. Default false. */

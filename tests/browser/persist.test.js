@@ -39,6 +39,23 @@ describe('persist', () => {
     assert.deepEqual((await openTab(profile)).models, []);
   });
 
+  it('leaves out what `keep` refuses, which then evicts nothing and is still heard', async () => {
+    const profile = await browser.newContext();
+    const tab = await profile.newPage();
+    await tab.goto(server.page(APP));
+    const logged = await tab.evaluate(async () => {
+      const keep = ({ model }) => (model === 'throws' ? model.no.such : model !== 'refused');
+      await start({ persist: true, maxRecords: 2, keep });
+      const heard = [];
+      gauge.onRecord((record) => heard.push(record));
+      for (const model of ['kept', 'throws', 'refused', 'refused']) gauge.begin({ model }).end();
+      await until(() => heard.length === 4);
+      await sleep(200);
+      return gauge.records().map(({ model }) => model);
+    });
+    assert.deepEqual([logged, (await openTab(profile)).models], [['kept', 'throws'], ['kept', 'throws']]);
+  });
+
   it('opens a store of layout 1, with fields that it does not know', async () => {
     const profile = await browser.newContext();
     const seed = await profile.newPage();

@@ -1,12 +1,12 @@
 //! The Rust face of the gauge. It drives the same object as JavaScript does, so a page has one log
 //! whichever language installed it.
 
-use super::values::{get, invoke, object, text, to_js};
+use super::values::{get, invoke, object, text, to_js, to_record};
 use super::{Options, engine, snippets};
 use crate::measurement::About;
 use crate::record::{GaugeRecord, Labels, Outcome};
 use crate::wire::Delta;
-use js_sys::{Function, Object, Promise};
+use js_sys::{Function, Promise};
 use wasm_bindgen::prelude::*;
 use web_sys::ReadableStream;
 
@@ -48,11 +48,8 @@ impl Gauge {
     }
 
     fn subscribe(&self, method: &str, listener: Box<dyn Fn(&GaugeRecord)>) -> Subscription {
-        let listener = Closure::<dyn Fn(Object)>::new(move |fields: Object| {
-            let whole = Object::assign(to_js(&GaugeRecord::default()).unchecked_ref::<Object>(), &fields);
-            if let Ok(record) =
-                serde_json::from_str(&js_sys::JSON::stringify(&whole).map(String::from).unwrap_or_default())
-            {
+        let listener = Closure::<dyn Fn(JsValue)>::new(move |fields: JsValue| {
+            if let Some(record) = to_record(&fields) {
                 listener(&record);
             }
         });

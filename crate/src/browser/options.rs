@@ -1,6 +1,6 @@
-use super::values::{get, object, text, to_js};
+use super::values::{get, object, text, to_js, to_record};
 use crate::measurement::About;
-use crate::record::Labels;
+use crate::record::{GaugeRecord, Labels};
 use crate::wire::Reading;
 use std::future::Future;
 use wasm_bindgen::prelude::*;
@@ -132,6 +132,11 @@ impl Options {
     /// Hashed before the prompt, so that a short prompt cannot be guessed from `prompt_hash`.
     pub fn salt(self, salt: &str) -> Self {
         self.with("salt", salt.into())
+    }
+
+    /// Leaves out of the log each record that fails the test. Listeners still get it.
+    pub fn keep(self, test: impl Fn(&GaugeRecord) -> bool + 'static) -> Self {
+        self.with("keep", function(move |record| to_record(&record).is_none_or(|it| test(&it)).into()))
     }
 
     /// The log's length, 1000 by default. The oldest records go first.

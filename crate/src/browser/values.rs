@@ -1,6 +1,7 @@
 //! Raw access to JavaScript objects.
 
-use js_sys::{Array, Function, Reflect};
+use crate::record::GaugeRecord;
+use js_sys::{Array, Function, JSON, Object, Reflect};
 use wasm_bindgen::prelude::*;
 
 /// A property, or undefined.
@@ -19,7 +20,7 @@ pub fn invoke(object: &JsValue, name: &str, arguments: &[&JsValue]) -> JsValue {
 }
 
 pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
-    let object = js_sys::Object::new().into();
+    let object = Object::new().into();
     for (name, value) in fields {
         let _ = Reflect::set(&object, &(*name).into(), value);
     }
@@ -28,4 +29,11 @@ pub fn object(fields: &[(&str, &JsValue)]) -> JsValue {
 
 pub fn to_js(value: &impl serde::Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
+}
+
+/// A field that is missing, as in a report of progress, gets its default.
+pub fn to_record(fields: &JsValue) -> Option<GaugeRecord> {
+    let defaults: Object = to_js(&GaugeRecord::default()).unchecked_into();
+    let whole = Object::assign(&defaults, fields.unchecked_ref::<Object>());
+    serde_json::from_str(&String::from(JSON::stringify(&whole).ok()?)).ok()
 }
