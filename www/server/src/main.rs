@@ -7,6 +7,7 @@ mod guard;
 mod options;
 mod secret;
 mod simulated;
+mod socket;
 mod upstream;
 
 use axum::Router;
@@ -61,7 +62,9 @@ fn router(options: Options) -> Router {
     let mut router = Router::new()
         .route("/backend.json", get(describe))
         .route(Dialect::OpenAi.path(), post(chat::open_ai))
-        .route(Dialect::Ollama.path(), post(chat::ollama));
+        .route(Dialect::Ollama.path(), post(chat::ollama))
+        .route(streamgauge_simulation::socket::PATH, get(socket::open))
+        .route(streamgauge_simulation::MODERATION_PATH, get(simulated::moderate));
     if let Some(site) = &options.site {
         router = router.fallback_service(ServeDir::new(site));
     }

@@ -5,7 +5,7 @@ use crate::upstream::Dialect;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use streamgauge_simulation::{Reply, Settings, reply, timestamp};
+use streamgauge_simulation::{MODERATION_MS, Reply, Settings, reply, timestamp};
 
 pub async fn answer(settings: &Settings, prompt: &str, clock: Clock) -> Response {
     match reply(settings, prompt) {
@@ -24,4 +24,10 @@ pub async fn answer(settings: &Settings, prompt: &str, clock: Clock) -> Response
             respond(events.chain(silence).boxed(), Dialect::OpenAi.content_type(), settings, clock)
         }
     }
+}
+
+/// Stands for whatever an app asks of its backend before it asks the model.
+pub async fn moderate() -> StatusCode {
+    Clock::start().wait_until(MODERATION_MS).await;
+    StatusCode::NO_CONTENT
 }

@@ -23,7 +23,7 @@ impl Lane {
 
     /// In the order of the fields.
     pub const NUMBERS: [Number; 5] = [
-        Number::new("rate", 1.0, 3000.0),
+        Number::new("rate", 0.01, 3000.0),
         Number::new("delay", 0.0, 30_000.0),
         Number::new("reasoning", 0.0, 10_000.0),
         Number::new("burst", 1.0, 1000.0),

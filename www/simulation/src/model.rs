@@ -1,7 +1,6 @@
-//! A stand-in for a model: prepared text, streamed as OpenAI chat events on a schedule.
+//! A stand-in for a model: prepared text, made token by token on a schedule.
 
 use crate::{Failure, Settings};
-use serde_json::{Value, json};
 
 /// The name that the simulated model gives in every event.
 pub const MODEL: &str = "simulated";
@@ -19,50 +18,77 @@ const TOKEN_LETTERS: usize = 8;
 /// Shorter than any real proxy's limit, so that the demo need not wait a minute.
 const IDLE_SILENCE_MS: f64 = 5_000.0;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Event {
-    /// Since the request.
-    pub at_ms: f64,
-    /// A whole SSE event, with its closing blank line.
-    pub text: String,
+/// A step of an answer, before it is put in any format.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Opening,
+    Reasoning(&'static str),
+    Answer(&'static str),
+    ToolCall,
+    Error(&'static str),
+    /// With the counts of tokens.
+    Finish {
+        input: usize,
+        answer: usize,
+        reasoning: usize,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reply {
-    Refused { at_ms: f64, status: u16, body: String },
-    Stream { events: Vec<Event>, end_ms: f64 },
+/// Times are milliseconds since the request.
+pub struct Script {
+    pub parts: Vec<(f64, Part)>,
+    pub end_ms: f64,
 }
 
-/// The same settings and prompt always give the same reply.
-pub fn reply(settings: &Settings, prompt: &str) -> Reply {
-    if settings.failure == Failure::RateLimit {
-        let body = error("Simulated failure: too many requests.", "rate_limit_error").to_string();
-        return Reply::Refused { at_ms: settings.delay_ms, status: 429, body };
-    }
-    let text = split(answer_to(prompt));
-    let length = if settings.tokens == 0 { text.len() } else { settings.tokens as usize };
-    let sent = if settings.failure == Failure::None { length } else { length / 2 };
+impl Script {
+    pub fn new(settings: &Settings, prompt: &str) -> Self {
+        let mut script = Self { parts: Vec::new(), end_ms: settings.delay_ms };
+        if settings.failure == Failure::RateLimit {
+            script.add(0.0, Part::Error("Simulated failure: too many requests."));
+            return script;
+        }
+        let text = split(answer_to(prompt));
+        let length = if settings.tokens == 0 { text.len() } else { settings.tokens as usize };
+        let sent = if settings.failure == Failure::None { length } else { length / 2 };
+        let reasoning = settings.reasoning_tokens as usize;
 
-    let mut script = Script::new(settings);
-    script.delta(json!({ "role": "assistant", "content": "" }));
-    for token in split(REASONING).iter().cycle().take(settings.reasoning_tokens as usize) {
-        script.token(json!({ "reasoning_content": token }));
-    }
-    for (index, token) in text.iter().cycle().take(sent).enumerate() {
-        if settings.tool_wait_ms > 0.0 && index == length.div_ceil(3) {
-            script.call_tool(settings.tool_wait_ms);
+        let mut random = fastrand::Rng::with_seed(settings.seed.into());
+        let mut next_gap = || {
+            let stray = (random.f64() * 2.0 - 1.0) * settings.jitter / 100.0;
+            1000.0 / settings.rate * (1.0 + stray)
+        };
+        // The first token has no gap, so it comes exactly at the delay.
+        let mut gap_ms = 0.0;
+        script.add(0.0, Part::Opening);
+        for token in split(REASONING).into_iter().cycle().take(reasoning) {
+            script.add(gap_ms, Part::Reasoning(token));
+            gap_ms = next_gap();
         }
-        script.token(json!({ "content": token }));
-    }
-    match settings.failure {
-        Failure::None => script.finish(split(prompt).len(), length, settings.reasoning_tokens as usize),
-        Failure::StreamError => {
-            script.send(&error("Simulated failure: the model is overloaded.", "server_error"))
+        for (index, token) in text.into_iter().cycle().take(sent).enumerate() {
+            if settings.tool_wait_ms > 0.0 && index == length.div_ceil(3) {
+                script.add(0.0, Part::ToolCall);
+                gap_ms = settings.tool_wait_ms;
+            }
+            script.add(gap_ms, Part::Answer(token));
+            gap_ms = next_gap();
         }
-        Failure::IdleTimeout => script.now += IDLE_SILENCE_MS,
-        Failure::Cut | Failure::RateLimit => {}
+        match settings.failure {
+            Failure::None => {
+                script.add(0.0, Part::Finish { input: split(prompt).len(), answer: length, reasoning })
+            }
+            Failure::StreamError => {
+                script.add(0.0, Part::Error("Simulated failure: the model is overloaded."))
+            }
+            Failure::IdleTimeout => script.end_ms += IDLE_SILENCE_MS,
+            Failure::Cut | Failure::RateLimit => {}
+        }
+        script
     }
-    Reply::Stream { events: script.events, end_ms: script.now }
+
+    fn add(&mut self, after_ms: f64, part: Part) {
+        self.end_ms += after_ms;
+        self.parts.push((self.end_ms, part));
+    }
 }
 
 fn answer_to(prompt: &str) -> &'static str {
@@ -89,69 +115,4 @@ fn split(text: &str) -> Vec<&str> {
     }
     tokens.extend(Some(&text[start..]).filter(|rest| !rest.is_empty()));
     tokens
-}
-
-fn error(message: &str, kind: &str) -> Value {
-    json!({ "error": { "message": message, "type": kind } })
-}
-
-struct Script {
-    events: Vec<Event>,
-    now: f64,
-    /// Owed before the next token. The first has none, so it comes exactly at the delay.
-    gap_ms: f64,
-    settings: Settings,
-    random: fastrand::Rng,
-}
-
-impl Script {
-    fn new(settings: &Settings) -> Self {
-        let random = fastrand::Rng::with_seed(settings.seed.into());
-        Self { events: Vec::new(), now: settings.delay_ms, gap_ms: 0.0, settings: *settings, random }
-    }
-
-    fn token(&mut self, delta: Value) {
-        self.now += self.gap_ms;
-        self.delta(delta);
-        let stray = (self.random.f64() * 2.0 - 1.0) * self.settings.jitter / 100.0;
-        self.gap_ms = 1000.0 / self.settings.rate * (1.0 + stray);
-    }
-
-    fn call_tool(&mut self, wait_ms: f64) {
-        let function = json!({ "name": "search_manual", "arguments": "{}" });
-        let call = json!({ "index": 0, "id": "call_1", "type": "function", "function": function });
-        self.delta(json!({ "tool_calls": [call] }));
-        self.gap_ms = wait_ms;
-    }
-
-    fn finish(&mut self, input: usize, answer: usize, reasoning: usize) {
-        self.chunk(json!([{ "index": 0, "delta": {}, "finish_reason": "stop" }]), None);
-        let usage = json!({
-            "prompt_tokens": input,
-            "completion_tokens": answer + reasoning,
-            "total_tokens": input + answer + reasoning,
-            "completion_tokens_details": { "reasoning_tokens": reasoning },
-        });
-        self.chunk(json!([]), Some(usage));
-        self.send(&"[DONE]");
-    }
-
-    fn delta(&mut self, delta: Value) {
-        self.chunk(json!([{ "index": 0, "delta": delta, "finish_reason": null }]), None);
-    }
-
-    fn chunk(&mut self, choices: Value, usage: Option<Value>) {
-        self.send(&json!({
-            "id": format!("chatcmpl-simulated-{}", self.settings.seed),
-            "object": "chat.completion.chunk",
-            "created": 0,
-            "model": MODEL,
-            "choices": choices,
-            "usage": usage,
-        }));
-    }
-
-    fn send(&mut self, data: &dyn std::fmt::Display) {
-        self.events.push(Event { at_ms: self.now, text: format!("data: {data}\n\n") });
-    }
 }

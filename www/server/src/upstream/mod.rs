@@ -1,6 +1,7 @@
 //! The relay to a real model.
 
 mod address;
+mod complaint;
 mod lines;
 
 pub use address::Dialect;
@@ -10,6 +11,7 @@ use crate::failure::Failure;
 use crate::secret::Secret;
 use axum::body::Body;
 use axum::http::{HeaderValue, Request, Response, StatusCode, Uri, header};
+use complaint::Complaint;
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -20,8 +22,6 @@ use std::time::Duration;
 
 /// Only connecting is timed: a local model may take minutes to load before it answers.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Far above any API's error, and below a whole web page.
-const ERROR_BODY_BYTES: usize = 64 * 1024;
 /// What a chat bubble can show.
 const ERROR_CHARACTERS: usize = 400;
 
@@ -120,13 +120,16 @@ impl Upstream {
         let detail = if status == StatusCode::UNAUTHORIZED {
             // This reply tends to quote both ends of the key, in pieces too short to recognise.
             "Check the key in STREAMGAUGE_API_KEY.".to_owned()
-        } else if status.is_client_error() || status.is_server_error() {
-            let body = axum::body::to_bytes(response.into_body(), ERROR_BODY_BYTES).await.unwrap_or_default();
-            let json: Value = serde_json::from_slice(&body).unwrap_or_default();
-            let message = json["error"]["message"].as_str().or(json["error"].as_str());
-            message.map_or_else(|| String::from_utf8_lossy(&body).into_owned(), str::to_owned)
         } else {
-            format!("That is not a stream of {}. Check --upstream.", self.dialect.content_type())
+            match complaint::read(response.into_body()).await {
+                Complaint::Other(said) if status.as_u16() < 400 => {
+                    format!(
+                        "That is not a stream of {}. Check --upstream. {said}",
+                        self.dialect.content_type()
+                    )
+                }
+                Complaint::Error(said) | Complaint::Other(said) => said,
+            }
         };
         let message = format!("The upstream at {} answered {status}. {}", self.address(), detail.trim());
         let status = if status.as_u16() >= 400 { status } else { StatusCode::BAD_GATEWAY };

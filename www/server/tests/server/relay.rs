@@ -1,6 +1,7 @@
 use crate::support::{BODY, CHAT, JSON, KEY, PATIENCE, Server, command, head, scripted, upstream};
 use std::io::{Read, Write};
 use std::time::Duration;
+use streamgauge_simulation::error_in;
 
 const SSE: &str = "text/event-stream";
 
@@ -116,6 +117,37 @@ fn an_upstream_that_gives_no_stream_is_named() {
         let reply = Server::relaying(&url).post(CHAT, BODY);
         assert_eq!(reply.status, status);
         assert!(reply.body().contains(cause) && reply.body().contains(&url), "{}", reply.body());
+    }
+}
+
+#[test]
+fn what_an_upstream_says_in_place_of_a_stream_is_passed_on_as_plain_text() {
+    let page = "<!doctype html><title>Down</title><style>p > b { top: 0 }</style><script>if (a<b) c(1>0)</script>\
+                <h1>Down</h1>\n<p class=x>Back at 5 &amp; no <b>later</b>";
+    for (status, content_type, body, said) in [
+        (200, "application/json", r#"{"error":{"message":"No credit"}}"#, "200 OK. No credit"),
+        (200, "text/plain", r#"[{"error":{"code":7}}]"#, r#"200 OK. {"code":7}"#),
+        (400, "application/json", r#"{"object":"error","message":"Too long"}"#, "Request. Too long"),
+        (422, "application/json", r#"{"detail":"No such field"}"#, "Entity. No such field"),
+        (502, "text/html", page, "Gateway. Down Back at 5 & no later"),
+    ] {
+        let reply = Server::relaying(&scripted(status, content_type, &[body]).0).post(CHAT, BODY);
+        let message = error_in(&serde_json::from_str(&reply.body()).unwrap()).unwrap();
+        assert!(reply.status >= 400 && message.ends_with(said), "{message}");
+    }
+}
+
+#[test]
+fn the_stream_ends_with_the_answer_though_the_upstream_stays_open() {
+    for last in
+        ["[DONE]\n", "{\"error\":\"Overloaded\"}\n\n", "{\"choices\":[{\"finish_reason\":\"stop\"}]}\n\n"]
+    {
+        let (url, _) = upstream(move |socket| {
+            write!(socket, "{}data: {last}", head(200, SSE)).unwrap();
+            socket.read_to_end(&mut Vec::new()).ok();
+        });
+        let body = Server::relaying(&url).post(&format!("{CHAT}?buffer=whole-body"), BODY).body();
+        assert!(body.ends_with(&format!("data: {}\n\n", last.trim())), "{body}");
     }
 }
 
