@@ -53,6 +53,8 @@ pub struct Resource {
     pub request_start: f64,
     pub response_start: f64,
     pub response_end: f64,
+    /// The browser keeps a response from the app until its body begins, so `response_start` says nothing of the page.
+    pub awaits_body: bool,
     pub protocol: String,
     pub encoded_bytes: f64,
     pub decoded_bytes: f64,
@@ -87,7 +89,8 @@ impl Answer {
         let moment = |at: f64| (at > 0.0).then_some(at - zero);
         clues.called_at = Some(self.carrier.start - zero);
         clues.fetch_start_at = entry.map(|entry| entry.start - zero);
-        clues.response_start_at = entry.and_then(|entry| moment(entry.response_start));
+        clues.response_start_at =
+            entry.filter(|entry| !entry.awaits_body).and_then(|entry| moment(entry.response_start));
         clues.response_end_at = entry.and_then(|entry| moment(entry.response_end));
         if let Some(action) = self.cause {
             clues.earlier_long_frames = between(&log.long_frames, action, zero);

@@ -1,7 +1,7 @@
 //! Resource Timing, through an observer: it gets every entry whether the app has filled or cleared the
 //! page's buffer, and changes nothing.
 
-use super::sys::{Entry, Observer};
+use super::sys::{Entry, Observer, is_firefox};
 use crate::recorder::Resource;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -46,6 +46,7 @@ fn plain(entry: &Entry) -> Resource {
         request_start: entry.request_start(),
         response_start: entry.response_start(),
         response_end: entry.response_end(),
+        awaits_body: is_firefox(),
         protocol: entry.next_hop_protocol(),
         encoded_bytes: entry.encoded_body_size(),
         decoded_bytes: entry.decoded_body_size(),

@@ -103,3 +103,8 @@ impl Drop for Observer {
         self.observer.disconnect();
     }
 }
+
+/// For a behaviour that no feature test shows.
+pub fn is_firefox() -> bool {
+    Reflect::has(&window(), &"mozInnerScreenX".into()).unwrap_or(false)
+}
