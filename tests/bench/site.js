@@ -35,10 +35,15 @@ const file = logFile('large.jsonl', copies(await ask(page), 10_000, 100));
 const folder = mkdtempSync(join(tmpdir(), 'streamgauge-'));
 writeFileSync(join(folder, file.name), file.buffer);
 await visit(page, '#/log');
+await page.evaluate(() => {
+  globalThis.longest = 0;
+  const note = (tasks) => (globalThis.longest = Math.max(globalThis.longest, ...tasks.getEntries().map(({ duration }) => duration)));
+  new PerformanceObserver(note).observe({ type: 'longtask' });
+});
 const opening = performance.now();
 await openLogs(page, join(folder, file.name));
 console.log(`Log of 10,000 records, ${(file.buffer.length / 1e6).toFixed(0)} MB. From action to painted frame:`);
-const times = { open: Math.round(performance.now() - opening) };
+const times = { open: Math.round(performance.now() - opening), 'longest task in opening': await page.evaluate(() => globalThis.longest) };
 for (const [name, control, value] of [
   ['sort', button(page, 'First visible')],
   ['next page', button(page, 'Next')],

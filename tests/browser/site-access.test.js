@@ -20,6 +20,12 @@ async function check() {
     assert.deepEqual(await violations(page), [], `${colorScheme} at ${width} px`);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, 'it scrolls sideways');
   }
+  const size = (fontSize) => page.evaluate((to) => (document.documentElement.style.fontSize = to), fontSize);
+  await page.setViewportSize({ width: 360, height: 900 });
+  await size('200%');
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, 'large text scrolls sideways');
+  await size('');
+  await page.setViewportSize({ width: 1400, height: 900 });
 }
 
 test('the chat', async () => {

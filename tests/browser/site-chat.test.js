@@ -5,8 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { ROOT, startServer } from '../support/server.js';
-import { HOSTILE, ask, button, closeSite, openSite, parseLines, recordsOf, saved, visit } from '../support/site.js';
+import { HOSTILE, ask, button, closeSite, lastVerdict, millisecondsOf, openSite, parseLines, recordsOf, saved, stagesOf, visit } from '../support/site.js';
 import { chatStream, paced, words } from '../support/streams.js';
+import { assertFields, assertWithin } from '../support/suite.js';
 
 const QUICK = 'delay=50&rate=100&tokens=60';
 const kinds = (record) => record.findings.map((finding) => finding.kind);
@@ -32,9 +33,10 @@ describe('the chat with the simulated model, and no tokenizer', () => {
 
     const shown = parseFloat(await panel.locator('.figures .value').last().textContent());
     assert.ok(Math.abs(shown - record.e2e_tps) <= 0.5, `${shown} for ${record.e2e_tps}`);
-    const parts = await panel.locator('.wait span').evaluateAll((all) => all.map((part) => +part.style.flexGrow));
+    const parts = Object.values(await stagesOf(panel));
     const total = parts.reduce((sum, part) => sum + part);
-    assert.ok(Math.abs(total - record.first_visible_ms - record.input_delay_ms) < 1, `${parts}`);
+    // Each is shown to three digits.
+    assertWithin(total / record.perceived_ms, 0.97, 1.03, `the share of the wait in ${parts}`);
     assert.deepEqual(await panel.locator('figcaption .key').allTextContents(), ['Sent', 'Arrived', 'Visible']);
 
     const jsonl = await saved(page, button(page, 'Download JSONL'));
@@ -52,7 +54,7 @@ describe('the chat with the simulated model, and no tokenizer', () => {
     assert.equal(left, right);
     assert.notEqual(direct.delivery, 'buffered');
     assert.ok(direct.first_visible_ms < held.first_answer_ms && held.first_answer_ms <= held.first_visible_ms);
-    assert.match(await panel.locator('.finding').first().textContent(), /^whole-body.*measured.*Fix: \w/s);
+    assert.match(await panel.locator('.finding').first().textContent(), /whole-body.*measured.*Fix: \w/s);
   });
 
   test('each slow page is blamed, and reasoning is not the answer', async () => {
@@ -64,6 +66,7 @@ describe('the chat with the simulated model, and no tokenizer', () => {
       await visit(page, `#/chat?delay=0&rate=${rate}&tokens=40&reasoning=10&page=${slow}`);
       const record = await ask(page);
       assert.ok(kinds(record).includes(kind), `${slow}: ${kinds(record)}`);
+      assert.equal(await lastVerdict(page), 'slow page');
       assert.ok(record.first_reasoning_ms <= record.first_answer_ms);
       assert.ok(record.first_answer_ms <= record.first_visible_ms);
       assert.match(await page.locator('.reasoning p').last().textContent(), /^Let me think/);
@@ -92,7 +95,80 @@ describe('the chat with the simulated model, and no tokenizer', () => {
       await visit(page, `#/chat?${QUICK}&failure=${failure}`);
       assert.equal((await ask(page)).outcome, outcome);
       assert.match(await page.locator('.turn').last().getByRole('alert').textContent(), told);
+      assert.equal(await lastVerdict(page), outcome);
+      assert.doesNotMatch(await panel.locator('.readout').textContent(), /nothing held|smooth/i);
+      assert.equal(await panel.locator('.stages').count(), failure === 'rate-limit' ? 0 : 1);
     }
+  });
+
+  test("a busy page's wait is drawn under Page, and its finding needs no scrolling", async () => {
+    await visit(page, '#/chat?page=busy&delay=600&tokens=40');
+    const record = await ask(page);
+    const stages = await stagesOf(panel);
+    assert.equal(stages.Path, 0);
+    assert.ok(stages['Page, after arrival'] >= record.first_visible_ms - record.first_answer_ms + 50, JSON.stringify(stages));
+    const finding = await panel.locator('.finding', { hasText: 'main-thread-blocked' }).locator('h3').boundingBox();
+    assert.ok(finding.y + finding.height < page.viewportSize().height, `at ${finding.y} px`);
+  });
+
+  test('a page that is slow to send is blamed, with the request in between', async () => {
+    await visit(page, `#/chat?${QUICK}`);
+    await page.getByRole('radio', { name: 'Slow submit' }).check();
+    const record = await ask(page);
+    assert.match(record.findings.find(({ kind }) => kind === 'slow-submit').evidence, /moderation/);
+    assert.ok(record.input_delay_ms >= 900);
+    assertWithin((await stagesOf(panel))['Page, before the request'] - record.input_delay_ms, -10, 10);
+  });
+
+  test('an answer over a WebSocket is found from the screen', async () => {
+    await visit(page, '#/chat?delay=300&rate=40&tokens=60');
+    await page.getByRole('radio', { name: 'WebSocket' }).check();
+    const record = await ask(page);
+    assertFields(record, { found_by: 'screen', transport: 'websocket', visibility: 'seen' });
+    assertWithin(record.first_answer_ms, 300, record.first_visible_ms);
+    assert.equal(record.labels.path, 'websocket');
+    assert.match(await page.locator('.answer').last().textContent(), /^Every/);
+    assert.match(await panel.locator('.verdict').textContent(), /found by: screen/);
+  });
+
+  test('a socket that is stopped, before its text or within it, is not left measuring', async () => {
+    for (const [delay, awaited] of [[10_000, '.activity'], [0, '.answer strong']]) {
+      await visit(page, `#/chat?delay=${delay}&rate=20&transport=websocket`);
+      await button(page, 'New chat').click();
+      await button(page, 'Where does the time go?').click();
+      await page.locator(awaited).first().waitFor();
+      await panel.getByText('The figures come then').waitFor();
+      await button(page, 'Stop').click();
+      await page.locator('.reply .badge', { hasText: delay ? 'not measured' : 'aborted' }).waitFor();
+    }
+  });
+
+  test('leaving while the page is still typing is told', async () => {
+    await visit(page, '#/chat?delay=0&rate=3000&page=typewriter');
+    await button(page, 'New chat').click();
+    await recordsOf(page, 1, async () => {
+      await button(page, 'Where does the time go?').click();
+      await page.locator('.answer strong').first().waitFor();
+      await page.getByRole('link', { name: 'Feel' }).click();
+    });
+    await page.locator('main > .notice', { hasText: 'stopped when you left' }).waitFor();
+  });
+
+  test('the logo keeps the settings, and leaving in mid-answer is told', async () => {
+    await visit(page, '#/chat?delay=0&rate=5');
+    await page.getByRole('link', { name: 'streamgauge' }).click();
+    assert.match(page.url(), /#\/chat\?delay=0&rate=5$/);
+    await button(page, 'New chat').click();
+    await recordsOf(page, 1, async () => {
+      await button(page, 'Where does the time go?').click();
+      await page.locator('.answer', { hasText: 'Every' }).waitFor();
+      await page.getByRole('link', { name: 'Log', exact: true }).click();
+    });
+    await page.locator('main > .notice', { hasText: 'stopped when you left' }).waitFor();
+    await page.getByRole('link', { name: 'streamgauge' }).click();
+    await page.locator('.reply .notice', { hasText: 'stopped when you left' }).waitFor();
+    assert.equal(await page.locator('main > .notice').count(), 0);
+    assert.match(page.url(), /#\/chat\?delay=0&rate=5$/);
   });
 
   test('a bad link names its fault', async () => {
@@ -137,7 +213,7 @@ describe('the chat with an upstream', () => {
     const record = await ask(page);
     assert.deepEqual([record.format, record.outcome, record.visibility], ['ollama', 'complete', 'seen']);
     assert.equal((await page.locator('.answer').textContent()).trim(), words(20).join(''));
-    assert.equal((await page.locator('.plot .sent').getAttribute('d')).match(/V/g).length, 20);
+    assert.equal((await page.locator('.chart path.sent').getAttribute('d')).match(/V/g).length, 20);
   });
 
   test('says so when it cannot be reached', async (t) => {
@@ -173,4 +249,25 @@ describe('the static site', () => {
       await closeSite(page);
     });
   }
+
+  test("plays the socket's messages in the page, where only the screen can time them", async () => {
+    const page = await openSite(browser, `${server.origin}/dist/site/index.html#/chat?${QUICK}&transport=websocket`);
+    assertFields(await ask(page), { found_by: 'screen', transport: 'screen', first_answer_ms: null });
+    assert.notEqual(await lastVerdict(page), 'measuring');
+
+    // The first one's record comes after the second was asked.
+    await visit(page, '#/chat?delay=0&rate=100&tokens=25&transport=websocket');
+    await button(page, 'New chat').click();
+    const records = await recordsOf(page, 2, async () => {
+      await button(page, 'Where does the time go?').click();
+      await page.getByRole('spinbutton', { name: 'Delay' }).fill('1500');
+      await page.getByLabel('Message').fill('How fast is fast enough?');
+      await button(page, 'Send').click();
+    });
+    const shown = await page.locator('.summary span:first-child').allTextContents();
+    for (const [index, { perceived_ms }] of records.entries()) {
+      assertWithin(millisecondsOf(shown[index].replace('visible in ', '')) - perceived_ms, -10, 10, shown[index]);
+    }
+    await closeSite(page);
+  });
 });

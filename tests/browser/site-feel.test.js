@@ -5,7 +5,7 @@ import { after, before, test } from 'node:test';
 import { getEncoding } from 'js-tiktoken';
 import { launchChromium } from '../support/browser.js';
 import { ROOT, startServer } from '../support/server.js';
-import { HOSTILE, ask, button, closeSite, openSite, recordsOf, violations, visit } from '../support/site.js';
+import { HOSTILE, ask, button, closeSite, openSite, parseLines, recordsOf, saved, violations, visit } from '../support/site.js';
 
 const o200k = getEncoding('o200k_base');
 const sampleText = (name) => readFileSync(join(ROOT, `www/site/src/feel/samples/${name}.txt`), 'utf8');
@@ -21,6 +21,15 @@ after(() => closeSite(page).finally(() => (server.close(), browser.close())));
 
 const texts = () => page.locator('.lane-text').allTextContents();
 const run = (lanes) => recordsOf(page, lanes, () => button(page, 'Start').click());
+
+/** A calculator's result after a field is typed in key by key, and not entered. */
+async function typed(name, field, value) {
+  const card = page.getByRole('region', { name });
+  await card.getByRole('spinbutton', { name: field }).selectText();
+  await page.keyboard.type(value);
+  assert.equal(await card.getByRole('spinbutton', { name: field }).inputValue(), value);
+  return card.locator('output').textContent();
+}
 
 test('lanes race real tokens, and each shows its own measurement', async () => {
   await visit(page, '#/feel?lane=60,0&lane=100,200,50&tokens=60&text=code');
@@ -66,6 +75,7 @@ test("a replay keeps a request's lumps, where a constant rate has none", async (
   await visit(page, '#/feel');
   await page.getByLabel('Replay').selectOption({ index: 1 });
   await page.waitForURL(new RegExp(`replay=${original.id}`));
+  assert.equal(await page.locator('.extras', { hasText: '<streamgauge-lane' }).count(), 0);
   const [recorded, even] = (await run(2)).sort((a, b) => a.labels.ticket - b.labels.ticket);
   assert.ok(recorded.first_answer_ms >= original.first_visible_ms);
   assert.ok(recorded.arrival.updates <= original.render.updates && original.render.updates < even.arrival.updates);
@@ -84,11 +94,136 @@ test('the calculators follow their formulas', async () => {
   assert.match(await result('Hardware ceiling', 'Memory bandwidth', '1792'), /^358 .* 179 to 269/);
 });
 
-test('without its tokenizer the view says why it cannot start', async () => {
+test('the calculators take any amount as it is typed, and refuse what is none', async () => {
+  await visit(page, '#/feel?tokens=20');
+  assert.match(await typed('Wait calculator', 'Hidden reasoning', '32000'), /^11\.0 min/);
+  assert.match(await typed('Wait calculator', 'Rate', '0.5'), /^1,100 min/);
+  assert.match(await typed('Wait calculator', 'Rate', '0'), /^– /);
+  await page.getByText('Enter a number, above 0.').waitFor();
+  assert.match(await typed('Hardware ceiling', 'Active weights', '671'), /^1\.50 /);
+  assert.match(await typed('Hardware ceiling', 'Active weights', '0.01'), /^100,800 /);
+  assert.ok(await button(page, 'Race these rates').isDisabled());
+});
+
+test('rates under one token a second are raced as they are, in the chosen text', async () => {
+  await visit(page, '#/feel?text=german');
+  await typed('Hardware ceiling', 'Memory bandwidth', '50');
+  await typed('Hardware ceiling', 'Active weights', '70');
+  await button(page, 'Race these rates').click();
+  await button(page, 'Pause').waitFor();
+  assert.deepEqual(await page.locator('.lane h2 strong').allTextContents(), ['0.36', '0.54', '0.71']);
+  assert.deepEqual(await page.locator('.lane tbody tr:first-child td:nth-child(2)').allTextContents(), ['0.36', '0.54', '0.71']);
+  await page.reload();
+  assert.deepEqual([await page.locator('.lane h2 strong').first().textContent(), page.url().split('&').at(-1)], ['0.36', 'text=german']);
+});
+
+test('lanes are emptied by another preset, or another number of lanes', async () => {
+  await visit(page, '#/feel?lane=300&lane=300&lane=300&tokens=100');
+  for (const change of ['Add a lane', 'Remove Lane 2']) {
+    await run(await page.locator('.lane').count());
+    await button(page, change).click();
+    assert.deepEqual([...new Set(await texts())], ['']);
+    await page.locator('.lane-text:focus').waitFor();
+  }
+  await run(3);
+  for (const name of ['Late start', 'Restart']) {
+    await button(page, name).click();
+    await page.locator('.lane-text', { hasText: firstTokens('prose', 3) }).first().waitFor();
+    const [early, late] = await texts();
+    assert.ok(sampleText('prose').startsWith(early));
+    assert.equal(late, '');
+  }
+});
+
+test('Space pauses after a click on a preset or Restart, and presses a button that Tab has reached', async () => {
+  await visit(page, '#/feel');
+  for (const name of ['Buffered', 'Restart']) {
+    await button(page, name).click();
+    await button(page, 'Pause').waitFor();
+    await page.keyboard.press('Space');
+    await button(page, 'Resume').waitFor();
+  }
+  await button(page, 'Buffered').focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Space');
+  await page.getByRole('button', { name: 'Hidden reasoning', pressed: true }).waitFor();
+});
+
+test('no race enters the log, not even one that is resumed', async () => {
+  const own = await openSite(browser, `${site}#/chat?delay=0&rate=200&tokens=30`, { tokenizer: true });
+  const { id } = await ask(own);
+  await visit(own, '#/feel?lane=50&lane=80&tokens=60');
+  await recordsOf(own, 4, async () => {
+    for (const name of ['Start', 'Restart', 'Pause', 'Resume', 'Run again']) await button(own, name).click({ trial: name === 'Run again' });
+  });
+  await own.reload();
+  await visit(own, '#/log');
+  assert.deepEqual(parseLines(await saved(own, button(own, 'JSONL'))).map((record) => record.id), [id]);
+  await closeSite(own);
+});
+
+test('captions tell of what is on screen', async () => {
+  const lesson = page.locator('.lesson');
+  await visit(page, '#/feel?replay=nope');
+  assert.match(await page.getByRole('alert').textContent(), /not a replay/);
+  await lesson.filter({ hasText: 'Once text outruns' }).waitFor();
+
+  await button(page, 'Early or fast').click();
+  assert.match(await lesson.textContent(), /finishes first/);
+  await page.getByRole('spinbutton', { name: 'Length' }).fill('50');
+  await page.keyboard.press('Enter');
+  assert.match(await lesson.textContent(), /^Your own race/);
+});
+
+test('a reader who is left behind stays in view, and figures keep apart on a phone', async () => {
+  await page.setViewportSize({ width: 360, height: 800 });
+  await visit(page, '#/feel?lane=1000,1000&lane=3000,1000&tokens=800');
+  await run(2);
+  const lane = page.locator('.lane').first();
+  const [marker, box] = await Promise.all(['.marker', '.lane-text'].map((part) => lane.locator(part).boundingBox()));
+  assert.ok(marker.y >= box.y - 1 && marker.y < box.y + box.height, `${marker.y} for ${box.y}`);
+  const gaps = await lane.locator('tr').evaluateAll((rows) => rows.flatMap((row) => {
+    const boxes = [...row.cells].filter((cell) => cell.textContent).map((cell) => {
+      const range = new Range();
+      range.selectNodeContents(cell);
+      return range.getBoundingClientRect();
+    });
+    return boxes.slice(1).map((one, index) => one.left - boxes[index].right);
+  }));
+  assert.ok(Math.min(...gaps) >= 4, `${gaps}`);
+  await page.setViewportSize({ width: 1400, height: 900 });
+});
+
+test('without its tokenizer the view says why it cannot start, and tries again', async () => {
   const offline = await openSite(browser, `${site}#/feel`);
   assert.match(await offline.getByRole('alert').textContent(), /tokenizer did not load/);
   assert.ok(await button(offline, 'Start').isDisabled());
+  await offline.unrouteAll();
+  await button(offline, 'Try again').click();
+  await button(offline, 'Start').click();
+  assert.equal(await offline.getByRole('alert').count(), 0);
   await closeSite(offline);
+});
+
+test("the custom element is readable under a small rem, keeps a text's breaks, and shows that it is loading", async () => {
+  const blog = await openSite(browser, 'about:blank', { tokenizer: true });
+  const held = new Promise((resolve) => blog.route('**/site.js', resolve));
+  await blog.goto(server.page(`
+    <style>html { font-size: 62.5% }</style><script src="/dist/site/lane.js" defer></script>
+    <streamgauge-lane rate="500" tokens="12" autoplay>Hello world.</streamgauge-lane>
+    <streamgauge-lane rate="500" autoplay>
+      One<br>two<br>
+      three
+        four
+    </streamgauge-lane>`, { kit: false }), { waitUntil: 'domcontentloaded' });
+  await blog.getByText('Loading…').first().waitFor();
+  await (await held).continue();
+  await button(blog, 'Run again').nth(1).waitFor();
+  assert.deepEqual(await blog.locator('.lane-text').allTextContents(), [Array(4).fill('Hello world.').join(' '), 'One\ntwo\nthree\n  four']);
+  const sizes = await blog.locator('.lane-text, .waited, button').evaluateAll((all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize)));
+  assert.ok(Math.min(...sizes) >= 12, `${sizes}`);
+  assert.equal(await blog.getByText('Loading…').count(), 0);
+  await closeSite(blog);
 });
 
 test("the custom element plays in another origin's page, and leaves that page's fetch alone", async (t) => {

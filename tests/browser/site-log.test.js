@@ -26,6 +26,8 @@ test("this browser's records outlive a reload, and leave in every format", async
   assert.equal(JSON.parse(await file('OTLP')).resourceSpans.length, 1);
   assert.ok(JSON.parse(await file('Perfetto')).traceEvents.length > 0);
   assert.match(await file('Markdown'), /\|.*p50/);
+  const report = await file('HTML report');
+  assert.match(report, /^<!doctype html>.*class="stages"/is);
   await page.reload();
   assert.equal(await range(), '1–1 of 1');
   assert.deepEqual(await page.locator('.detail figcaption .key').allTextContents(), ['Arrived', 'Visible']);
@@ -95,15 +97,68 @@ test("a file's text stays text, and its wild numbers break nothing", async () =>
     await show(view);
     assert.equal(await page.locator('main :is(img, script)').count(), 0);
   }
-  assert.equal(await page.locator('.finding p code').textContent(), HOSTILE);
+  assert.equal(await page.locator('.finding .fix code').textContent(), HOSTILE);
   await page.getByRole('link', { name: 'Replay' }).click();
   await page.getByRole('heading', { name: 'As recorded' }).waitFor();
   assert.equal(await page.evaluate(() => globalThis.ran), undefined);
 });
 
+test('a row gives the same wait as its headline, and the detail opens with the outcome and has the new fields', async () => {
+  await visit(page, '#/log');
+  await button(page, 'Close files').click();
+  assert.deepEqual(await firstVisible(), [await page.locator('.headline strong').textContent()]);
+  assert.match(await page.locator('.intro').textContent(), /latest 1,000 records/);
+
+  const added = { page: '/help', trace: { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8) }, server_timing: { db: 53 } };
+  for (const outcome of ['truncated', 'aborted']) {
+    await openLogs(page, logFile('one.jsonl', copies(record, 1, 7, { outcome, delivery: 'smooth', findings: [], ...added })));
+    assert.match(await page.locator('.readout > :first-child').textContent(), new RegExp(`^${outcome} .*HTTP 200`));
+    const detail = await page.locator('.detail').textContent();
+    assert.match(detail, /Record 7-0.*trace_id(ab){16}page\/help.*found_byformat.*server_timingdb 53 ms/s);
+    assert.doesNotMatch(detail, /nothing held/i);
+    await button(page, 'Close files').click();
+  }
+});
+
+test('a filter means what it says, Started sorts by time, and Back keeps both', async () => {
+  const fine = { delivery: 'smooth', findings: [], status: 200, outcome: 'complete' };
+  await openLogs(page, logFile('mixed.jsonl', [
+    { ...record, ...fine, id: 'a429', model: 'third', started_at: '2026-01-01 09:00:00' },
+    { ...record, ...fine, id: 'b', model: 'first', started_at: '2026-01-01T12:00:00+05:00', outcome: 'error', status: 429 },
+    { ...record, ...fine, id: 'c', model: 'second', started_at: '2026-01-01T08:00:00Z', outcome: 'truncated', labels: { build: '12' } },
+    { ...record, ...fine, id: 'd', model: 'fourth', started_at: '2026-01-01T05:00:00-05:00', labels: { build: '1' } },
+  ]));
+  const models = () => page.locator('tbody td:nth-child(7)').allTextContents();
+  await button(page, 'Started').click();
+  assert.deepEqual(await models(), ['first', 'second', 'third', 'fourth']);
+  for (const [filter, found] of [['429', ['first']], ['build=1', ['fourth']], ['trunc', ['second']], ['smooth', ['third', 'fourth']]]) {
+    await page.getByLabel('Filter').fill(filter);
+    assert.deepEqual(await models(), found, filter);
+  }
+  await page.getByRole('link', { name: 'Replay' }).click();
+  await page.getByRole('heading', { name: 'As recorded' }).waitFor();
+  await page.goBack();
+  assert.equal(await page.getByLabel('Filter').inputValue(), 'smooth');
+  assert.deepEqual(await models(), ['third', 'fourth']);
+  await button(page, 'Close files').click();
+});
+
+test("tabs show each other's records, and Clear log counts what will go", async () => {
+  const context = await browser.newContext();
+  const [first, second] = [await openSite(context, `${page.url().split('#')[0]}#/log`), await openSite(context, `${page.url().split('#')[0]}#/chat?delay=0&rate=200&tokens=20`)];
+  for (let count = 0; count < 3; count++) await ask(second);
+  await first.getByText('1–3 of 3').waitFor();
+  const question = first.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));
+  await button(first, 'Clear log').click();
+  assert.match(await question, /the 3 records/);
+  await visit(second, '#/log');
+  await second.getByText('Nothing is measured yet').waitFor();
+  await Promise.all([first, second].map(closeSite));
+  await context.close();
+});
+
 test('Clear log asks first', async () => {
   await visit(page, '#/log');
-  await show('This browser');
   page.once('dialog', (dialog) => dialog.dismiss());
   await button(page, 'Clear log').click();
   assert.equal(await range(), '1–1 of 1');

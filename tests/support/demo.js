@@ -19,11 +19,11 @@ function build() {
  * Starts the server on a free port. It serves dist/site, if that is built.
  * Returns its `url`, which ends in a slash, and `close()`.
  */
-export async function startDemo({ upstream, model, key = '', args = [] } = {}) {
+export async function startDemo({ upstream, model, key = '', args = [], env } = {}) {
   binary ??= build();
   const relay = upstream ? ['--upstream', upstream, '--model', model] : [];
   const server = spawn(binary, ['--port', '0', ...relay, ...args], {
-    cwd: root, env: { ...process.env, STREAMGAUGE_API_KEY: key },
+    cwd: root, env: { ...process.env, STREAMGAUGE_API_KEY: key, ...env },
   });
   const stop = () => server.kill();
   process.once('exit', stop);

@@ -55,6 +55,18 @@ export async function ask(page, prompt = 'Hello') {
   return (await recordsOf(page, 1, () => button(page, 'Send').click()))[0];
 }
 
+/** The badge of the chat's latest answer. */
+export const lastVerdict = (page) => page.locator('.reply .badge').last().textContent();
+
+/** A figure such as "1.20 s" in milliseconds. */
+export const millisecondsOf = (text) => parseFloat(text.replace(/^[≤≥] /, '')) * (text.endsWith(' ms') ? 1 : 1000);
+
+/** The milliseconds of each stage of the wait that is drawn, by its name. */
+export async function stagesOf(scope) {
+  const [names, figures] = await Promise.all(['span', 'b'].map((tag) => scope.locator(`.stages li ${tag}`).allTextContents()));
+  return Object.fromEntries(names.map((name, index) => [name, millisecondsOf(figures[index])]));
+}
+
 /** The text of the file that a click saves. */
 export async function saved(page, control) {
   const [download] = await Promise.all([page.waitForEvent('download'), control.click()]);

@@ -1,5 +1,6 @@
 // <streamgauge-lane>. The script is small; the site's module and the tokenizer load once a lane is in view.
 import { loadScript } from './load-script.js';
+import { ownText } from './own-text.js';
 
 const styles = new CSSStyleSheet();
 // @ts-expect-error The build defines it.
@@ -37,10 +38,18 @@ class Lane extends HTMLElement {
 
   #mount() {
     this.#sight.disconnect();
-    this.#card.replaceChildren();
+    const note = Object.assign(document.createElement('p'), { className: 'loading', textContent: 'Loading…' });
+    this.#card.replaceChildren(note);
     this.#mounted = loadScript('site.js')
-      .then(() => /** @type {any} */ (globalThis).streamgauge.mountLane(this, this.#card))
-      .catch((error) => this.#card.append(`streamgauge-lane: ${error.message}`));
+      .then(() => /** @type {any} */ (globalThis).streamgauge.mountLane(this, this.#card, ownText(this)))
+      .then(
+        (lane) => (note.remove(), lane),
+        (error) => {
+          const retry = Object.assign(document.createElement('button'), { className: 'small', textContent: 'Try again' });
+          retry.addEventListener('click', () => this.#mount());
+          note.replaceChildren(`streamgauge-lane: ${error.message} `, retry);
+        },
+      );
   }
 
   #unmount() {

@@ -11,10 +11,10 @@ async function tokenizer() {
   return shared.o200k();
 }
 
-/** @type {(host: HTMLElement, root: HTMLElement) => Promise<{ free(): void }>} For lane.js. */
-shared.mountLane = async (host, root) => {
+/** @type {(host: HTMLElement, root: HTMLElement, text: string) => Promise<{ free(): void }>} For lane.js. */
+shared.mountLane = async (host, root, text) => {
   await instantiated;
-  return glue.mountLane(host, root, tokenizer);
+  return glue.mountLane(host, root, text, tokenizer);
 };
 
 /** @param {HTMLElement} root */

@@ -14,8 +14,9 @@ pub fn app(tokenizer: Tokenizer) -> AnyView {
     provide_context(tokenizer);
     provide_context(kit);
     provide_context(router);
-    provide_context(Chat::new(kit));
-    provide_context(Files::default());
+    let chat = Chat::new(kit);
+    provide_context(chat);
+    provide_context(Files::new());
 
     let main = NodeRef::<leptos::html::Main>::new();
     let current = move || {
@@ -24,22 +25,26 @@ pub fn app(tokenizer: Tokenizer) -> AnyView {
         match view {
             View::Chat => view! { <ChatView query /> }.into_any(),
             View::Feel => view! { <FeelView query /> }.into_any(),
-            View::Log => view! { <LogView /> }.into_any(),
+            View::Log => view! { <LogView query /> }.into_any(),
         }
+    };
+    let left = move || {
+        let notice = view! { <p class="notice warn" role="status" data-streamgauge-ignore>{Chat::LEFT}</p> };
+        chat.left.get().then_some(notice)
     };
     // A link to a fragment would change the route.
     let skip = move |_| drop(main.get().map(|main| main.focus()));
     view! {
         <header class="masthead" data-streamgauge-ignore>
             <button class="skip" on:click=skip>"Skip to content"</button>
-            <a class="brand" href="#/chat">
+            <a class="brand" href=move || router.href(View::Chat)>
                 <img src="icon.svg" alt="" width="26" height="26" />
                 <span>"streamgauge"</span>
             </a>
             <nav aria-label="Views">{View::ALL.map(|view| link(router, view))}</nav>
             <ThemeSwitch />
         </header>
-        <main node_ref=main tabindex="-1">{current}</main>
+        <main node_ref=main tabindex="-1">{left}{current}</main>
         <footer data-streamgauge-ignore>
             "Measurements are made in this tab and kept in this browser. They hold no prompt or answer."
         </footer>

@@ -1,9 +1,11 @@
 //! Small services of the browser.
 
 use gloo_timers::future::TimeoutFuture;
-use leptos::prelude::{document, window};
+use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, Element, HtmlAnchorElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url};
+use web_sys::{
+    Blob, Element, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url,
+};
 
 /// Some browsers read a download's blob only after the user has chosen where to save it.
 const DOWNLOAD_LIFETIME_MS: u32 = 60_000;
@@ -45,6 +47,15 @@ pub fn reveal(element: &Element) {
     let options = ScrollIntoViewOptions::new();
     options.set_block(ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Moves the focus once the page has been redrawn, for when the control that had it goes away.
+pub fn focus_soon(selector: String) {
+    request_animation_frame(move || {
+        if let Ok(Some(element)) = document().query_selector(&selector) {
+            element.unchecked_into::<HtmlElement>().focus().ok();
+        }
+    });
 }
 
 pub fn message_of(error: &JsValue) -> String {

@@ -9,6 +9,7 @@ mod kit;
 mod log;
 mod readout;
 mod route;
+mod tabs;
 mod tokenizer;
 mod widgets;
 

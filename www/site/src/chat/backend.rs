@@ -1,14 +1,13 @@
 //! Where answers come from: the demo's server, or the page itself when it has none.
 
-use super::events::error_in;
-use super::in_page;
-use crate::browser::message_of;
+use super::{in_page, socket};
+use crate::browser::{message_of, sleep};
 use crate::kit::{Kit, TICKET};
 use leptos::prelude::window;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use streamgauge::record::Labels;
-use streamgauge_simulation::{Holding, MODEL, Settings, reply};
+use streamgauge_simulation::{Holding, MODEL, MODERATION_MS, MODERATION_PATH, Settings, error_in, reply};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, Headers, ReadableStream, RequestInit, Response};
@@ -32,6 +31,17 @@ pub struct Question {
     pub messages: Vec<Value>,
     pub settings: Settings,
     pub labels: Labels,
+}
+
+impl Question {
+    fn query(&self) -> String {
+        let mut query = form_urlencoded::Serializer::new(self.settings.to_query());
+        query.extend_pairs(self.labels.get_key_value(TICKET)).finish()
+    }
+
+    fn prompt(&self) -> &str {
+        self.messages.last().and_then(|message| message["content"].as_str()).unwrap_or_default()
+    }
 }
 
 impl Backend {
@@ -59,9 +69,7 @@ impl Backend {
         question: Question,
         stop: &AbortSignal,
     ) -> Result<ReadableStream, String> {
-        let response = self.post(kit, question, stop).await;
-        let response =
-            response.map_err(|error| format!("Cannot reach the demo’s server: {}", message_of(&error)))?;
+        let response = self.post(kit, question, stop).await.map_err(unreachable)?;
         if let Some(body) = response.body().filter(|_| response.ok()) {
             return Ok(body);
         }
@@ -70,13 +78,39 @@ impl Backend {
         Err(format!("{} (HTTP {})", message.as_deref().unwrap_or("The request failed."), response.status()))
     }
 
+    pub async fn ask_by_socket(
+        &self,
+        question: Question,
+        stop: &AbortSignal,
+        hear: impl Fn(&str) + 'static,
+    ) -> Result<(), String> {
+        if self.server {
+            return socket::ask(&question.query(), question.prompt().into(), stop, hear)
+                .await
+                .map_err(unreachable);
+        }
+        socket::play(&question.settings, question.prompt(), stop, hear).await;
+        Ok(())
+    }
+
+    /// Fails at Stop.
+    pub async fn moderate(&self, stop: &AbortSignal) -> Result<(), String> {
+        if self.server {
+            let init = RequestInit::new();
+            init.set_signal(Some(stop));
+            let checked = window().fetch_with_str_and_init(&format!(".{MODERATION_PATH}"), &init);
+            JsFuture::from(checked).await.map_err(unreachable)?;
+        } else {
+            sleep(MODERATION_MS).await;
+        }
+        if stop.aborted() { Err(message_of(&stop.reason())) } else { Ok(()) }
+    }
+
     async fn post(&self, kit: Kit, question: Question, stop: &AbortSignal) -> Result<Response, JsValue> {
-        let Question { model, messages, settings, labels } = question;
+        let Question { model, messages, settings, .. } = &question;
         let path =
             self.upstream.as_ref().filter(|_| model != MODEL).map_or(SIMULATED_PATH, |real| &real.path);
-        let query = form_urlencoded::Serializer::new(settings.to_query())
-            .extend_pairs(labels.get_key_value(TICKET))
-            .finish();
+        let query = question.query();
         let (init, headers) = (RequestInit::new(), Headers::new()?);
         headers.set("content-type", "application/json")?;
         init.set_method("POST");
@@ -87,15 +121,19 @@ impl Backend {
         let pending = if self.server {
             window().fetch_with_str_and_init(&format!(".{path}?{query}"), &init)
         } else {
-            let prompt = messages.last().and_then(|message| message["content"].as_str()).unwrap_or_default();
             let holding = Holding::new(settings.buffer, settings.seed);
-            let fetch = kit.gauge().wrap(&in_page::fetch(reply(&settings, prompt), holding, stop.clone()));
+            let fetch =
+                kit.gauge().wrap(&in_page::fetch(reply(settings, question.prompt()), holding, stop.clone()));
             fetch
                 .call2(&JsValue::NULL, &format!("{}{path}?{query}", in_page::ORIGIN).into(), &init)?
                 .unchecked_into()
         };
         Ok(JsFuture::from(pending).await?.unchecked_into())
     }
+}
+
+fn unreachable(error: JsValue) -> String {
+    format!("Cannot reach the demo’s server: {}", message_of(&error))
 }
 
 async fn text_of(response: &Response) -> Option<String> {

@@ -39,11 +39,11 @@ pub fn Composer() -> impl IntoView {
         false => "The answer has ended",
     };
     view! {
-        <form class="composer" on:submit=submit data-streamgauge-ignore>
+        <form class="composer" on:submit=submit>
             <textarea node_ref=field aria-label="Message" placeholder="Ask something" rows="1" on:keydown=key />
             <button type="button" hidden=move || !answering() on:click=stop>"Stop"</button>
             <button type="submit" class="primary" disabled=chat.busy>"Send"</button>
-            <span class="unseen" role="status">{announcement}</span>
+            <span class="unseen" role="status" data-streamgauge-ignore>{announcement}</span>
         </form>
     }
     .into_any()

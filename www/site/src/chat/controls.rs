@@ -41,8 +41,9 @@ pub fn Controls() -> impl IntoView {
     let change =
         move |write: fn(&mut Setup, usize)| Callback::new(move |to| setup.update(|setup| write(setup, to)));
     let real = Memo::new(move |_| Some(backend.get()?.upstream?.model));
+    let socket = Memo::new(move |_| setup.get().socket);
     let source = move || {
-        let options = vec![real.get()?, "Simulated".into()];
+        let options = vec![real.get().filter(|_| !socket.get())?, "Simulated".into()];
         Some(choices(
             "Source",
             options,
@@ -50,16 +51,25 @@ pub fn Controls() -> impl IntoView {
             change(|now, to| now.simulate = to == 1),
         ))
     };
-    let simulated = Memo::new(move |_| real.with(Option::is_none) || setup.get().simulate);
+    let simulated = Memo::new(move |_| real.with(Option::is_none) || setup.get().in_effect().simulate);
     let paths = choices(
         "Path",
-        Buffer::ALL.map(|buffer| path_title(buffer).into()).into(),
-        index(|now| now.settings.buffer as usize),
-        change(|now, to| now.settings.buffer = Buffer::ALL[to]),
+        Buffer::ALL.map(path_title).into_iter().chain(["WebSocket"]).map(String::from).collect(),
+        index(|now| if now.socket { Buffer::ALL.len() } else { now.settings.buffer as usize }),
+        change(|now, to| {
+            now.socket = to == Buffer::ALL.len();
+            now.settings.buffer = Buffer::ALL.get(to).copied().unwrap_or_default();
+        }),
     );
+    let about_path = move || match socket.get() {
+        true => "A format that streamgauge does not know, so it finds the answer from the screen.",
+        false => path(setup.get().settings.buffer).1,
+    };
     let pages = choices(
         "Page",
-        Page::ALL.map(|page| page.name()[..1].to_ascii_uppercase() + &page.name()[1..]).into(),
+        Page::ALL
+            .map(|page| page.name()[..1].to_ascii_uppercase() + &page.name()[1..].replace('-', " "))
+            .into(),
         index(|now| now.page as usize),
         change(|now, to| now.page = Page::ALL[to]),
     );
@@ -74,7 +84,7 @@ pub fn Controls() -> impl IntoView {
                     {move || simulated.get().then(|| behaviour(setup))}
                 </fieldset>
                 <div class="arrived">
-                    {paths}<p class="quiet">{move || path(setup.get().settings.buffer).1}</p>
+                    {paths}<p class="quiet">{about_path}</p>
                 </div>
                 <div class="visible">{pages}<p class="quiet">{move || setup.get().page.explain()}</p></div>
             </div>
@@ -111,5 +121,5 @@ fn behaviour(setup: RwSignal<Setup>) -> AnyView {
         Signal::derive(move || setup.get().settings.failure as usize),
         Callback::new(move |to| setup.update(|setup| setup.settings.failure = Failure::ALL[to])),
     );
-    (dials, failures).into_any()
+    view! { {dials}<div hidden=move || setup.get().socket>{failures}</div> }.into_any()
 }

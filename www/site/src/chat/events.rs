@@ -1,8 +1,11 @@
-//! Reads OpenAI chat events and Ollama's JSON lines, as the app. The kit reads the same bytes on its own.
+//! Reads OpenAI chat events, Ollama's JSON lines and the socket's messages, as the app.
+//! The kit reads the same bytes on its own.
 
-use crate::readout::Sent;
 use serde_json::Value;
 use streamgauge::record::Point;
+use streamgauge::report::html::Sent;
+use streamgauge_simulation::error_in;
+use streamgauge_simulation::socket::Message;
 
 #[derive(Default)]
 pub struct Events {
@@ -10,8 +13,12 @@ pub struct Events {
     content: String,
     reasoning: String,
     pub calling_tool: bool,
-    pub finished: bool,
-    pub error: Option<String>,
+    finished: bool,
+    /// Nothing more is to come, even if the connection stays open.
+    pub is_over: bool,
+    finish_reason: Option<String>,
+    pub refused: bool,
+    error: Option<String>,
     /// On the server's clock, like the next two.
     stamp: Option<f64>,
     first_token: Option<f64>,
@@ -30,11 +37,47 @@ impl Events {
                 self.stamp = stamp.parse().ok().filter(|ms: &f64| ms.is_finite());
             }
             let data = line.strip_prefix("data:").unwrap_or(line).trim();
-            self.finished |= data == "[DONE]";
+            if data == "[DONE]" {
+                self.end();
+            }
             if let Ok(event) = serde_json::from_str(data) {
                 self.event(&event, now);
             }
         }
+    }
+
+    pub fn hear(&mut self, message: &str) {
+        let Some(message) = Message::parse(message) else { return };
+        self.calling_tool = message == Message::Tool;
+        match message {
+            Message::Think(text) => self.reasoning += text,
+            Message::Say(text) => self.content += text,
+            Message::Tool => {}
+            Message::Fail(why) => self.error = Some(why.to_owned()),
+            Message::Done => self.end(),
+        }
+    }
+
+    /// Why the answer failed, once there is no more of it.
+    pub fn failure(&self) -> Option<String> {
+        let cut = (!self.finished).then(|| "The stream closed before the answer was complete.".into());
+        self.error.clone().or(cut)
+    }
+
+    /// Why an answer that did not fail is still not the one that was asked for.
+    pub fn remark(&self) -> Option<String> {
+        Some(match self.finish_reason.as_deref() {
+            Some("length") => "The answer was cut short at the token limit (length).".into(),
+            Some("content_filter") => {
+                "The provider’s content filter ended the answer (content_filter).".into()
+            }
+            _ if self.refused => "The model refused to answer.".into(),
+            _ if self.calling_tool && self.finished => {
+                "The model asked for a tool, and this chat has none.".into()
+            }
+            None | Some("stop") => return None,
+            Some(reason) => format!("The model ended the answer with the reason “{reason}”."),
+        })
     }
 
     /// The reasoning and the answer. Some servers leave the first inside the second, between tags.
@@ -55,18 +98,30 @@ impl Events {
         }
     }
 
+    fn end(&mut self) {
+        (self.finished, self.is_over) = (true, true);
+    }
+
     fn event(&mut self, event: &Value, now: f64) {
         let choice = &event["choices"][0];
         let delta = if choice.is_null() { &event["message"] } else { &choice["delta"] };
-        let content = delta["content"].as_str().unwrap_or_default();
+        let refusal = delta["refusal"].as_str().filter(|refusal| !refusal.is_empty());
+        let content = refusal.or(delta["content"].as_str()).unwrap_or_default();
         let reasoning =
             ["reasoning_content", "reasoning", "thinking"].iter().find_map(|name| delta[name].as_str());
         let calls_tool = delta["tool_calls"][0].is_object();
         self.content += content;
         self.reasoning += reasoning.unwrap_or_default();
         self.calling_tool = calls_tool || (self.calling_tool && content.is_empty());
-        self.finished |= choice["finish_reason"].is_string() || event["done"] == true;
-        self.error = error_in(event).or(self.error.take());
+        self.refused |= refusal.is_some();
+        let reason = choice["finish_reason"].as_str().or(event["done_reason"].as_str());
+        if let Some(reason) = reason.filter(|reason| !reason.is_empty()) {
+            (self.finished, self.finish_reason) = (true, Some(reason.to_owned()));
+        }
+        self.error = self.error.take().or_else(|| error_in(event));
+        if event["done"] == true || self.error.is_some() {
+            self.end();
+        }
 
         let created = event["created_at"].as_str().map(js_sys::Date::parse).filter(|ms| ms.is_finite());
         let Some(stamp) = created.or(self.stamp) else { return };
@@ -79,8 +134,4 @@ impl Events {
             self.written.push((stamp, answer.chars().count() as u32));
         }
     }
-}
-
-pub fn error_in(json: &Value) -> Option<String> {
-    json["error"]["message"].as_str().or(json["error"].as_str()).map(str::to_owned)
 }

@@ -8,7 +8,9 @@ mod in_page;
 mod markdown;
 mod page;
 mod reply;
+mod socket;
 mod state;
+mod status;
 mod thread;
 
 pub use state::Chat;
@@ -17,6 +19,7 @@ use crate::readout::Readout;
 use crate::route::{Router, View};
 use crate::widgets::problem;
 use leptos::prelude::*;
+use reply::Reply;
 use state::Setup;
 
 #[component]
@@ -27,12 +30,12 @@ pub fn ChatView(query: String) -> impl IntoView {
         setup.as_ref().err().map(|why| problem(format!("The settings in this link were not used. {why}")));
     chat.setup.set(setup.unwrap_or_default());
     expect_context::<Router>().keep(View::Chat, move || chat.setup.get().to_query());
-    // An answer that streams into no page cannot be seen.
-    on_cleanup(move || chat.stop());
+    chat.left.set(false);
+    on_cleanup(move || chat.leave());
 
     view! {
-        <div class="intro" data-streamgauge-ignore>
-            <div>
+        <div class="intro">
+            <div data-streamgauge-ignore>
                 <h1>"Your server’s speed is not your reader’s"</h1>
                 <p>
                     "An answer is "<b class="sent">"sent"</b>", then it has "<b class="arrived">"arrived"</b>
@@ -60,7 +63,7 @@ pub fn ChatView(query: String) -> impl IntoView {
 fn Panel() -> impl IntoView {
     let chat: Chat = expect_context();
     let body = move || match chat.inspected.get() {
-        Some(reply) => view! { <Readout measurement=reply.measurement.into() /> }.into_any(),
+        Some(reply) => readout(reply),
         None => view! { <Clocks /> }.into_any(),
     };
     let subject = move || chat.inspected.get().map(|reply| reply.describe());
@@ -75,6 +78,23 @@ fn Panel() -> impl IntoView {
         </section>
     }
     .into_any()
+}
+
+fn readout(reply: Reply) -> AnyView {
+    let excuse = Memo::new(move |_| {
+        match reply.measurement.with(|now| now.is_final) {
+        true => None,
+        false if reply.unmeasured.get() => Some("It ended before there was anything to measure."),
+        false => reply.setup.socket.then_some(
+            "streamgauge times all text that grows, and chooses the answer when it ends. The figures come then.",
+        ),
+    }
+    });
+    let body = move || match excuse.get() {
+        Some(why) => view! { <p class="quiet">{why}</p> }.into_any(),
+        None => view! { <Readout measurement=reply.measurement.into() /> }.into_any(),
+    };
+    body.into_any()
 }
 
 #[component]

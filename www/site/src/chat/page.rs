@@ -1,8 +1,10 @@
-//! Ways for a page to be slow with text that it already has.
+//! Ways for a page to be slow: before it sends, or with text that it already has.
 
 use super::reply::Reply;
 use crate::browser::{now, sleep};
 use leptos::prelude::*;
+use std::cell::Cell;
+use streamgauge_simulation::MODERATION_MS;
 use web_sys::AbortSignal;
 
 const THROTTLE_MS: f64 = 600.0;
@@ -19,10 +21,12 @@ pub enum Page {
     Throttled,
     Typewriter,
     Busy,
+    SlowSubmit,
 }
 
 impl Page {
-    pub const ALL: [Self; 4] = [Self::Prompt, Self::Throttled, Self::Typewriter, Self::Busy];
+    pub const ALL: [Self; 5] =
+        [Self::Prompt, Self::Throttled, Self::Typewriter, Self::Busy, Self::SlowSubmit];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -30,6 +34,7 @@ impl Page {
             Self::Throttled => "throttled",
             Self::Typewriter => "typewriter",
             Self::Busy => "busy",
+            Self::SlowSubmit => "slow-submit",
         }
     }
 
@@ -41,6 +46,7 @@ impl Page {
                 format!("Types {TYPED_PER_SECOND} characters a second, however many have arrived.")
             }
             Self::Busy => format!("Blocks the main thread for {BUSY_MS} ms at a time."),
+            Self::SlowSubmit => format!("Waits {MODERATION_MS} ms for a moderation check before it sends."),
         }
     }
 
@@ -48,13 +54,12 @@ impl Page {
     pub async fn present(self, reply: Reply, stop: AbortSignal) {
         let arrived = || reply.answer.with_untracked(|answer| answer.chars().count());
         let (mut typed, mut before) = (0.0, now());
-        if matches!(self, Self::Prompt | Self::Busy) {
+        if matches!(self, Self::Prompt | Self::Busy | Self::SlowSubmit) {
             reply.limit.set(usize::MAX);
         }
-        while !stop.aborted() && (reply.streaming.get_untracked() || reply.limit.get_untracked() < arrived())
-        {
+        while !stop.aborted() && reply.is_unfinished() {
             match self {
-                Self::Prompt => sleep(IDLE_MS).await,
+                Self::Prompt | Self::SlowSubmit => sleep(IDLE_MS).await,
                 Self::Throttled => {
                     sleep(THROTTLE_MS).await;
                     reply.limit.set(arrived());
@@ -68,11 +73,20 @@ impl Page {
                 }
                 Self::Busy => {
                     sleep(IDLE_MS).await;
-                    let until = now() + BUSY_MS;
-                    while now() < until {}
+                    block();
                 }
             }
         }
         reply.open.set(false);
+    }
+}
+
+/// The two answers of a race share one page, which is no busier for it.
+fn block() {
+    thread_local!(static FREE_SINCE: Cell<f64> = const { Cell::new(0.0) });
+    let start = now();
+    if start - FREE_SINCE.get() >= IDLE_MS {
+        while now() < start + BUSY_MS {}
+        FREE_SINCE.set(now());
     }
 }

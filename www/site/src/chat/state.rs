@@ -8,10 +8,11 @@ use crate::route;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use serde_json::{Value, json};
-use streamgauge_simulation::{Buffer, MODEL, Settings};
+use streamgauge_simulation::{Buffer, Failure, MODEL, Settings};
 use web_sys::AbortController;
 
 const RACE_PROMPT: &str = "Where does the time go?";
+pub const SOCKET: &str = "websocket";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Setup {
@@ -19,6 +20,8 @@ pub struct Setup {
     pub page: Page,
     /// Use the simulated model although there is a real one.
     pub simulate: bool,
+    /// Answer over a WebSocket, in a format that the kit does not know.
+    pub socket: bool,
 }
 
 impl Setup {
@@ -28,12 +31,24 @@ impl Setup {
             page.ok_or_else(|| format!("`page` must be one of {}.", Page::ALL.map(Page::name).join(", ")))
         })?;
         let simulate = route::values(query, "model") == [MODEL];
-        Ok(Self { settings: Settings::from_query(query)?, page, simulate })
+        let socket = match route::values(query, "transport").pop().as_deref() {
+            None | Some("fetch") => false,
+            Some(SOCKET) => true,
+            Some(_) => return Err(format!("`transport` must be fetch or {SOCKET}.")),
+        };
+        Ok(Self { settings: Settings::from_query(query)?, page, simulate, socket })
+    }
+
+    /// A socket has only the simulated model, and none of HTTP's buffers and failures.
+    pub fn in_effect(self) -> Self {
+        let plain = Settings { buffer: Buffer::Direct, failure: Failure::None, ..self.settings };
+        if self.socket { Self { settings: plain, simulate: true, ..self } } else { self }
     }
 
     pub fn to_query(self) -> String {
         let mut query = form_urlencoded::Serializer::new(self.settings.to_query());
         query.extend_pairs((self.page != Page::default()).then_some(("page", self.page.name())));
+        query.extend_pairs(self.socket.then_some(("transport", SOCKET)));
         query.extend_pairs(self.simulate.then_some(("model", MODEL))).finish()
     }
 }
@@ -54,11 +69,15 @@ pub struct Chat {
     pub turns: RwSignal<Vec<Turn>>,
     pub inspected: RwSignal<Option<Reply>>,
     pub busy: Memo<bool>,
+    /// An answer was stopped because the user left the view, and they have not been back.
+    pub left: RwSignal<bool>,
     abort: StoredValue<Option<AbortController>, LocalStorage>,
     owner: StoredValue<Owner>,
 }
 
 impl Chat {
+    pub const LEFT: &str = "The answer was stopped when you left the chat, since nobody could see it.";
+
     pub fn new(kit: Kit) -> Self {
         let (backend, turns) = (RwSignal::new(None), RwSignal::new(Vec::<Turn>::new()));
         spawn_local(async move { backend.set(Some(Backend::discover().await)) });
@@ -72,20 +91,25 @@ impl Chat {
             busy: Memo::new(move |_| {
                 backend.with(Option::is_none) || turns.with(|all| all.last().is_some_and(is_open))
             }),
+            left: RwSignal::new(false),
             abort: StoredValue::new_local(None),
             owner: StoredValue::new(Owner::new()),
         }
     }
 
     pub fn ask(self, prompt: &str) {
-        self.start(prompt, &[self.setup.get_untracked()]);
+        self.start(prompt, &[self.setup.get_untracked().in_effect()]);
     }
 
     /// Always of the simulated model, since a real one would not say the same thing twice.
     pub fn race(self) {
         let setup = self.setup.get_untracked();
-        let through =
-            |buffer| Setup { settings: Settings { buffer, ..setup.settings }, simulate: true, ..setup };
+        let through = |buffer| Setup {
+            settings: Settings { buffer, ..setup.settings },
+            simulate: true,
+            socket: false,
+            ..setup
+        };
         let buffer =
             Some(setup.settings.buffer).filter(|&chosen| chosen != Buffer::Direct).unwrap_or(Buffer::Block);
         self.start(RACE_PROMPT, &[through(Buffer::Direct), through(buffer)]);
@@ -93,6 +117,16 @@ impl Chat {
 
     pub fn stop(self) {
         self.abort.try_with_value(|abort| abort.as_ref().map(AbortController::abort));
+    }
+
+    /// An answer that streams into no page cannot be measured.
+    pub fn leave(self) {
+        let replies = self.turns.try_with_untracked(|turns| Some(turns.last()?.replies.clone())).flatten();
+        for reply in replies.into_iter().flatten().filter(|reply| reply.is_unfinished()) {
+            reply.remark.set(Some(Self::LEFT.into()));
+            self.left.set(true);
+        }
+        self.stop();
     }
 
     pub fn clear(self) {

@@ -4,10 +4,10 @@ use super::controls::path_title;
 use super::markdown::to_html;
 use super::reply::Reply;
 use super::state::{Chat, Turn};
+use super::status::status;
 use crate::browser::reveal;
 use crate::format::{self, or_none};
-use crate::readout::verdict;
-use crate::widgets::problem;
+use crate::readout::{badge, first_visible};
 use leptos::html::Div;
 use leptos::prelude::*;
 use streamgauge::{GaugeRecord, Outcome};
@@ -21,7 +21,7 @@ pub fn Thread() -> impl IntoView {
     let empty = Memo::new(move |_| chat.turns.with(Vec::is_empty));
     let turns = move || chat.turns.get().into_iter().enumerate();
     let source = move || {
-        let text = chat.backend.get()?.describe(chat.setup.get().simulate);
+        let text = chat.backend.get()?.describe(chat.setup.get().in_effect().simulate);
         Some(view! { <span class="source">{text}</span> })
     };
     view! {
@@ -41,8 +41,8 @@ fn suggestions(chat: Chat) -> AnyView {
     let suggestion =
         |prompt| view! { <button disabled=chat.busy on:click=move |_| chat.ask(prompt)>{prompt}</button> };
     view! {
-        <div class="suggestions" data-streamgauge-ignore>
-            <p>"Ask anything, or start with one of these."</p>
+        <div class="suggestions">
+            <p data-streamgauge-ignore>"Ask anything, or start with one of these."</p>
             {SUGGESTIONS.map(suggestion)}
         </div>
     }
@@ -90,11 +90,6 @@ fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
             }
         })
     };
-    let activity = Memo::new(move |_| match (reply.calling_tool.get(), is_waiting.get()) {
-        (true, _) => "Waiting for a tool",
-        (_, true) => "Waiting",
-        _ => "",
-    });
     let author = if is_race { path_title(reply.setup.settings.buffer).to_owned() } else { reply.model() };
     view! {
         <article class="reply" aria-busy=move || reply.open.get().to_string()>
@@ -104,8 +99,7 @@ fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
             </header>
             {reasoning}
             <div class="answer" dir="auto" inner_html=move || shown.with(|text| to_html(text))></div>
-            <p class="activity" data-streamgauge-ignore>{activity}</p>
-            {move || reply.problem.get().map(problem)}
+            {status(reply, is_waiting)}
         </article>
     }
     .into_any()
@@ -139,19 +133,17 @@ fn summary(chat: Chat, reply: Reply) -> AnyView {
     let figure = |read: fn(&GaugeRecord) -> String| {
         Memo::new(move |_| reply.measurement.with(|now| read(&now.record)))
     };
-    let first = figure(|record| {
-        let since_click = record.first_visible_ms.map(|ms| ms + record.input_delay_ms.unwrap_or(0.0));
-        or_none(since_click, format::duration)
-    });
+    let first = figure(|record| or_none(first_visible(record), format::duration));
     let rate = figure(|record| or_none(record.visible_tps, format::rate));
     let is_final = Memo::new(move |_| reply.measurement.with(|now| now.is_final));
-    let badge = move || match is_final.get() {
-        true => reply.measurement.with(|now| verdict(&now.record)),
+    let verdict = move || match is_final.get() {
+        true => reply.measurement.with(|now| badge(&now.assessment())),
+        false if reply.unmeasured.get() => view! { <span class="badge">"not measured"</span> }.into_any(),
         false => view! { <span class="badge">"measuring"</span> }.into_any(),
     };
     let inspected = move || (chat.inspected.get() == Some(reply)).to_string();
     view! {
-        {badge}
+        {verdict}
         <button class="summary" title="Show this answer’s measurements" aria-pressed=inspected
             on:click=move |_| chat.inspected.set(Some(reply))>
             <span>"visible in "{first}</span>

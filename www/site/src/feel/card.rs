@@ -4,12 +4,14 @@ use super::bands::band;
 use super::lane::LaneText;
 use super::race::Runner;
 use super::setup::{LANES, Setup};
+use crate::browser::focus_soon;
 use crate::format::{self, or_none};
-use crate::widgets::Dial;
+use crate::widgets::{Accepts, Dial};
 use leptos::prelude::*;
 use streamgauge::record::{GaugeRecord, Visibility};
-use streamgauge_simulation::Lane;
+use streamgauge_simulation::{Lane, Number};
 
+pub const RATE: Number = Lane::NUMBERS[0];
 pub const RATES: &[f64] = &[
     1., 2., 3., 4., 5., 6., 8., 10., 12., 15., 20., 25., 30., 40., 50., 60., 80., 100., 150., 200., 300.,
     500., 1000., 2000., 3000.,
@@ -40,7 +42,10 @@ pub fn card(
     };
     let fixed = move || recording.is_some() || setup.with(|setup| setup.lanes.len() <= *LANES.start());
     let sample = Memo::new(move |_| setup.with(|setup| setup.sample));
-    let remove = move |_| setup.update(|setup| _ = setup.lanes.remove(index));
+    let remove = move |_| {
+        setup.update(|setup| _ = setup.lanes.remove(index));
+        focus_lane(index.min(setup.with(|setup| setup.lanes.len() - 1)));
+    };
     view! {
         <section class="card lane" aria-label=name.clone()>
             <header data-streamgauge-ignore>
@@ -56,6 +61,10 @@ pub fn card(
         </section>
     }
     .into_any()
+}
+
+pub fn focus_lane(index: usize) {
+    focus_soon(format!(".lane:nth-child({}) .lane-text", index + 1));
 }
 
 fn figures(runner: Runner) -> AnyView {
@@ -101,19 +110,19 @@ fn figures(runner: Runner) -> AnyView {
 }
 
 fn settings(index: usize, lane: Memo<Lane>, setup: RwSignal<Setup>) -> AnyView {
-    let dial = |label, unit, stops, field: fn(&mut Lane) -> &mut f64| {
+    let dial = |label, unit, stops, accepts, field: fn(&mut Lane) -> &mut f64| {
         let set =
             move |to: f64| setup.update(|setup| _ = setup.lanes.get_mut(index).map(|lane| *field(lane) = to));
-        view! { <Dial label unit stops value=Signal::derive(move || *field(&mut lane.get())) set /> }
+        view! { <Dial label unit stops accepts value=Signal::derive(move || *field(&mut lane.get())) set /> }
     };
     view! {
-        {dial("Rate", "tok/s", RATES, |lane| &mut lane.rate)}
+        {dial("Rate", "tok/s", RATES, Accepts::Between(RATE.min, RATE.max), |lane| &mut lane.rate)}
         <details>
             <summary>"Delay, bursts and pauses"</summary>
-            {dial("First-token delay", "ms", DELAYS, |lane| &mut lane.delay_ms)}
-            {dial("Hidden reasoning", "tok", THOUGHTS, |lane| &mut lane.reasoning_tokens)}
-            {dial("Burst", "tok", BURSTS, |lane| &mut lane.burst_tokens)}
-            {dial("Pause", "ms", PAUSES, |lane| &mut lane.pause_ms)}
+            {dial("First-token delay", "ms", DELAYS, Accepts::Stops, |lane| &mut lane.delay_ms)}
+            {dial("Hidden reasoning", "tok", THOUGHTS, Accepts::Stops, |lane| &mut lane.reasoning_tokens)}
+            {dial("Burst", "tok", BURSTS, Accepts::Stops, |lane| &mut lane.burst_tokens)}
+            {dial("Pause", "ms", PAUSES, Accepts::Stops, |lane| &mut lane.pause_ms)}
             <p class="quiet">{format!("The pause comes after every {} tokens.", Lane::PAUSE_EVERY)}</p>
         </details>
     }

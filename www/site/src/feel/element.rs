@@ -7,7 +7,7 @@ use super::setup::{Setup, TOKENS};
 use super::track::Track;
 use crate::format::duration;
 use crate::tokenizer::Tokenizer;
-use crate::widgets::problem;
+use crate::widgets::{problem, problem_with_retry};
 use leptos::prelude::*;
 use std::any::Any;
 use streamgauge_simulation::Lane;
@@ -21,21 +21,25 @@ pub struct MountedLane {
 }
 
 #[wasm_bindgen(js_name = mountLane)]
-pub fn mount_lane(host: HtmlElement, root: HtmlElement, tokenizer: js_sys::Function) -> MountedLane {
+pub fn mount_lane(
+    host: HtmlElement,
+    root: HtmlElement,
+    own_text: String,
+    tokenizer: js_sys::Function,
+) -> MountedLane {
     let view = move || {
-        embedded(&host, Tokenizer::new(tokenizer))
+        embedded(&host, own_text, Tokenizer::new(tokenizer))
             .unwrap_or_else(|why| problem(format!("streamgauge-lane: {why}")))
     };
     MountedLane { _view: Box::new(leptos::mount::mount_to(root, view)) }
 }
 
-fn embedded(host: &HtmlElement, tokenizer: Tokenizer) -> Result<AnyView, String> {
+fn embedded(host: &HtmlElement, own_text: String, tokenizer: Tokenizer) -> Result<AnyView, String> {
     let attributes = Lane::NUMBERS.map(|number| host.get_attribute(number.name));
     let lane = Lane::parse(attributes.iter().map(Option::as_deref))?;
     let count = host.get_attribute(TOKENS.name).map(|count| TOKENS.parse(&count)).transpose()?;
     let sample = host.get_attribute("text").map(|name| Sample::parse(&name)).transpose()?.unwrap_or_default();
-    let own_text = host.text_content().map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-    let text = own_text.unwrap_or_else(|| sample.text().into());
+    let text = if own_text.is_empty() { sample.text().into() } else { own_text };
     let autoplay = host.has_attribute("autoplay")
         && !window()
             .match_media("(prefers-reduced-motion: reduce)")
@@ -54,12 +58,15 @@ fn embedded(host: &HtmlElement, tokenizer: Tokenizer) -> Result<AnyView, String>
         autoplay.then(|| race.restart())
     });
     let delay = (lane.delay_ms > 0.0).then(|| format!(" after {}", duration(lane.delay_ms)));
+    let trouble = move || Some(problem_with_retry(tokens.get()?.err()?, move || tokens.refetch()));
+    let loading = move || tokens.get().is_none().then(|| view! { <p role="status">"Loading…"</p> });
     let view = view! {
         <header>
             <p><strong>{lane.rate}</strong>" tokens/s"{delay}</p>
+            {loading}
             <PlayButton race />
         </header>
-        {move || tokens.get().and_then(Result::err).map(problem)}
+        {trouble}
         <LaneText runner=race.runners[0] name=format!("Text at {} tokens a second", lane.rate) sample />
     };
     Ok(view.into_any())
@@ -67,7 +74,7 @@ fn embedded(host: &HtmlElement, tokenizer: Tokenizer) -> Result<AnyView, String>
 
 /// The HTML that embeds the lanes as they are set.
 #[component]
-pub fn Snippet(setup: RwSignal<Setup>) -> impl IntoView {
+pub fn Snippet(setup: RwSignal<Setup>, replaying: Memo<bool>) -> impl IntoView {
     let page = window().location().href().unwrap_or_default();
     let script = web_sys::Url::new_with_base("lane.js", &page).map(|url| url.href()).unwrap_or_default();
     let html = move || {
@@ -90,7 +97,10 @@ pub fn Snippet(setup: RwSignal<Setup>) -> impl IntoView {
     view! {
         <section class="card wide">
             <h2>"Put these lanes in your own page"</h2>
-            <pre><code>{html}</code></pre>
+            <pre hidden=replaying><code>{move || (!replaying.get()).then(&html)}</code></pre>
+            <p class="quiet" hidden=move || !replaying.get()>
+                "A replay needs its record, which only this browser has. Choose a preset to get a snippet."
+            </p>
         </section>
     }
     .into_any()

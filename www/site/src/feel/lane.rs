@@ -11,25 +11,36 @@ pub fn LaneText(runner: Runner, name: String, #[prop(into)] sample: Signal<Sampl
     let page = NodeRef::<Div>::new();
     let text = StoredValue::new_local(document().create_text_node(""));
     // Appending spares the browser, and the kit, from going over the whole text for each token.
-    Effect::new(move |before: Option<usize>| {
-        let (Some(page), shown, text) = (page.get(), runner.shown.get(), text.get_value()) else { return 0 };
+    Effect::new(move |before: Option<(u32, usize)>| {
+        let (round, shown, text) = (runner.round.get(), runner.shown.get(), text.get_value());
+        let Some(page) = page.get() else { return (round, 0) };
         if text.parent_node().is_none() {
             page.append_child(&text).ok();
         }
-        let from = before.filter(|&before| before <= shown).unwrap_or(0);
+        let from = before.filter(|before| before.0 == round).map_or(0, |before| before.1);
         if from == 0 {
             text.set_data("");
         }
         runner.track.with_untracked(|track| text.append_data(&track.tokens[from..shown].concat()).ok());
-        shown
+        (round, shown)
     });
 
     let reading = Memo::new(move |_| runner.read.get().ceil() as usize);
+    let is_whole = Memo::new(move |_| runner.track.with(|track| track.tokens.len()) == runner.shown.get());
     let marker = move || {
-        let (left, top, width) = place(runner, reading.get(), &text.get_value(), &page.get()?.into())?;
+        // The reader stops with the race, and the last text may still have pushed them out of view.
+        is_whole.track();
+        let Place { left, top, width, is_above } =
+            place(runner, reading.get(), &text.get_value(), &page.get()?.into())?;
         let [left, top, width] = [left, top, width].map(|value| format!("{value}px"));
-        Some(view! { <span class="marker" style:left=left style:top=top style:width=width></span> })
+        Some(view! {
+            <span class="marker-rail" style:top=top>
+                <span class="marker" class:above=is_above style:margin-left=left style:width=width></span>
+            </span>
+        })
     };
+    // What grows after Resume has no measurement of its own, and is not to be taken for an answer.
+    let ignored = move || runner.interrupted.get().then_some("");
     let share = move |tokens: usize| {
         percent(tokens as f64 / runner.track.with(|track| track.tokens.len().max(1)) as f64)
     };
@@ -37,12 +48,12 @@ pub fn LaneText(runner: Runner, name: String, #[prop(into)] sample: Signal<Sampl
     let is_code = move || sample.get() == Sample::Code;
     view! {
         <div class="lane-text" class:code=is_code tabindex="0" role="group" aria-label=name>
-            <div node_ref=page lang=move || sample.get().language()>
+            <div node_ref=page data-streamgauge-ignore=ignored lang=move || sample.get().language()>
                 <span data-streamgauge-ignore>{marker}</span>
             </div>
         </div>
         <div class="progress" data-streamgauge-ignore>
-            <div class="bar">
+            <div class="track">
                 <span class="made" style:width=move || share(runner.shown.get())></span>
                 <span class="reader" style:left=move || share(reading.get())></span>
             </div>
@@ -52,13 +63,16 @@ pub fn LaneText(runner: Runner, name: String, #[prop(into)] sample: Signal<Sampl
     .into_any()
 }
 
-/// The left, bottom and width of the last token read, within the page.
-fn place(
-    runner: Runner,
-    read: usize,
-    text: &web_sys::Text,
-    page: &web_sys::Element,
-) -> Option<(f64, f64, f64)> {
+/// Where the foot of the last token read is, within the lane's text.
+struct Place {
+    left: f64,
+    top: f64,
+    width: f64,
+    /// It has been scrolled out of view.
+    is_above: bool,
+}
+
+fn place(runner: Runner, read: usize, text: &web_sys::Text, page: &web_sys::Element) -> Option<Place> {
     let units =
         |tokens: &[String]| tokens.iter().map(|token| token.encode_utf16().count() as u32).sum::<u32>();
     let (start, end) = runner.track.with_untracked(|track| {
@@ -68,8 +82,15 @@ fn place(
     })?;
     let range = document().create_range().ok()?;
     range.set_start(text, start).and(range.set_end(text, end)).ok()?;
-    let (token, page) = (range.get_client_rects()?.get(0)?, page.get_bounding_client_rect());
-    Some((token.left() - page.left(), token.bottom() - page.top(), token.width()))
+    let token = range.get_client_rects()?.get(0)?;
+    let is_above = token.bottom() < page.parent_element()?.get_bounding_client_rect().top();
+    let page = page.get_bounding_client_rect();
+    Some(Place {
+        left: token.left() - page.left(),
+        top: token.bottom() - page.top(),
+        width: token.width(),
+        is_above,
+    })
 }
 
 #[component]

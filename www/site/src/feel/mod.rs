@@ -4,6 +4,7 @@ mod bands;
 mod calculators;
 mod card;
 mod element;
+mod keys;
 mod lane;
 mod presets;
 mod race;
@@ -18,7 +19,7 @@ use crate::kit::Kit;
 use crate::log::Files;
 use crate::route::{Router, View};
 use crate::tokenizer::Tokenizer;
-use crate::widgets::problem;
+use crate::widgets::{problem, problem_with_retry};
 use leptos::prelude::*;
 use race::{Race, State};
 use setup::Setup;
@@ -38,6 +39,12 @@ impl Feel {
     fn start_with(self, change: impl FnOnce(&mut Setup)) {
         self.eager.set_value(true);
         self.setup.update(change);
+    }
+
+    fn choose(self, preset: &presets::Preset) {
+        self.start_with(|setup| {
+            (setup.lanes, setup.tokens, setup.replay) = (preset.lanes.into(), preset.tokens, None)
+        });
     }
 }
 
@@ -61,9 +68,16 @@ pub fn FeelView(query: String) -> impl IntoView {
         Memo::new(move |_| split.get().filter(|(of, _)| *of == sample.get()).map(|(_, tokens)| tokens));
     let replayed = Memo::new(move |_| {
         let id = setup.with(|setup| setup.replay.clone())?;
-        let find = |all: &[GaugeRecord]| all.iter().find(|one| one.id == id && can_replay(one)).cloned();
-        files.records.with(|all| find(all)).or_else(|| kit.records.with(|all| find(all)))
+        let is_it = |one: &GaugeRecord| one.id == id && can_replay(one);
+        files.find(is_it).or_else(|| kit.records.with(|all| all.iter().find(|one| is_it(one)).cloned()))
     });
+    Effect::watch(
+        move || setup.get(),
+        move |_, _, _| {
+            tokens.with_untracked(|tokens| matches!(tokens, Some(Err(_)))).then(|| split.refetch())
+        },
+        false,
+    );
     Effect::new(move || {
         let tokens = tokens.get().and_then(Result::ok).unwrap_or_default();
         feel.race.load(setup.with(|setup| tracks(setup, replayed.get(), &tokens)));
@@ -72,31 +86,31 @@ pub fn FeelView(query: String) -> impl IntoView {
         }
     });
 
+    // The address, the caption and the controls then all tell of the lanes that are shown.
+    let lost = RwSignal::new(false);
+    Effect::new(move || match replayed.with(Option::is_some) {
+        true => lost.set(false),
+        false if kit.ready.get() && setup.with(|setup| setup.replay.is_some()) => {
+            lost.set(true);
+            setup.update(|setup| setup.replay = None);
+        }
+        false => {}
+    });
     Effect::new(move |_| (feel.race.state.get() == State::Running).then(bring_lanes_into_view));
 
-    let shape = Memo::new(move |_| (replayed.with(Option::is_some), setup.with(|setup| setup.lanes.len())));
-    let cards = move || {
-        let names = match shape.get() {
-            (true, _) => vec![Some("As recorded"), Some("At a constant rate")],
-            (false, count) => vec![None; count],
-        };
-        names
-            .into_iter()
-            .enumerate()
-            .map(|(at, name)| card::card(at, feel.race.runners[at], setup, name))
-            .collect_view()
+    let replaying = Memo::new(move |_| replayed.with(Option::is_some));
+    let names = Memo::new(move |_| match replaying.get() {
+        true => vec![Some("As recorded"), Some("At a constant rate")],
+        false => vec![None; setup.with(|setup| setup.lanes.len())],
+    });
+    let card = move |(at, name): (usize, _)| card::card(at, feel.race.runners[at], setup, name);
+    let lost = move || {
+        let text = "That recording is not in this browser’s log, so the lanes below are not a replay.";
+        lost.get().then(|| problem(text.into()))
     };
-    let trouble = Memo::new(move |_| {
-        let lost =
-            setup.with(|setup| setup.replay.is_some()) && replayed.with(Option::is_none) && kit.ready.get();
-        let lost = lost.then(|| {
-            "That recording is not in this browser’s log, so the lanes below are not a replay.".into()
-        });
-        tokens.get().and_then(Result::err).or(lost)
-    });
-    let race_lanes = Callback::new(move |lanes| {
-        feel.start_with(|setup| *setup = Setup { lanes, tokens: 500, ..Setup::default() })
-    });
+    let no_tokenizer = move || Some(problem_with_retry(tokens.get()?.err()?, move || split.refetch()));
+    let race_lanes =
+        Callback::new(move |lanes| feel.start_with(|setup| (setup.lanes, setup.replay) = (lanes, None)));
     view! {
         <div class="intro" data-streamgauge-ignore>
             <div>
@@ -108,14 +122,17 @@ pub fn FeelView(query: String) -> impl IntoView {
             </div>
         </div>
         {bad_address}
-        {move || trouble.get().map(problem)}
+        {lost}
+        {no_tokenizer}
         <toolbar::Toolbar feel loading=Signal::derive(move || tokens.with(Option::is_none)) />
-        <div class="lanes">{cards}</div>
+        <div class="lanes">
+            <For each=move || names.get().into_iter().enumerate() key=|lane| *lane children=card />
+        </div>
         <div class="extras" data-streamgauge-ignore>
             <bands::Bands />
             <calculators::WaitCalculator />
             <calculators::Ceiling race=race_lanes />
-            <element::Snippet setup />
+            <element::Snippet setup replaying />
         </div>
     }
     .into_any()

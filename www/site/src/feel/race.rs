@@ -2,8 +2,8 @@
 
 use super::track::Track;
 use crate::browser::{now, sleep};
-use crate::format::{count, or_none};
-use crate::kit::Kit;
+use crate::format::{or_none, rate};
+use crate::kit::{Kit, LANE_LABEL};
 use crate::readout::Measurement;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -24,6 +24,8 @@ pub enum State {
 #[derive(Clone, Copy, Default)]
 pub struct Runner {
     pub track: RwSignal<Track>,
+    /// Counts restarts. What belongs to an earlier round, text or a late record, is no longer wanted.
+    pub round: RwSignal<u32>,
     /// Tokens on screen.
     pub shown: RwSignal<usize>,
     /// Tokens that a reader would have read, and how long they have had nothing to read.
@@ -39,8 +41,6 @@ pub struct Race {
     pub runners: [Runner; 4],
     pub state: RwSignal<State>,
     pub elapsed: RwSignal<f64>,
-    /// Counts restarts, so that a late record of an earlier run is ignored.
-    round: StoredValue<u32>,
     /// Counts starts and stops, so that a loop that was stopped knows it.
     stint: StoredValue<u32>,
     kit: Option<Kit>,
@@ -52,7 +52,6 @@ impl Race {
             runners: Default::default(),
             state: RwSignal::new(State::Ready),
             elapsed: RwSignal::new(0.0),
-            round: StoredValue::new(0),
             stint: StoredValue::new(0),
             kit,
         }
@@ -90,9 +89,9 @@ impl Race {
 
     fn rewind(self) {
         self.halt(State::Ready);
-        self.round.update_value(|round| *round += 1);
         self.elapsed.set(0.0);
         for runner in self.runners {
+            runner.round.update(|round| *round += 1);
             runner.shown.set(0);
             runner.read.set(0.0);
             runner.waited_ms.set(0.0);
@@ -107,7 +106,7 @@ impl Race {
             return;
         }
         self.halt(State::Running);
-        let (stint, round) = (self.stint.try_get_value(), self.round.try_get_value());
+        let (stint, round) = (self.stint.try_get_value(), self.runners[0].round.try_get_untracked());
         let mut answers = self.runners.map(|runner| from_start.then(|| self.measure(runner)).flatten());
         let zero = now() - self.elapsed.get_untracked();
         while self.stint.try_get_value() == stint {
@@ -131,7 +130,7 @@ impl Race {
         for (runner, answer) in self.runners.iter().zip(answers) {
             if let Some(answer) = answer {
                 answer.end(Outcome::Aborted);
-                runner.interrupted.try_set(self.round.try_get_value() == round);
+                runner.interrupted.try_set(runner.round.try_get_untracked() == round);
             }
         }
     }
@@ -139,9 +138,9 @@ impl Race {
     fn measure(self, runner: Runner) -> Option<Answer> {
         let track = runner.track.read_untracked();
         let kit = self.kit.filter(|_| !track.tokens.is_empty())?;
-        let round = self.round.try_get_value();
-        let labels = kit.follow(&[("view", "feel")], move |record, is_final| {
-            if self.round.try_get_value() == round {
+        let round = runner.round.try_get_untracked();
+        let labels = kit.follow(&[LANE_LABEL], move |record, is_final| {
+            if runner.round.try_get_untracked() == round {
                 runner.measurement.set(Some(Measurement {
                     record: record.clone(),
                     is_final,
@@ -149,7 +148,7 @@ impl Race {
                 }));
             }
         });
-        let model = format!("lane at {}/s", or_none(track.rate, count));
+        let model = format!("lane at {}/s", or_none(track.rate, rate).trim_end_matches(".0"));
         let about = About {
             endpoint: Some("lane".into()),
             model: Some(model),

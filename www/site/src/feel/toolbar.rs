@@ -1,18 +1,17 @@
-//! The controls of the whole race, by pointer and by key.
+//! The controls of the whole race.
 
 use super::calculators::LENGTHS;
+use super::card::focus_lane;
 use super::lane::PlayButton;
 use super::presets::{PRESETS, Preset};
 use super::sample::Sample;
 use super::setup::LANES;
-use super::{Feel, can_replay};
+use super::{Feel, can_replay, keys};
 use crate::format::{self, or_none};
-use crate::kit::Kit;
+use crate::kit::{Kit, is_lane};
 use crate::widgets::{Dial, menu};
-use leptos::ev::{self, KeyboardEvent};
 use leptos::prelude::*;
 use streamgauge::record::GaugeRecord;
-use wasm_bindgen::JsCast;
 
 /// A menu stays usable at this length. The log can replay any record.
 const RECENT: usize = 12;
@@ -20,17 +19,18 @@ const RECENT: usize = 12;
 #[component]
 pub(super) fn Toolbar(feel: Feel, loading: Signal<bool>) -> impl IntoView {
     let Feel { setup, race, .. } = feel;
-    let keys = window_event_listener(ev::keydown, move |event| press(feel, &event));
-    on_cleanup(move || keys.remove());
+    keys::listen(feel);
 
     let chosen = Memo::new(move |_| {
         setup.with(|setup| {
-            PRESETS.iter().position(|preset| setup.replay.is_none() && preset.lanes == setup.lanes)
+            // A lesson may be false at another length.
+            let is_set = |preset: &Preset| preset.lanes == setup.lanes && preset.tokens == setup.tokens;
+            PRESETS.iter().position(is_set).filter(|_| setup.replay.is_none())
         })
     });
     let preset = |(index, preset): (usize, &'static Preset)| {
         let pressed = move || (chosen.get() == Some(index)).to_string();
-        let click = move |_| choose(feel, preset);
+        let click = move |_| feel.choose(preset);
         view! { <button class="chip" aria-pressed=pressed on:click=click>{preset.title}</button> }
     };
     let replaying = Memo::new(move |_| setup.with(|setup| setup.replay.is_some()));
@@ -50,7 +50,10 @@ pub(super) fn Toolbar(feel: Feel, loading: Signal<bool>) -> impl IntoView {
     );
     let length = Signal::derive(move || setup.with(|setup| setup.tokens as f64));
     let full = move || replaying.get() || setup.with(|setup| setup.lanes.len() >= *LANES.end());
-    let add = move |_| setup.update(|setup| setup.lanes.extend(setup.lanes.last().copied()));
+    let add = move |_| {
+        setup.update(|setup| setup.lanes.extend(setup.lanes.last().copied()));
+        focus_lane(setup.with(|setup| setup.lanes.len() - 1));
+    };
     let stopwatch = Memo::new(move |_| format!("{:.1} s", race.elapsed.get() / 1000.0));
     view! {
         <div class="card toolbar" data-streamgauge-ignore>
@@ -91,7 +94,6 @@ fn Replays(feel: Feel) -> impl IntoView {
                 (record.model.as_deref().unwrap_or("?"), or_none(record.first_visible_ms, format::duration));
             (Some(record.id.clone()), format!("{model}, {}, first text {first}", record.delivery))
         };
-        let is_lane = |record: &GaugeRecord| record.labels.get("view").is_some_and(|view| view == "feel");
         let mut offered: Vec<_> = kit.records.with(|all| {
             all.iter()
                 .rev()
@@ -117,38 +119,5 @@ fn Replays(feel: Feel) -> impl IntoView {
         let choose =
             move |to: usize| feel.setup.update(|setup| setup.replay = ids.with_value(|ids| ids[to].clone()));
         menu("Replay", titles, Signal::derive(move || chosen().unwrap_or(0)), Callback::new(choose))
-    }
-}
-
-fn choose(feel: Feel, preset: &Preset) {
-    feel.start_with(|setup| {
-        (setup.lanes, setup.tokens, setup.replay) = (preset.lanes.into(), preset.tokens, None)
-    });
-}
-
-fn press(feel: Feel, event: &KeyboardEvent) {
-    let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-    let within = |selector| target.as_ref().is_some_and(|target| target.matches(selector).unwrap_or(false));
-    if event.ctrl_key()
-        || event.meta_key()
-        || event.alt_key()
-        || event.repeat()
-        || within("select, [type=number]")
-    {
-        return;
-    }
-    match event.key().as_str() {
-        " " if !within("button, summary") => {
-            event.prevent_default();
-            feel.race.toggle();
-        }
-        "r" | "R" => feel.race.restart(),
-        key => {
-            if let Some(preset) =
-                key.parse::<usize>().ok().and_then(|number| PRESETS.get(number.checked_sub(1)?))
-            {
-                choose(feel, preset);
-            }
-        }
     }
 }

@@ -15,7 +15,7 @@ pub struct Track {
 
 impl Track {
     pub fn of_lane(lane: Lane, text: &[String], count: usize) -> Self {
-        let tokens: Vec<_> = text.iter().cycle().take(count).cloned().collect();
+        let tokens = repeated(text, count);
         let moments = (0..tokens.len()).map(|index| lane.moment(index, tokens.len())).collect();
         Self { tokens, moments, rate: Some(lane.rate), hidden_tokens: lane.reasoning_tokens as u32 }
     }
@@ -26,7 +26,7 @@ impl Track {
         let characters = points.last().map_or(0, |point| point.1);
         let count = (record.answer_tokens.unwrap_or(characters / 4) as usize)
             .clamp(1, super::setup::TOKENS.max as usize);
-        let tokens: Vec<_> = text.iter().cycle().take(count).cloned().collect();
+        let tokens = repeated(text, count);
         let mut moments = Vec::new();
         for &(ms, so_far) in points {
             let shown = (f64::from(so_far) / f64::from(characters) * tokens.len() as f64).ceil() as usize;
@@ -63,6 +63,20 @@ impl Track {
         let (first, last) = self.span().filter(|(first, last)| last > first)?;
         Some((self.tokens.len() - self.due(first)) as f64 * 1000.0 / (last - first))
     }
+}
+
+/// A text that does not end in white space gets some before it starts again.
+fn repeated(text: &[String], count: usize) -> Vec<String> {
+    let whole = text.concat();
+    let gap = match whole.contains('\n') {
+        _ if whole.ends_with(char::is_whitespace) => "",
+        true => "\n",
+        false => " ",
+    };
+    let token = |(index, token): (usize, &String)| {
+        if index > 0 && index % text.len() == 0 { format!("{gap}{token}") } else { token.clone() }
+    };
+    text.iter().cycle().take(count).enumerate().map(token).collect()
 }
 
 /// What the reader saw, or else what the network brought.

@@ -1,57 +1,51 @@
 //! Two groups side by side, with what makes them unlike.
 
 use super::metric::{METRICS, Shown};
-use super::selection::{MAX_CHOICES, MISSING, Selection, value_of};
+use super::selection::Selection;
+use super::sides::Sides;
 use crate::format::{NONE, count, counted, or_none};
 use crate::widgets::{menu, problem};
 use leptos::prelude::*;
-use std::collections::BTreeSet;
-use streamgauge::report::{Comparison, Metric, Options, Side, Verdict};
+use streamgauge::report::{Comparison, Metric, Side, Verdict};
+
+const COLUMNS: [&str; 5] = ["Before (A)", "After (B)", "B ÷ A", "95% interval", "n"];
 
 #[component]
-pub fn Compare(selection: Selection) -> impl IntoView {
-    let values = Memo::new(move |_| {
-        let field = selection.field();
-        let all: BTreeSet<String> =
-            selection.with(|records| records.map(|record| value_of(record, &field).into()).collect());
-        let mut values: Vec<_> = all.into_iter().take(MAX_CHOICES).collect();
-        // The usual names of a baseline go first, to be side A.
-        let is_baseline =
-            |value: &str| ["direct", "smooth", "before"].iter().any(|name| value.starts_with(name));
-        values.sort_by_key(|value| (!is_baseline(value), value == MISSING));
-        values
-    });
-    let body = move || match values.get() {
-        values if values.len() < 2 => {
-            let advice = "These requests are one group. Group them by something else, or open a second log.";
-            view! { <p class="notice">{advice}</p> }.into_any()
-        }
-        values => pair(selection, values),
+pub fn Compare(selection: Selection, sides: Sides) -> impl IntoView {
+    let pick = move |side: usize| {
+        let groups = sides.groups.get();
+        let chosen = move || {
+            let chosen = sides.chosen.get()?;
+            sides.groups.with(|all| all.iter().position(|name| *name == chosen[side]))
+        };
+        let choose =
+            move |to: usize| sides.change(|both| both[side] = sides.groups.with(|all| all[to].clone()));
+        menu(COLUMNS[side], groups, Signal::derive(move || chosen().unwrap_or(0)), Callback::new(choose))
+    };
+    let alone = move || sides.chosen.with(Option::is_none);
+    let result = move || {
+        let advice = match sides.compare() {
+            Some(Ok(comparison)) => return table(&comparison),
+            Some(Err(why)) => return problem(why.to_string()),
+            None if alone() => {
+                "These requests are one group. Group them by something else, or open a second log."
+            }
+            None => "Both sides are the same requests. Choose another group for one of them.",
+        };
+        view! { <p class="notice" role="status">{advice}</p> }.into_any()
     };
     view! {
         <section class="card" aria-label="Comparison">
             <div class="pickers">{selection.field_menu()}</div>
-            {body}
+            <div class="pickers" hidden=alone>
+                {move || pick(0)}
+                {move || pick(1)}
+                <button class="small" on:click=move |_| sides.change(|both| both.reverse())>"Swap"</button>
+            </div>
+            {result}
         </section>
     }
     .into_any()
-}
-
-fn pair(selection: Selection, values: Vec<String>) -> AnyView {
-    let sides = [0, 1].map(RwSignal::new);
-    let pick = |label, side: RwSignal<usize>| {
-        menu(label, values.clone(), side.into(), Callback::new(move |to| side.set(to)))
-    };
-    let menus = [pick("Group A", sides[0]), pick("Group B", sides[1])];
-    let result = move || {
-        let field = selection.field();
-        let [a, b] = sides.map(|side| {
-            selection.run(&Options::default(), |record| value_of(record, &field) == values[side.get()])
-        });
-        a.and_then(|a| a.compare(&b?))
-            .map_or_else(|why| problem(why.to_string()), |comparison| table(&comparison))
-    };
-    view! { <div class="pickers">{menus}</div>{result} }.into_any()
 }
 
 fn table(comparison: &Comparison) -> AnyView {
@@ -65,16 +59,15 @@ fn table(comparison: &Comparison) -> AnyView {
     let size = |side: &Side| {
         format!("{}, {} failed", counted(side.requests, "request"), count(side.failures as f64))
     };
-    let titles = ["A", "B", "B ÷ A", "95% interval", "n"];
     let sizes = format!("A: {}. B: {}.", size(&comparison.a), size(&comparison.b));
     view! {
         {caveats}
         <div class="scroller" tabindex="0" role="group" aria-label="Medians">
-            <table class="data">
+            <table class="data medians">
                 <thead>
                     <tr>
                         <th scope="col">"Median"</th>
-                        {titles.map(|title| view! { <th scope="col" class="number">{title}</th> })}
+                        {COLUMNS.map(|title| view! { <th scope="col" class="number">{title}</th> })}
                         <th scope="col">"B against A"</th>
                     </tr>
                 </thead>
@@ -110,7 +103,9 @@ fn row(comparison: &Comparison, metric: Shown) -> Option<AnyView> {
             )
         }
     };
-    let cells = cells.map(|text| view! { <td class="number">{text}</td> });
+    // A narrow screen has no room for the header, and names each cell instead.
+    let cell = |(name, text)| view! { <td class="number" data-name=name>{text}</td> };
+    let cells = COLUMNS.into_iter().zip(cells).map(cell).collect_view();
     Some(
         view! { <tr><th scope="row">{metric.title}</th>{cells}<td class="words">{words}</td></tr> }
             .into_any(),

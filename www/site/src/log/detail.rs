@@ -1,23 +1,17 @@
 //! One request of the log.
 
+use super::entry::Entry;
 use crate::feel::{can_replay, replay_query};
 use crate::format;
-use crate::kit::TICKET;
 use crate::readout::{Measurement, Readout};
 use crate::route::View;
 use leptos::prelude::*;
-use streamgauge::GaugeRecord;
 
-pub fn detail(record: GaugeRecord) -> AnyView {
+pub fn detail(Entry { record, started_ms, .. }: Entry) -> AnyView {
     let replay = can_replay(&record).then(|| View::Feel.href(&replay_query(&record.id)));
-    let labels = record
-        .labels
-        .iter()
-        .filter(|(name, _)| *name != TICKET)
-        .map(|(name, value)| format!("{name}={value}"));
-    let facts: Vec<_> = std::iter::once(record.endpoint.clone()).chain(labels).collect();
+    let id = format!("Record {}", record.id);
     let title = record.model.clone().unwrap_or_else(|| "Request".into());
-    let started = format::moment(&record.started_at);
+    let started = format::moment(started_ms);
     let measurement = Signal::stored(Measurement { record, is_final: true, ..Measurement::default() });
     view! {
         <section class="card panel detail" aria-label="Chosen request">
@@ -25,7 +19,7 @@ pub fn detail(record: GaugeRecord) -> AnyView {
                 <h2>{title}" "<span class="quiet">{started}</span></h2>
                 {replay.map(|href| view! { <a class="button small" href=href>"Replay"</a> })}
             </header>
-            <p class="quiet">{facts.join(" · ")}</p>
+            <p class="quiet">{id}</p>
             <Readout measurement />
         </section>
     }

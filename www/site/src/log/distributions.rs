@@ -1,18 +1,17 @@
 //! How one figure is spread in each group.
 
+use super::address::by_index;
 use super::metric::{METRICS, Shown};
 use super::selection::{MAX_CHOICES, Selection};
 use crate::format::{count, counted, percent};
 use crate::widgets::{menu, problem};
 use leptos::prelude::*;
-use streamgauge::report::{Distribution, Group, Options};
+use streamgauge::report::{Distribution, Group};
 
 #[component]
 pub fn Distributions(selection: Selection) -> impl IntoView {
-    let metric = RwSignal::new(0);
-    let groups = Memo::new(move |_| {
-        selection.run(&Options::default().group_by([selection.field()]), |_| true)?.summarize()
-    });
+    let (metric, choose) = by_index(selection.address.figure, METRICS.map(|metric| metric.name));
+    let groups = Memo::new(move |_| selection.run(&selection.grouping(), |_| true)?.summarize());
     let body = move || {
         groups.with(|groups| match groups {
             Ok(groups) => spreads(groups, METRICS[metric.get()]),
@@ -23,7 +22,7 @@ pub fn Distributions(selection: Selection) -> impl IntoView {
     view! {
         <section class="card" aria-label="Distributions">
             <div class="pickers">
-                {menu("Figure", titles, metric.into(), Callback::new(move |to| metric.set(to)))}
+                {menu("Figure", titles, metric, choose)}
                 {selection.field_menu()}
             </div>
             {body}

@@ -1,36 +1,35 @@
 //! The selected records as files.
 
-use super::files::Files;
+use super::files::{Files, Note};
 use super::selection::Selection;
+use super::sides::Sides;
 use crate::browser::download;
 use leptos::prelude::*;
+use streamgauge::GaugeRecord;
 use streamgauge::export::jsonl_to_csv;
-use streamgauge::report::{Detail, Document, Error, Options, parse_log, to_otlp, to_trace};
+use streamgauge::report::{Detail, Document, Error, html, to_otlp, to_trace};
 
-/// A button's text, the end of the file's name, and the file from JSON lines and the field to group by.
-type Export = (&'static str, &'static str, fn(String, String) -> Result<String, Error>);
+/// A button's text, the end of the file's name, and the file. It gets the sides if a comparison is on screen.
+type Export = (&'static str, &'static str, fn(Selection, Option<Sides>) -> Result<String, Error>);
 
-const EXPORTS: [Export; 5] = [
-    ("JSONL", "jsonl", |jsonl, _| Ok(jsonl)),
-    ("CSV", "csv", |jsonl, _| Ok(jsonl_to_csv(&jsonl))),
-    ("OTLP", "otlp.json", |jsonl, _| Ok(to_otlp(&parse_log(&jsonl)?)?.to_string())),
-    ("Perfetto", "trace.json", |jsonl, _| Ok(to_trace(&parse_log(&jsonl)?)?.to_string())),
-    ("Markdown", "md", |jsonl, field| {
-        let mut run = streamgauge::report::Run::new(&Options::default().group_by([field]))?;
-        run.read(jsonl.as_bytes())?;
-        Ok(Document::of_summary(&run.summarize()?, Detail::Headlines).to_markdown())
+const EXPORTS: [Export; 6] = [
+    ("HTML report", "html", |selection, _| {
+        html::of_records(&records(selection), &selection.grouping(), "Log")
     }),
+    ("Markdown", "md", markdown),
+    ("JSONL", "jsonl", |selection, _| jsonl(selection)),
+    ("CSV", "csv", |selection, _| Ok(jsonl_to_csv(&jsonl(selection)?))),
+    ("OTLP", "otlp.json", |selection, _| Ok(to_otlp(&records(selection))?.to_string())),
+    ("Perfetto", "trace.json", |selection, _| Ok(to_trace(&records(selection))?.to_string())),
 ];
 
 #[component]
-pub fn Exports(selection: Selection) -> impl IntoView {
+pub fn Exports(selection: Selection, comparing: Signal<Option<Sides>>) -> impl IntoView {
     let files: Files = expect_context();
     let button = |(title, extension, convert): Export| {
-        let save = move |_| match jsonl(selection, files)
-            .and_then(|jsonl| convert(jsonl, selection.field()).map_err(|why| why.to_string()))
-        {
+        let save = move |_| match convert(selection, comparing.get()) {
             Ok(text) => download(&format!("streamgauge.{extension}"), &text),
-            Err(why) => files.problems.set(vec![format!("Cannot export {title}: {why}")]),
+            Err(why) => files.notes.set(vec![Note::Problem(format!("Cannot export {title}: {why}"))]),
         };
         let nothing = move || selection.rows.with(Vec::is_empty);
         view! { <button class="small" disabled=nothing on:click=save>{title}</button> }
@@ -44,16 +43,23 @@ pub fn Exports(selection: Selection) -> impl IntoView {
     .into_any()
 }
 
-fn jsonl(selection: Selection, files: Files) -> Result<String, String> {
-    if !files.shown.get() {
-        let line = |record: &streamgauge::GaugeRecord| {
-            serde_json::to_string(record).map(|json| json + "\n").map_err(|why| why.to_string())
-        };
-        return selection
-            .all()
-            .with(|all| selection.rows.with(|rows| rows.iter().map(|&index| line(&all[index])).collect()));
-    }
-    let all = files.jsonl()?;
-    let lines: Vec<_> = all.split_inclusive('\n').collect();
-    Ok(selection.rows.with(|rows| rows.iter().filter_map(|&index| lines.get(index).copied()).collect()))
+fn records(selection: Selection) -> Vec<GaugeRecord> {
+    selection.with(|entries| entries.map(|entry| entry.record.clone()).collect())
+}
+
+fn jsonl(selection: Selection) -> Result<String, Error> {
+    selection.with(|entries| entries.map(|entry| Ok(entry.to_json()? + "\n")).collect())
+}
+
+fn markdown(selection: Selection, comparing: Option<Sides>) -> Result<String, Error> {
+    let groups = selection.run(&selection.grouping(), |_| true)?.summarize()?;
+    let summary = Document::of_summary(&groups, Detail::Headlines).to_markdown();
+    let Some(([before, after], comparison)) =
+        comparing.and_then(|sides| sides.chosen.get().zip(sides.compare()))
+    else {
+        return Ok(summary);
+    };
+    let comparison =
+        Document::of_comparison(&comparison?, [&before, &after], Detail::Headlines).to_markdown();
+    Ok(format!("{comparison}\n{summary}"))
 }

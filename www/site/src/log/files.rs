@@ -1,94 +1,111 @@
 //! Logs that the user opens. They are read in the page and go nowhere.
 
-use crate::browser::message_of;
-use crate::format::count;
+use super::reading::{self, Contents, MAX_BYTES};
+use super::shelf::Shelf;
+use super::source::Source;
+use crate::format::counted;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use std::collections::VecDeque;
 use streamgauge::GaugeRecord;
-use streamgauge::report::{log_to_jsonl, parse_log};
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList};
 
-/// Of all open files together: some 40,000 records with timelines. A Wasm page has 4 GB at most, and
-/// holds each record several times over.
-const MAX_MEGABYTES: f64 = 250.0;
-/// The label under which a record's file can be searched for and grouped by. Exports leave it out.
-pub const FILE_LABEL: &str = "file";
+#[derive(Clone)]
+pub enum Note {
+    /// Something was not opened.
+    Problem(String),
+    /// Something was opened in part.
+    Warning(String),
+    Remark(String),
+}
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Files {
-    pub records: RwSignal<Vec<GaugeRecord>>,
-    pub names: RwSignal<Vec<String>>,
+    pub shelf: RwSignal<Shelf>,
     /// Whether the log view shows these records, and not the browser's own.
     pub shown: RwSignal<bool>,
-    pub reading: RwSignal<usize>,
-    pub problems: RwSignal<Vec<String>>,
-    texts: StoredValue<Vec<String>>,
+    /// The name of the log that is being read, and the share of it that is done.
+    pub reading: RwSignal<Option<(String, f64)>>,
+    pub notes: RwSignal<Vec<Note>>,
+    queue: StoredValue<VecDeque<Source>, LocalStorage>,
+    /// Counts cancellations, so that a reading that was cancelled knows it.
+    round: StoredValue<u32>,
 }
 
 impl Files {
+    pub fn new() -> Self {
+        Self {
+            shelf: RwSignal::default(),
+            shown: RwSignal::default(),
+            reading: RwSignal::default(),
+            notes: RwSignal::default(),
+            queue: StoredValue::new_local(VecDeque::new()),
+            round: StoredValue::default(),
+        }
+    }
+
     /// A file that cannot be read is named, and costs nothing that is already open.
-    pub fn open(self, list: Option<FileList>) {
-        let files: Vec<File> =
-            list.iter().flat_map(|list| (0..list.length()).filter_map(|at| list.get(at))).collect();
-        self.problems.set(Vec::new());
-        self.reading.update(|reading| *reading += 1);
-        spawn_local(async move {
-            for file in files {
-                if let Err(why) = self.add(&file).await {
-                    self.problems.update(|problems| problems.push(format!("{}: {why}", file.name())));
-                }
-            }
-            self.reading.update(|reading| *reading -= 1);
-        });
+    pub fn open(self, sources: Vec<Source>) {
+        let Some(first) = sources.first().map(|source| source.name.clone()) else { return };
+        self.queue.update_value(|queue| queue.extend(sources));
+        if self.reading.with_untracked(Option::is_none) {
+            self.notes.set(Vec::new());
+            self.reading.set(Some((first, 0.0)));
+            spawn_local(self.read_queue());
+        }
+    }
+
+    pub fn cancel(self) {
+        let Some((name, _)) = self.reading.try_update(Option::take).flatten() else { return };
+        self.round.update_value(|round| *round += 1);
+        self.queue.update_value(VecDeque::clear);
+        self.note(Note::Remark(format!("{name} was not opened: you cancelled it.")));
     }
 
     pub fn close(self) {
         self.shown.set(false);
-        self.records.set(Vec::new());
-        self.names.set(Vec::new());
-        self.texts.set_value(Vec::new());
+        self.notes.set(Vec::new());
+        self.shelf.set(Shelf::default());
     }
 
-    /// One line for each record, with the fields that this release does not know.
-    pub fn jsonl(self) -> Result<String, String> {
-        self.texts.with_value(|texts| {
-            texts.iter().map(|text| log_to_jsonl(text).map_err(|why| why.to_string())).collect()
-        })
+    pub fn find(self, test: impl Fn(&GaugeRecord) -> bool) -> Option<GaugeRecord> {
+        self.shelf
+            .with(|shelf| shelf.entries.iter().map(|entry| &entry.record).find(|one| test(one)).cloned())
     }
 
-    async fn add(self, file: &File) -> Result<(), String> {
-        let open: usize = self.texts.with_value(|texts| texts.iter().map(String::len).sum());
-        if open as f64 + file.size() > MAX_MEGABYTES * 1e6 {
-            return Err(format!(
-                "this page holds up to {} MB of logs. The streamgauge command reads more.",
-                count(MAX_MEGABYTES)
-            ));
+    pub fn note(self, note: Note) {
+        self.notes.update(|notes| notes.push(note));
+    }
+
+    async fn read_queue(self) {
+        let round = self.round.get_value();
+        let is_wanted = || self.round.get_value() == round;
+        while let Some(source) = self.queue.try_update_value(VecDeque::pop_front).flatten() {
+            let go_on =
+                |share| is_wanted().then(|| self.reading.set(Some((source.name.clone(), share)))).is_some();
+            go_on(0.0);
+            let room = MAX_BYTES - self.shelf.with_untracked(|shelf| shelf.bytes);
+            match reading::read(&source, room, go_on).await {
+                Ok(Some(contents)) => self.keep(&source.name, contents),
+                Err(why) if is_wanted() => self.note(Note::Problem(why)),
+                _ => return,
+            }
         }
-        let text = JsFuture::from(file.text())
-            .await
-            .map_err(|error| message_of(&error))?
-            .as_string()
-            .unwrap_or_default();
-        if self.texts.with_value(|texts| texts.contains(&text)) {
-            self.shown.set(true);
-            return Err("it is open already.".into());
+        self.reading.set(None);
+    }
+
+    fn keep(self, name: &str, mut contents: Contents) {
+        contents.warnings.drain(..).for_each(|warning| self.note(Note::Warning(warning)));
+        let records = contents.entries.len();
+        if records == 0 {
+            return self.note(Note::Problem(format!("{name}: it holds no records.")));
         }
-        let mut records = parse_log(&text).map_err(|why| why.to_string())?;
-        if records.is_empty() {
-            return Err("it holds no records.".into());
+        let repeats = self.shelf.try_update(|shelf| shelf.add(name, contents)).unwrap_or_default();
+        if repeats > 0 {
+            self.note(Note::Remark(format!(
+                "{name} repeats {}. Each counts once, in the earliest log that has it.",
+                counted(repeats, "record"),
+            )));
         }
-        let name = self.names.with_untracked(|names| match names.contains(&file.name()) {
-            true => format!("{} ({})", file.name(), names.len() + 1),
-            false => file.name(),
-        });
-        for record in &mut records {
-            record.labels.entry(FILE_LABEL.into()).or_insert_with(|| name.clone());
-        }
-        self.texts.update_value(|texts| texts.push(text));
-        self.names.update(|names| names.push(name));
-        self.records.update(|all| all.append(&mut records));
         self.shown.set(true);
-        Ok(())
     }
 }

@@ -18,8 +18,9 @@ const fn rate(name: &'static str, title: &'static str) -> Shown {
     Shown { name, title, format: format::rate }
 }
 
-pub const METRICS: [Shown; 10] = [
-    time("first_visible_ms", "First visible text"),
+pub const METRICS: [Shown; 11] = [
+    time("first_visible_ms", "First visible text, from the request"),
+    time("perceived_ms", "Whole wait, from Enter"),
     time("first_token_ms", "First token"),
     time("first_answer_ms", "First answer text"),
     time("last_visible_ms", "Last visible text"),

@@ -1,21 +1,15 @@
-//! One request's measurements, live or from a log.
+//! One request's measurements, live or from a log. The stages, chart and findings are the HTML report's own.
 
-mod chart;
-mod findings;
+mod facts;
 mod rates;
+mod verdict;
 mod wait;
 
-pub use findings::{verdict, verdict_word};
+pub use verdict::badge;
 
 use leptos::prelude::*;
-use streamgauge::record::{GaugeRecord, Point};
-
-/// The server's clock, which a record does not keep, laid over the browser's.
-#[derive(Clone, Default, PartialEq)]
-pub struct Sent {
-    pub first_token_ms: Option<f64>,
-    pub answer: Vec<Point>,
-}
+use streamgauge::GaugeRecord;
+use streamgauge::report::html::{Assessment, Sent, Tone, chart};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Measurement {
@@ -23,26 +17,44 @@ pub struct Measurement {
     pub sent: Sent,
     /// False while the figures may still change.
     pub is_final: bool,
+    /// Only the chat knows: a refusal ends as any answer does, so its record does not tell.
+    pub refused: bool,
+}
+
+impl Measurement {
+    pub fn assessment(&self) -> Assessment {
+        let mut assessment = Assessment::of(&self.record);
+        if self.refused && assessment.tone < Tone::Bad {
+            (assessment.tone, assessment.word) = (Tone::Warn, "refused");
+            assessment.sentence = "The model refused to answer.".into();
+        }
+        assessment
+    }
+}
+
+/// The headline: from the user's action where one is known, else from the request.
+pub fn first_visible(record: &GaugeRecord) -> Option<f64> {
+    Some(record.first_visible_ms? + record.input_delay_ms.unwrap_or(0.0))
 }
 
 #[component]
 pub fn Readout(measurement: Signal<Measurement>) -> impl IntoView {
-    let findings = Memo::new(move |_| measurement.with(|now| now.is_final.then(|| now.record.clone())));
+    let done = Memo::new(move |_| measurement.with(|now| now.is_final.then(|| now.clone())));
+    let chart = Memo::new(move |_| measurement.with(|now| chart(&now.record, &now.sent)));
     view! {
         <div class="readout">
+            {move || done.with(|done| done.as_ref().map(verdict::verdict))}
             <section>{move || measurement.with(wait::wait)}</section>
-            <section>
+            {move || done.with(|done| verdict::findings(&done.as_ref()?.record))}
+            <section hidden=move || chart.with(String::is_empty)>
                 <h3>"Text over time"</h3>
-                {move || measurement.with(chart::chart)}
+                <div inner_html=chart></div>
             </section>
             <section>
                 <h3>"Tokens per second"</h3>
                 {rates::rates(measurement)}
             </section>
-            <section>
-                <h3>"Findings"</h3>
-                {move || findings.with(|record| findings::findings(record.as_ref()))}
-            </section>
+            {move || done.with(|done| Some(facts::facts(&done.as_ref()?.record)))}
         </div>
     }
     .into_any()

@@ -1,68 +1,29 @@
-//! The wait for the first visible text, split by who caused it.
+//! The wait for the first visible text, in the report's stages.
 
 use super::Measurement;
-use crate::format::{NONE, duration};
+use crate::format::{duration, or_none};
 use leptos::prelude::*;
 use streamgauge::record::Visibility;
+use streamgauge::report::html::{Wait, stages};
 
-pub fn wait(measurement: &Measurement) -> AnyView {
-    let record = &measurement.record;
-    let title = if record.input_delay_ms.is_some() {
-        "Click to first visible text"
-    } else {
-        "Request to first visible text"
-    };
-    let total = record.first_visible_ms.map(|ms| duration(ms + record.input_delay_ms.unwrap_or(0.0)));
+pub fn wait(Measurement { record, sent, is_final, .. }: &Measurement) -> AnyView {
+    let wait = Wait::of(record, sent);
     let missing = match record.visibility {
-        _ if total.is_some() => None,
-        _ if !measurement.is_final => Some("Waiting for the first text."),
+        _ if wait.total_ms.is_some() => None,
+        _ if !is_final => Some("Waiting for the first text."),
         Visibility::NoAnswer => Some("No answer text came."),
         Visibility::HiddenTab => Some("The tab was hidden, so nothing was seen."),
         _ => Some("The answer was not found on screen."),
     };
-    let parts = parts(measurement);
-    let bar = parts
-        .iter()
-        .map(|&(class, _, ms)| view! { <span class=class style:flex-grow=ms.to_string()></span> });
-    let legend = parts.iter().map(|&(class, name, ms)| {
-        view! { <li class=format!("key {class}")>{name}" "<b>{duration(ms)}</b></li> }
-    });
+    // One stage of a wait that has no end would fill the bar, as if it were to blame.
+    let drawn = (wait.total_ms.is_some() || wait.parts.len() > 1).then(|| stages(&wait));
     view! {
         <div class="headline">
-            <h3>{title}</h3>
-            <strong>{total.unwrap_or_else(|| NONE.into())}</strong>
+            <h3>{wait.title()}</h3>
+            <strong>{or_none(wait.total_ms, duration)}</strong>
         </div>
-        <div class="wait">{bar.collect_view()}</div>
-        <ul class="legend">{legend.collect_view()}{missing.map(|why| view! { <li>{why}</li> })}</ul>
+        <div inner_html=drawn.unwrap_or_default()></div>
+        {missing.map(|why| view! { <p class="quiet">{why}</p> })}
     }
     .into_any()
-}
-
-/// The stretches between the moments that are known, in order.
-fn parts(Measurement { record, sent, .. }: &Measurement) -> Vec<(&'static str, &'static str, f64)> {
-    let sent_answer = sent.answer.first().map(|point| point.0).zip(record.first_answer_ms);
-    let sent_answer = sent_answer.map(|(sent, arrived)| sent.min(arrived));
-    let (source, first_token, first_answer) = match sent_answer {
-        Some(answer) => ("Model", sent.first_token_ms.map(|token| token.min(answer)), sent_answer),
-        None => ("Model and path", record.first_token_ms, record.first_answer_ms),
-    };
-    let thought = record.first_reasoning_ms.or(record.first_tool_call_ms);
-    let thought_first =
-        thought.zip(record.first_answer_ms).is_some_and(|(thought, answer)| thought <= answer)
-            && first_token < first_answer;
-    let ends = [
-        ("sent", source, if thought_first { first_token } else { first_answer.or(first_token) }),
-        ("thought", "Reasoning or tools", first_answer.filter(|_| thought_first)),
-        ("arrived", "Path", sent_answer.and(record.first_answer_ms)),
-        ("visible", "Page", record.first_visible_ms),
-    ];
-    let mut parts = Vec::from_iter(record.input_delay_ms.map(|ms| ("input", "Click", ms)));
-    let mut start = 0.0;
-    for (class, name, end) in ends {
-        if let Some(end) = end.map(|end: f64| end.max(start)) {
-            parts.push((class, name, end - start));
-            start = end;
-        }
-    }
-    parts
 }
