@@ -87,6 +87,22 @@ describeScenes('no false record', (scene) => {
     },
   });
 
+  none("a form's thanks that the page types out", 'in touch', {
+    carrier: 'fetch',
+    html: '<input aria-label="Name"><p></p>',
+    replies: [reply()],
+    play: async (_, url) => {
+      const [box, thanks] = document.querySelectorAll('input, p');
+      const send = await tools.connect('fetch', url, () => {});
+      tools.type(box, 'Harbour Books');
+      tools.press(box);
+      send('Harbour Books');
+      tools.type(box, '');
+      for (const letter of 'Thanks for joining our list. We will be in touch.') await (thanks.append(letter), sleep(20));
+      return thanks.innerText;
+    },
+  });
+
   none('a chat between people', 'see you there', {
     everywhere: true,
     page: {

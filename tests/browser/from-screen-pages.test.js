@@ -148,6 +148,15 @@ function drawing(scene) {
       on: { done: (_, turn) => (turn.bubble.textContent = turn.text) },
     },
   });
+  scene('one text node for the whole conversation', {
+    html: '<pre></pre>',
+    replies: twoReplies,
+    play: askTwice,
+    page: {
+      before: (_, prompt) => void (document.querySelector('pre').textContent += `\nYou: ${prompt}\nBot: `),
+      draw: (_, delta) => void (document.querySelector('pre').textContent += delta),
+    },
+  });
   scene('a cursor after the text', {
     page: { draw: (turn) => void (turn.bubble.textContent = `${turn.text}▌`), on: { done: (_, turn) => (turn.bubble.textContent = turn.text) } },
   });

@@ -13,6 +13,7 @@ const FEW: usize = 3;
 const SURE_START: usize = 6;
 /// The share of a text, in tenths, that must be found.
 const FOUND_TENTHS: usize = 7;
+const LONGEST_CAPTION: usize = 16;
 const MOST_STARTS: usize = 12;
 /// A letter or two this long before the rest, and not shown meanwhile, may be a tag of a binary format.
 const STRAY_MS: f64 = 200.0;
@@ -53,8 +54,10 @@ impl Arrival {
 
 /// Apps resend their history, so an answer that repeats an earlier one is there too early. The run of messages that
 /// grows in the most steps is the true one.
-pub fn arrival(tape: &Tape, letters: &[Letter], since: f64) -> Option<Arrival> {
+pub fn arrival(tape: &Tape, shown: &str, letters: &[Letter], since: f64) -> Option<Arrival> {
     let text: Vec<char> = letters.iter().map(|letter| letter.char).collect();
+    let starts_line = |index: &usize| shown[letters[index - 1].offset..letters[*index].offset].contains('\n');
+    let lines: Vec<usize> = (1..letters.len()).filter(starts_line).collect();
     let shown_at = letters.first()?.seen.at + CLOCK_STEP_MS;
     let mut runs: Vec<Arrival> = Vec::new();
     let mut last_start = tape.messages.len();
@@ -65,7 +68,7 @@ pub fn arrival(tape: &Tape, letters: &[Letter], since: f64) -> Option<Arrival> {
         if (since..=shown_at).contains(&message.at)
             && message.fields().any(|field| advance(&text, 0, field, false) > 0)
         {
-            let run = follow(tape, start, &text, letters);
+            let run = follow(tape, start, &text, letters, &lines);
             if runs.first().is_none_or(|best| run.merit() >= best.merit()) && is_enough(&run, letters) {
                 runs.retain(|other| other.merit() == run.merit());
                 last_start = run.steps.get(1).map_or(last_start, |second| second.0);
@@ -89,7 +92,8 @@ fn is_enough(run: &Arrival, letters: &[Letter]) -> bool {
     run.found * 10 >= run.reach() * FOUND_TENTHS && run.found * 2 > letters.len().min(2 * LOOK_AHEAD) - 1
 }
 
-fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter]) -> Arrival {
+/// `lines` are the letters that begin one.
+fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &[usize]) -> Arrival {
     let (mut run, mut place, mut is_lost) = (Arrival::default(), 0, false);
     for (index, message) in tape.messages.iter().enumerate().skip(start) {
         // What was on screen before a message came did not come in it.
@@ -107,6 +111,13 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter]) -> Arriv
                 (place, is_lost) = (next, false);
             }
         }
+        if run.found == before
+            && let Some(next) = after_caption(lines, place)
+            && let Some(field) =
+                message.fields().find(|field| field.len() > 1 && text[next..].starts_with(field))
+        {
+            (place, run.found) = (next + field.len(), before + field.len());
+        }
         run.steps.extend((run.found > before).then_some((index, place)));
     }
     if let [(first, reach), (second, _), ..] = run.steps[..] {
@@ -115,6 +126,11 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter]) -> Arriv
             reach < FEW && second_at - first_at > STRAY_MS && letters[0].seen.at > second_at;
     }
     run
+}
+
+/// The start of the next line, if a short one begins here. A page may have added it, as it does above a code block.
+fn after_caption(lines: &[usize], place: usize) -> Option<usize> {
+    lines.get(lines.binary_search(&place).ok()? + 1).copied().filter(|next| next - place <= LONGEST_CAPTION)
 }
 
 /// How far a field takes the text from this place.

@@ -2,7 +2,7 @@
 
 use super::arrival::{Arrival, arrival};
 use super::outline::{Letter, Part, Purpose, blocks};
-use super::passage::{Passage, passages};
+use super::passage::{Passage, Question, passages};
 use super::tape::{Asides, Tape};
 use super::{Prompt, ends_sentence};
 use crate::record::Point;
@@ -12,6 +12,8 @@ use crate::recorder::ConnectionId;
 const FEWEST_LETTERS: usize = 8;
 /// A text this long has streamed even if a busy page showed it in two frames.
 const LONG_LETTERS: usize = 60;
+/// A text that came in so many pieces has streamed, even if the page held it back and showed it at once.
+const FEWEST_MESSAGES: usize = 6;
 /// Of several texts that streamed the last is the answer, unless an earlier one is so many times as long.
 const DWARFED: usize = 3;
 /// The wire may lack a closing mark that the page adds.
@@ -25,13 +27,15 @@ pub struct Brief<'a> {
     /// Its answer first appears in this time, and does not arrive before `asked_at`.
     pub during: std::ops::Range<f64>,
     pub asked_at: f64,
-    pub submits: &'a [f64],
+    pub questions: &'a [Question],
     /// The box is known to be a chat's.
     pub is_chat: bool,
     /// A text that came in one piece may be the answer.
     pub takes_whole: bool,
     /// A text that is not on the tape may be the answer.
     pub takes_unseen: bool,
+    /// The same, but only if the page shows the prompt as a chat does. A form's thanks may be typed out too.
+    pub unseen_needs_echo: bool,
     /// These carry answers that have records of their own.
     pub taken: &'a [ConnectionId],
     /// The look of the last answer that streamed on this page.
@@ -50,6 +54,8 @@ pub struct Candidate {
     letters: Vec<Letter>,
     arrival: Option<Arrival>,
     asides: Asides,
+    /// Some formats say what a text is only in its first message.
+    opening_asides: Asides,
     purpose: Purpose,
     continues_old: bool,
 }
@@ -62,7 +68,7 @@ pub enum Choice {
 }
 
 pub fn choose(outline: &[Part], brief: &Brief) -> Choice {
-    let mut passages = passages(blocks(outline), brief.prompt, brief.submits);
+    let (mut passages, has_echo) = passages(blocks(outline), brief.prompt, brief.questions);
     passages.retain(|passage| brief.during.contains(&passage.blocks[0].first_at()));
     // A page of search results has hundreds, none of which grew.
     let is_crowded = passages.len() > MOST_PASSAGES;
@@ -70,18 +76,27 @@ pub fn choose(outline: &[Part], brief: &Brief) -> Choice {
     let mut all: Vec<Candidate> =
         passages.into_iter().take(MOST_PASSAGES).map(|passage| Candidate::of(passage, brief)).collect();
     let has_whole = all.iter().any(|text| text.carrier.is_some() && text.letters.len() >= LONG_LETTERS);
-    all.retain(|text| text.may_answer(brief));
+    all.retain(|text| {
+        text.may_answer(brief) && (text.carrier.is_some() || has_echo || !brief.unseen_needs_echo)
+    });
 
     keep_if_any(&mut all, &|text| text.carrier.is_some());
     keep_if_any(&mut all, &|text| text.purpose != Purpose::Aside);
-    let asides: Vec<Asides> = all
-        .iter()
-        .filter(|text| text.is_streamed || text.look == brief.look)
-        .map(|text| text.asides)
-        .collect();
-    keep_if_any(&mut all, &|text| !asides.iter().any(|&other| text.asides.exceed(other)));
+    keep_least_marked(&mut all, brief, &|text| text.asides);
     keep_if_any(&mut all, &|text| text.look == brief.look);
+    keep_least_marked(&mut all, brief, &|text| text.opening_asides);
     keep_if_any(&mut all, &|text| text.is_streamed);
+    // A title or a step that follows an answer is shorter, and is no sentence.
+    let sentences: Vec<(f64, usize)> = all
+        .iter()
+        .filter(|text| text.is_streamed && text.ends_a_sentence())
+        .map(|text| (text.last_at(), text.letters.len()))
+        .collect();
+    let is_afterthought = |text: &Candidate| {
+        let is_label = text.letters.len() < LONG_LETTERS && !text.ends_a_sentence();
+        is_label && sentences.iter().any(|&(at, length)| at <= text.last_at() && length > text.letters.len())
+    };
+    all.retain(|text| !is_afterthought(text));
     let longest = all.iter().map(|text| text.letters.len()).max().unwrap_or(0);
     all.retain(|text| text.letters.len() * if text.is_streamed { DWARFED } else { 1 } >= longest);
     match all.into_iter().reduce(|last, text| if text.first_at() > last.first_at() { text } else { last }) {
@@ -89,6 +104,12 @@ pub fn choose(outline: &[Part], brief: &Brief) -> Choice {
         None if has_whole => Choice::OnlyWhole,
         None => Choice::Nothing,
     }
+}
+
+fn keep_least_marked(all: &mut Vec<Candidate>, brief: &Brief, marks: &dyn Fn(&Candidate) -> Asides) {
+    let standards: Vec<Asides> =
+        all.iter().filter(|text| text.is_streamed || text.look == brief.look).map(marks).collect();
+    keep_if_any(all, &|text| !standards.iter().any(|&other| marks(text).exceed(other)));
 }
 
 fn keep_if_any(all: &mut Vec<Candidate>, is_better: &dyn Fn(&Candidate) -> bool) {
@@ -99,7 +120,10 @@ fn keep_if_any(all: &mut Vec<Candidate>, is_better: &dyn Fn(&Candidate) -> bool)
 
 /// Finds a passage on the tape, less what the tape shows to be no part of it.
 fn locate(passage: &mut Passage, brief: &Brief) -> Option<Arrival> {
-    let look_up = |passage: &Passage| arrival(brief.tape, &passage.joined().1, brief.asked_at);
+    let look_up = |passage: &Passage| {
+        let (text, letters) = passage.joined();
+        arrival(brief.tape, &text, &letters, brief.asked_at)
+    };
     let found = look_up(passage).or_else(|| {
         let mut unlabelled = passage.clone();
         let found = unlabelled.drop_label().then(|| look_up(&unlabelled))??;
@@ -124,6 +148,24 @@ fn locate(passage: &mut Passage, brief: &Brief) -> Option<Arrival> {
     look_up(passage)
 }
 
+/// A model's pieces break anywhere. A log, a ticker, a list of results and people's messages come in whole lines.
+fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>) -> bool {
+    let breaks_in_lines = |starts: &mut dyn Iterator<Item = usize>, fewest: usize| {
+        let starts = starts.filter(|&start| letters.get(start).is_some_and(|letter| letter.char != '.'));
+        let gaps = starts.map(|start| &text[letters[start - 1].offset..letters[start].offset]);
+        let (count, in_line) = gaps.fold((0, 0), |(count, in_line), gap| {
+            (count + 1, in_line + usize::from(!gap.contains(['\n', '•', '·', '|'])))
+        });
+        in_line >= fewest && in_line * 5 > count * 3
+    };
+    let mut frames = (1..letters.len()).filter(|&index| letters[index].seen.at > letters[index - 1].seen.at);
+    let mut messages = arrival.iter().flat_map(|arrival| &arrival.steps).map(|step| step.1);
+    let is_long = letters.len() >= LONG_LETTERS && arrival.is_some_and(|arrival| arrival.steps.len() > 1);
+    letters.len() >= FEWEST_LETTERS
+        && (breaks_in_lines(&mut frames, if is_long { 1 } else { 2 })
+            || breaks_in_lines(&mut messages, FEWEST_MESSAGES))
+}
+
 impl Candidate {
     fn of(mut passage: Passage, brief: &Brief) -> Self {
         let arrival = locate(&mut passage, brief);
@@ -131,19 +173,13 @@ impl Candidate {
             passage.drop_captions();
         }
         let (text, letters) = passage.joined();
-        // A model's pieces break anywhere. A log, a list of results and people's messages come in whole lines.
-        let steps =
-            letters.windows(2).filter(|pair| pair[1].seen.at > pair[0].seen.at && pair[1].char != '.');
-        let (count, in_line) = steps.fold((0, 0), |(count, in_line), pair| {
-            (count + 1, in_line + usize::from(!text[pair[0].offset..pair[1].offset].contains('\n')))
-        });
-        let has_pieces = arrival.as_ref().is_some_and(|arrival| arrival.steps.len() > 1);
-        let fewest_steps = if has_pieces && letters.len() >= LONG_LETTERS { 1 } else { 2 };
-        let is_streamed =
-            in_line >= fewest_steps && in_line * 5 > count * 3 && letters.len() >= FEWEST_LETTERS;
+        let is_streamed = is_streamed(&text, &letters, arrival.as_ref());
 
         let asides =
             arrival.as_ref().map(|arrival| arrival.asides(brief.tape, 0, letters.len())).unwrap_or_default();
+        let opening = arrival.as_ref().map(|arrival| arrival.asides(brief.tape, 0, 1)).unwrap_or_default();
+        // Its own first word may be one of them by chance.
+        let opening_asides = opening.without(Asides::named_in(text.split(' ').next().unwrap_or("")));
         let carrier = arrival
             .as_ref()
             .map(|arrival| brief.tape.messages[arrival.steps[arrival.steps.len() / 2].0].connection);
@@ -160,6 +196,7 @@ impl Candidate {
             letters,
             arrival,
             asides,
+            opening_asides,
             purpose,
         }
     }

@@ -17,6 +17,7 @@ pub use outline::{Element, Part, Purpose};
 pub(crate) use {
     choice::{Brief, Candidate, Choice, choose},
     fields::Prompt,
+    passage::Question,
     tape::Tape,
 };
 

@@ -85,6 +85,8 @@ pub struct Block {
     pub look: String,
     /// It goes on from text that was there before, in the same line.
     pub continues_old: bool,
+    /// It was cut from the block before it, at a question.
+    pub begins_turn: bool,
     /// Where such text stood, while no new letter has followed it.
     old_at: Option<usize>,
 }

@@ -18,8 +18,12 @@ pub struct Passage {
     pub blocks: Vec<Block>,
 }
 
-/// `submits` are the moments of the user's actions.
-pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, submits: &[f64]) -> Vec<Passage> {
+/// A submit that is waiting: its moment and its text.
+pub type Question = (f64, Prompt);
+
+/// Also says whether the page shows the prompt.
+pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, questions: &[Question]) -> (Vec<Passage>, bool) {
+    questions.iter().for_each(|question| part_transcript(&mut blocks, question));
     let echoes = cut_echoes(&mut blocks, prompt);
     let echo_at = echoes.iter().flatten().copied().fold(f64::INFINITY, f64::min);
     let roots: Vec<usize> = blocks.iter().map(|block| root_of(block, &blocks)).collect();
@@ -32,7 +36,8 @@ pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, submits: &[f64]) -> Vec
         }
         let continues = |last: &Block| {
             let (from, to) = (last.last_at(), block.first_at());
-            let is_new_turn = to - from > TURN_MS && submits.iter().any(|&at| from < at && at < to);
+            let is_new_turn = (to - from > TURN_MS || block.begins_turn)
+                && questions.iter().any(|&(at, _)| from < at && at < to);
             // Some pages give each paragraph an element of its own.
             let is_sibling = last.look == block.look && last.containers.get(1) == block.containers.get(1);
             (last_root == Some(root) || last_root.is_some() && is_sibling)
@@ -46,7 +51,28 @@ pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, submits: &[f64]) -> Vec
         last_root = Some(root);
     }
     passages.iter_mut().for_each(|passage| passage.trim(echo_at));
-    passages
+    (passages, echo_at.is_finite())
+}
+
+/// Where one block holds the whole conversation, parts it at the line that shows a later question.
+fn part_transcript(blocks: &mut Vec<Block>, (at, prompt): &Question) {
+    let turn_in = |block: &Block| {
+        let first =
+            block.letters.iter().position(|letter| letter.seen.at > *at).filter(|&first| first > 0)?;
+        let offset = block.letters[first].offset;
+        let is_line = block.text[block.letters[first - 1].offset..offset].contains('\n');
+        (is_line && prompt.is_shown_by(block.text[offset..].lines().next()?, LONGEST_LABEL))
+            .then_some((first, offset))
+    };
+    let found = blocks.iter().enumerate().find_map(|(index, block)| Some((index, turn_in(block)?)));
+    if let Some((index, (first, offset))) = found {
+        let mut turn = blocks[index].clone();
+        turn.cut_before(offset);
+        (turn.begins_turn, turn.continues_old) = (true, false);
+        blocks[index].letters.truncate(first);
+        blocks[index].text.truncate(offset);
+        blocks.insert(index + 1, turn);
+    }
 }
 
 /// Cuts each block after the line that shows the prompt, and gives when that line appeared.

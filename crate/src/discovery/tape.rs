@@ -28,6 +28,15 @@ pub struct Asides(u16);
 impl Asides {
     pub const ALL: Self = Self(u16::MAX);
 
+    pub fn named_in(text: &str) -> Self {
+        let text = text.to_ascii_lowercase();
+        Self(ASIDE_WORDS.iter().enumerate().map(|(bit, word)| u16::from(text.contains(word)) << bit).sum())
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
@@ -79,11 +88,7 @@ impl Tape {
         let (mut kept, mut long, mut asides) = (Vec::new(), Vec::new(), 0);
         for field in fields(&text) {
             if field.len() <= LONGEST_NAME_BYTES && !field.trim_ascii().contains(' ') {
-                let name = field.to_ascii_lowercase();
-                ASIDE_WORDS
-                    .iter()
-                    .enumerate()
-                    .for_each(|(bit, word)| asides |= u16::from(name.contains(word)) << bit);
+                asides |= Asides::named_in(field).0;
             }
             let field: Vec<char> = letters(field).collect();
             if let Some(new) = self.new_part(&field).filter(|new| !new.is_empty()) {

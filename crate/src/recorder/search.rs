@@ -3,7 +3,7 @@
 use super::connection::{Connection, Head};
 use super::submit::{CLOCK_STEP_MS, WAITS_MS};
 use super::{ConnectionId, Request, Sign, Submit};
-use crate::discovery::{Brief, Candidate, Choice, Part, Prompt, Tape, choose};
+use crate::discovery::{Brief, Candidate, Choice, Part, Prompt, Question, Tape, choose};
 use crate::measurement::Stop;
 use crate::record::Outcome;
 use std::rc::Rc;
@@ -120,17 +120,18 @@ impl Search {
     }
 
     /// The best answer in the page's new text, or else the one that was there at the user's last action.
-    pub fn choose(&mut self, outline: &[Part], submits: &[f64], look: &str) -> Option<Box<Candidate>> {
+    pub fn choose(&mut self, outline: &[Part], questions: &[Question], look: &str) -> Option<Box<Candidate>> {
         let is_question = self.was_sent() || self.is_typed() && self.has_sent_something;
         let brief = Brief {
             prompt: &self.prompt,
             tape: &self.tape,
             during: self.at..self.followed_at.unwrap_or(f64::INFINITY),
             asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
-            submits,
+            questions,
             is_chat: self.is_chat,
             takes_whole: self.is_chat && is_question,
             takes_unseen: self.was_sent() && !self.has_blind_spot && self.taken.is_empty(),
+            unseen_needs_echo: self.asker.is_some() && !self.is_chat && self.busy_since.is_none(),
             taken: &self.taken,
             look,
         };

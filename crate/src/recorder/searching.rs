@@ -180,7 +180,8 @@ impl Recorder {
     pub(super) fn surveyed(&mut self, outline: Option<&[Part]>, log: &PageLog, now: f64) {
         let is_before_action = std::mem::take(&mut self.searches.is_before_action);
         let closing = self.closing.take();
-        let questions: Vec<f64> = self.searches.open.iter().map(|search| search.at).collect();
+        let questions: Vec<_> =
+            self.searches.open.iter().map(|search| (search.at, search.prompt.clone())).collect();
         for mut search in std::mem::take(&mut self.searches.open) {
             let Some(outline) = outline else {
                 self.explain_search(&search, explain::LOST_TRACK);

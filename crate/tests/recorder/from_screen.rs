@@ -46,9 +46,13 @@ impl Chat {
         page.screen.append(echo, prompt, page.now + PAINT_MS);
     }
 
-    fn show(&mut self, key: Key, kind: &str, piece: &str) {
+    fn receive(&mut self, kind: &str, piece: &str) {
         self.page.wait(GAP_MS);
         self.page.on(self.socket, Event::Bytes(json!({"kind": kind, "piece": piece}).to_string().into()));
+    }
+
+    fn show(&mut self, key: Key, kind: &str, piece: &str) {
+        self.receive(kind, piece);
         self.page.screen.append(key, piece, self.page.now + PAINT_MS);
     }
 
@@ -126,6 +130,48 @@ fn a_tag_of_a_binary_format_is_not_the_first_letter() {
     chat.page.wait(2000.0);
     chat.answer(ANSWER);
     assert_eq!(chat.end()[0].first_answer_ms, Some(2000.0 + GAP_MS));
+}
+
+#[test]
+fn an_answer_that_the_page_holds_back_is_found_though_it_has_a_caption_of_the_pages_own() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let pieces =
+        ["Try", " this", " now", ":\n```", "js\n", "const", " tide", " =", " moon", ".pull", "()", "\n```"];
+    pieces.iter().for_each(|piece| chat.receive("reply", piece));
+    let (key, shown) = (
+        chat.page.screen.add("reply", Purpose::Content),
+        "Try this now:\njavascript\nconst tide = moon.pull()",
+    );
+    chat.page.screen.append(key, shown, chat.page.now + PAINT_MS);
+    let records = chat.end();
+    assert_eq!(answers(&records), [shown]);
+    assert_eq!((records[0].first_answer_ms, records[0].last_answer_ms), (Some(GAP_MS), Some(10.0 * GAP_MS)));
+    assert_eq!(records[0].first_visible_ms, Some(12.0 * GAP_MS + PAINT_MS));
+}
+
+#[test]
+fn a_long_step_is_known_by_its_first_message_and_an_afterthought_by_its_shape() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let step = chat.page.screen.add("first", Purpose::Content);
+    chat.show(step, "tool", "Reading ");
+    SECOND.repeat(5).split_inclusive(' ').for_each(|word| chat.show(step, "piece", word));
+    chat.answer(ANSWER);
+    chat.stream("last", Purpose::Content, "Saving this note to your own library");
+    assert_eq!(answers(&chat.end()), [ANSWER]);
+}
+
+#[test]
+fn headlines_that_are_added_to_a_line_are_no_answer() {
+    let mut chat = Chat::new();
+    chat.ask("harbour news");
+    let ticker = chat.page.screen.add("news", Purpose::Content);
+    for headline in ["Harbour reopens • ", "Storm moves east • ", "Fish prices fall • ", "Seals return • "]
+    {
+        chat.show(ticker, "news", headline);
+    }
+    assert!(chat.end().is_empty());
 }
 
 #[test]
