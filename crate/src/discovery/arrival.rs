@@ -14,7 +14,7 @@ const SURE_START: usize = 6;
 /// The share of a text, in tenths, that must be found.
 const FOUND_TENTHS: usize = 7;
 const LONGEST_CAPTION: usize = 16;
-const MOST_STARTS: usize = 12;
+const MOST_STARTS: usize = 256;
 /// A letter or two this long before the rest, and not shown meanwhile, may be a tag of a binary format.
 const STRAY_MS: f64 = 200.0;
 /// Messages this close together arrived at the same moment, for all that a record can say.
@@ -60,18 +60,22 @@ pub fn arrival(tape: &Tape, shown: &str, letters: &[Letter], since: f64) -> Opti
     let lines: Vec<usize> = (1..letters.len()).filter(starts_line).collect();
     let shown_at = letters.first()?.seen.at + CLOCK_STEP_MS;
     let mut runs: Vec<Arrival> = Vec::new();
-    let mut last_start = tape.messages.len();
+    let mut tries = 0;
     for (start, message) in tape.messages.iter().enumerate() {
-        if start > last_start || runs.len() == MOST_STARTS {
-            break;
+        // Each message that repeats the text so far could begin a run, but only a shorter one.
+        let is_in_best = |best: &Arrival| best.steps.iter().skip(2).any(|step| step.0 == start);
+        let is_start = (since..=shown_at).contains(&message.at)
+            && !runs.first().is_some_and(is_in_best)
+            && message.fields().any(|field| advance(&text, 0, field, false) > 0);
+        tries += usize::from(is_start);
+        if tries > MOST_STARTS {
+            // The true run may be among those not tried.
+            return runs.pop().map(|run| Arrival { is_ambiguous: true, ..run });
         }
-        if (since..=shown_at).contains(&message.at)
-            && message.fields().any(|field| advance(&text, 0, field, false) > 0)
-        {
+        if is_start {
             let run = follow(tape, start, &text, letters, &lines);
             if runs.first().is_none_or(|best| run.merit() >= best.merit()) && is_enough(&run, letters) {
                 runs.retain(|other| other.merit() == run.merit());
-                last_start = run.steps.get(1).map_or(last_start, |second| second.0);
                 runs.push(run);
             }
         }

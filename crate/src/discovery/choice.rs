@@ -14,6 +14,8 @@ const FEWEST_LETTERS: usize = 8;
 const LONG_LETTERS: usize = 60;
 /// A text that came in so many pieces has streamed, even if the page held it back and showed it at once.
 const FEWEST_MESSAGES: usize = 6;
+/// Longer pieces are those of a download.
+const LONGEST_MEAN_PIECE: usize = 32;
 /// Of several texts that streamed the last is the answer, unless an earlier one is so many times as long.
 const DWARFED: usize = 3;
 /// The wire may lack a closing mark that the page adds.
@@ -160,10 +162,12 @@ fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>) -> boo
     };
     let mut frames = (1..letters.len()).filter(|&index| letters[index].seen.at > letters[index - 1].seen.at);
     let mut messages = arrival.iter().flat_map(|arrival| &arrival.steps).map(|step| step.1);
-    let is_long = letters.len() >= LONG_LETTERS && arrival.is_some_and(|arrival| arrival.steps.len() > 1);
+    let count = arrival.map_or(0, |arrival| arrival.steps.len());
+    let (is_long, is_fine) =
+        (letters.len() >= LONG_LETTERS && count > 1, letters.len() <= count * LONGEST_MEAN_PIECE);
     letters.len() >= FEWEST_LETTERS
         && (breaks_in_lines(&mut frames, if is_long { 1 } else { 2 })
-            || breaks_in_lines(&mut messages, FEWEST_MESSAGES))
+            || is_fine && breaks_in_lines(&mut messages, FEWEST_MESSAGES))
 }
 
 impl Candidate {

@@ -123,31 +123,35 @@ fn an_answer_is_found_among_its_neighbours_however_it_is_cut_into_pieces() {
 }
 
 #[test]
-fn a_tag_of_a_binary_format_is_not_the_first_letter() {
+fn neither_a_tag_of_a_binary_format_nor_an_equal_older_answer_is_the_first_arrival() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
     chat.page.on(chat.socket, Event::Bytes(b"T\x02\x10\x01".into()));
+    chat.receive("history", ANSWER);
+    chat.page.on(chat.socket, Event::Bytes(b"T\x02\x10\x01".into()));
     chat.page.wait(2000.0);
     chat.answer(ANSWER);
-    assert_eq!(chat.end()[0].first_answer_ms, Some(2000.0 + GAP_MS));
+    assert_eq!(chat.end()[0].first_answer_ms, Some(2000.0 + 2.0 * GAP_MS));
 }
 
 #[test]
 fn an_answer_that_the_page_holds_back_is_found_though_it_has_a_caption_of_the_pages_own() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
-    let pieces =
-        ["Try", " this", " now", ":\n```", "js\n", "const", " tide", " =", " moon", ".pull", "()", "\n```"];
+    let pieces = [
+        "Now", " try", " this", " small", " script", ":\n```", "js\n", "const", " tide", " =", " moon",
+        ".pull", "()", "\n```",
+    ];
     pieces.iter().for_each(|piece| chat.receive("reply", piece));
     let (key, shown) = (
         chat.page.screen.add("reply", Purpose::Content),
-        "Try this now:\njavascript\nconst tide = moon.pull()",
+        "Now try this small script:\njavascript\nconst tide = moon.pull()",
     );
     chat.page.screen.append(key, shown, chat.page.now + PAINT_MS);
     let records = chat.end();
     assert_eq!(answers(&records), [shown]);
-    assert_eq!((records[0].first_answer_ms, records[0].last_answer_ms), (Some(GAP_MS), Some(10.0 * GAP_MS)));
-    assert_eq!(records[0].first_visible_ms, Some(12.0 * GAP_MS + PAINT_MS));
+    assert_eq!((records[0].first_answer_ms, records[0].last_answer_ms), (Some(GAP_MS), Some(12.0 * GAP_MS)));
+    assert_eq!(records[0].first_visible_ms, Some(14.0 * GAP_MS + PAINT_MS));
 }
 
 #[test]
