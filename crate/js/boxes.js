@@ -1,7 +1,9 @@
 // Text boxes: which one an action is about, and what may be read of it.
 
 const BOX = 'textarea,input,[contenteditable]:not([contenteditable=false])';
-const SECRET = '[type=password],[autocomplete*=password i],[autocomplete*=cc- i],[autocomplete*=one-time-code i]';
+/** By name too: "Show password" changes a field's type, and few pages set `autocomplete`. */
+const SECRET = `[type=password],[autocomplete*=password i],[autocomplete*=cc- i],[autocomplete*=one-time-code i],
+  [name*=passw i],[name=otp i],[name*=cvc i],[name*=cvv i],[name*=card i][name*=num i]`;
 /** A control belongs to a box if they are this few elements apart. */
 const NEAR = 8;
 /** A longer prompt is known by its beginning. */
@@ -10,7 +12,8 @@ const LONGEST_PROMPT = 100_000;
 /** @type {(node: any) => Element[]} The element and its ancestors, through shadow roots. */
 export function pathOf(node) {
   const path = [];
-  for (; node; node = node.parentNode ?? node.host) if (node.nodeType === 1) path.push(node);
+  // A document's `host` would be the page's element of that name.
+  for (; node; node = node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? node.host : node.parentNode) if (node.nodeType === 1) path.push(node);
   return path;
 }
 

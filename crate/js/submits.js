@@ -68,7 +68,11 @@ export function listenForSubmits({ options: { composer }, outbox, patcher }) {
     if (!isOwn && view[RUNNING]) return;
     const at = isOwn ? event.timeStamp : performance.now() - (view.performance.now() - event.timeStamp);
     if (!isOwn && (event.type === 'click' || event.key === 'Enter')) outbox.post({ action: { draw: Math.random() } }, at);
-    outsideApp(() => handlers[event.type](event, event.composedPath()[0], at));
+    try {
+      outsideApp(() => handlers[event.type](event, event.composedPath()[0], at));
+    } catch {
+      // A form's fields hide its methods of the same name. The action then goes unmeasured, and the app sees no error.
+    }
   }
 
   /** @param {any} view Listening twice to one does nothing. */

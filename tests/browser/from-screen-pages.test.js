@@ -16,6 +16,10 @@ function ways(scene) {
     assertAnswers(played);
     assert.equal(played.records[0].text.prompt, PROMPT);
   });
+  scene('elements whose names hide properties of the document and of a form', {
+    html: '<img name="host"><form><input name="matches"></form>',
+    play: (chat) => (tools.type(document.querySelector('input'), 'Elsewhere'), document.querySelector('input').click(), chat.ask()),
+  });
   scene('an icon with the role of a button', {
     page: { shadow: true },
     play: (chat) => {

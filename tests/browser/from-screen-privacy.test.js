@@ -32,7 +32,7 @@ describeScenes('privacy', (scene) => {
     ({ result }) => assert.ok(result.includes('box')),
   );
 
-  const secrets = ['type="password"', 'autocomplete="current-password"', 'autocomplete="new-password"', 'autocomplete="one-time-code"', 'autocomplete="cc-number"', 'autocomplete="billing CC-CSC"'];
+  const secrets = ['type="password"', 'autocomplete="current-password"', 'autocomplete="new-password"', 'autocomplete="one-time-code"', 'autocomplete="cc-number"', 'autocomplete="billing CC-CSC"', 'name="Password"', 'name="card_number"'];
   for (const attribute of secrets) {
     scene(
       `a field with ${attribute} is never read, even if \`composer\` names it`,
