@@ -3,7 +3,7 @@
 import { launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { startServer } from '../support/server.js';
-import { FRAME_MS, SCENES, median, sample, sampleSite, stackPage } from '../support/stacks.js';
+import { FRAME_MS, PULSING_DOT, SCENES, median, sample, sampleSite, stackPage } from '../support/stacks.js';
 
 const SAMPLES = Number(process.env.SAMPLES ?? 9);
 
@@ -31,6 +31,7 @@ for (const [name, scene] of Object.entries(SCENES)) {
 }
 const demo = await startDemo();
 await row('Leptos, the demo', () => sampleSite(browser, demo.url), { inkGoesOn: true });
+await row('The demo with a pulsing dot', () => sampleSite(browser, demo.url, [PULSING_DOT]), { inkGoesOn: true });
 await demo.close();
 await browser.close();
 server.close();

@@ -7,9 +7,10 @@ import { startDemo } from '../support/demo.js';
 import { findings } from '../support/screen.js';
 import { startServer } from '../support/server.js';
 import { FRAME_MS, SCENES, median, sample, sampleSite, stackPage } from '../support/stacks.js';
+import { assertWithin } from '../support/suite.js';
 
-/** On a busy machine the compositor itself runs late, so a sample that misses is reported and taken again. */
-const ATTEMPTS = 6;
+/** On a busy machine the compositor itself runs late now and then, so a page is judged by its median. */
+const SAMPLES = 5;
 
 describe('against pixels', { skip: !ENGINES.includes('chromium') && 'only Chromium has a screencast' }, async () => {
   const [server, browser] = await Promise.all([startServer(), launchChromium()]);
@@ -17,17 +18,27 @@ describe('against pixels', { skip: !ENGINES.includes('chromium') && 'only Chromi
   const chatScript = await server.bundle('screen/chat.js');
   const errors = [];
 
-  async function assertAccurate(t, take, { inkGoesOn } = {}) {
-    let [bestFirst, bestLast] = [Infinity, inkGoesOn ? 0 : Infinity];
-    for (let attempt = 1; attempt <= ATTEMPTS && (bestFirst > FRAME_MS || bestLast > 2 * FRAME_MS); attempt++) {
-      const { record, first, last } = await take();
+  /** The median distance of a page's first and last moments from its pixels. */
+  async function medianErrors(t, take) {
+    const samples = [];
+    while (samples.length < SAMPLES) samples.push(await take());
+    for (const { record } of samples) {
       assert.equal(record.visibility, 'seen');
       assert.ok(!findings(record).includes('not-all-shown'));
-      t.diagnostic(`sample ${attempt}: first ${first.toFixed(1)} ms, last ${last.toFixed(1)} ms from the pixels`);
-      [bestFirst, bestLast] = [Math.min(bestFirst, Math.abs(first)), Math.min(bestLast, Math.abs(last))];
     }
-    errors.push(bestFirst);
-    assert.ok(Math.max(bestFirst, bestLast) <= 2 * FRAME_MS, `off by ${bestFirst} and ${bestLast} ms at best`);
+    const [first, last] = ['first', 'last'].map((moment) => {
+      const distances = samples.map((one) => one[moment]);
+      t.diagnostic(`${moment} text, ms after the pixels: ${distances.map((ms) => ms.toFixed(1)).join(', ')}`);
+      return median(distances.map(Math.abs));
+    });
+    errors.push(first);
+    return { first, last };
+  }
+
+  async function assertAccurate(t, take, { inkGoesOn } = {}) {
+    const { first, last } = await medianErrors(t, take);
+    assertWithin(first, 0, 2 * FRAME_MS, "the first text's median error");
+    if (!inkGoesOn) assertWithin(last, 0, 2 * FRAME_MS, "the last text's median error");
   }
 
   for (const [name, scene] of Object.entries(SCENES)) {

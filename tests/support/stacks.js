@@ -125,8 +125,11 @@ export const sample = (browser, url) =>
     (page) => page.evaluate(async () => (await run())[0].record),
   );
 
-/** The same on the demo's Leptos chat, asked with the Enter key. */
-export const sampleSite = (browser, demoUrl) =>
+/** A smooth animation keeps a compositor without a GPU busy, and the first text queues behind it, out of the page's sight. */
+export const PULSING_DOT = '.activity::before { animation: pulse 0.7s infinite alternate !important }';
+
+/** The same on the demo's Leptos chat, asked with the Enter key. `styles` is added to the page's own. */
+export const sampleSite = (browser, demoUrl, styles = []) =>
   measure(
     browser,
     { width: 480, height: 700 },
@@ -134,7 +137,8 @@ export const sampleSite = (browser, demoUrl) =>
       await page.route('**/streamgauge-tokenizer.js', (route) => route.abort());
       await page.goto(`${demoUrl}#/chat?delay=400&rate=20&tokens=12`);
       await page.getByLabel('Message').fill('Why?');
-      await page.evaluate((rules) => document.styleSheets[0].insertRule(rules), `.answer, .answer * { ${INK} }`);
+      const rules = [`.answer, .answer * { ${INK} }`, ...styles];
+      await page.evaluate((rules) => rules.forEach((rule) => document.styleSheets[0].insertRule(rule)), rules);
     },
     async (page) => (await recordsOf(page, 1, () => page.keyboard.press('Enter')))[0],
   );
