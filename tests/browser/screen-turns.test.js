@@ -57,16 +57,25 @@ const SEEN = {
     },
     check: assertFirstSeen,
   },
+  'draws a closing diagram as a picture': {
+    streams: [stream(pieces(`${ANSWER}\n\n\`\`\`mermaid\ngraph TD\n  Moon --> Tide\n  Sun --> Tide\n\`\`\``))],
+    app: ({ add, shown }) => {
+      const answer = add('<div></div>');
+      return (text) => shown((answer.innerHTML = text.replace(/`.*/s, '<svg width="80" height="80"><circle r="40"/></svg>')));
+    },
+    check: assertFirstSeen,
+  },
 };
 
 for (const engine of ENGINES) {
   describe(`in ${engine}`, () => {
     const context = useBrowser(engine);
-    async function play(scene) {
+    const play = async (scene) => (await playAll(scene))[0];
+    async function playAll(scene) {
       const { server, browser } = context;
       const url = scenePage(server, await server.bundle('screen/chat.js'), { streams: [stream()], ...scene });
       const page = await browser.open(url);
-      return (await page.evaluate(() => run()).finally(page.close))[0];
+      return page.evaluate(() => run()).finally(page.close);
     }
 
     for (const [name, { check = assertSeen, ...scene }] of Object.entries(SEEN)) {
@@ -91,6 +100,55 @@ for (const engine of ENGINES) {
       const result = await play({ app, streams: [stream(words(100), { gap: 20 })] });
       assertFirstSeen(result);
       assert.deepEqual(blames(result.record), []);
+    });
+
+    test('the same answer in two columns, one late and redrawn on a timer, is seen in both', async () => {
+      const app = ({ add, shown, index }) => {
+        const column = add('<div></div>');
+        let latest = '';
+        const draw = () => latest !== column.textContent && shown((column.innerHTML = `<p>${latest}</p>`));
+        setInterval(draw, 300);
+        return (text) => (latest = text) && index === 0 && draw();
+      };
+      const results = await playAll({ app, streams: [40, 500].map((start) => stream(words(60), { start, gap: 20 })) });
+      results.forEach(assertFirstSeen);
+    });
+
+    test('a chat that is cleared and gets the same answer again leaves each record its own', async () => {
+      const app = ({ add, shown, index }) => {
+        window.log ??= add('<main></main>');
+        let [bubble, count] = [undefined, 0];
+        const cleared = new Promise((resolve) => index && (window.askAgain = resolve));
+        const answer = (text) => {
+          if (index === 0 && ++count === 30) askAgain(log.replaceChildren());
+          if (count < 30) shown(((bubble ??= add('<p></p>', log)).textContent = text));
+        };
+        return { answer, start: () => index && cleared };
+      };
+      const [old, again] = await playAll({ app, streams: [0, 1].map(() => stream(words(80), { gap: 20 })) });
+      assertSeen(again);
+      assertFirstSeen(old);
+      assert.ok(old.record.timeline.visible.at(-1)[1] <= words(30).join('').length);
+      assert.deepEqual(blames(old.record), []);
+    });
+
+    test('events that each hold all the HTML so far are not added up', async () => {
+      const deltas = words(50);
+      const html = (count) => `<p><b>${deltas[0]}</b>${deltas.slice(1, count).join('')}</p>`;
+      const app = ({ add, shown }) => {
+        const answer = add('<div></div>');
+        const request = async (url) => {
+          const reader = (await fetch(url, { method: 'POST', body: '{}' })).body.pipeThrough(new TextDecoderStream()).getReader();
+          for (let body = '', read; !(read = await reader.read()).done; ) {
+            shown((answer.innerHTML = [...(body += read.value).matchAll(/data: (.*)\n/g)].at(-1)?.[1] ?? ''));
+          }
+        };
+        return { request };
+      };
+      const steps = paced(deltas.map((_, index) => sse(html(index + 1))), { start: 40 });
+      const { record } = await play({ app, streams: [{ steps }] });
+      assert.deepEqual([record.visibility, record.answer_words], ['seen', 50]);
+      assert.ok(record.answer_tokens < 65, `${record.answer_tokens} tokens`);
     });
 
     test("a router's words, which the page leaves out, are not the answer", async () => {

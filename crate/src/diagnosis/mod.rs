@@ -18,6 +18,9 @@ const NOTICEABLE_MS: f64 = 100.0;
 /// The kind of finding after which the reads give no rate, since a script in the page set their pace.
 pub const HELD_IN_PAGE: &str = "held-in-page";
 
+/// The kinds of finding that make a delivery `buffered`.
+pub const BUFFER_KINDS: [&str; 5] = ["whole-body", "block-buffer", "timer-flush", "held-start", "bursty"];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnosis {
     pub delivery: Delivery,

@@ -27,6 +27,7 @@ impl Field {
     pub const MODEL: Self = known("model");
     pub const PROMPT_HASH: Self = known("prompt_hash");
     pub const BACKGROUND: Self = known("background");
+    pub const STREAMED: Self = known("streamed");
     pub const RESUMED: Self = known("resumed");
     pub const SAMPLE_RATE: Self = known("sample_rate");
     pub const OUTCOME: Self = known("outcome");
@@ -40,6 +41,7 @@ impl Field {
     pub const FIRST_VISIBLE: Self = known("first_visible_ms");
     pub const FIRST_TOKEN: Self = known("first_token_ms");
     pub const FIRST_REASONING: Self = known("first_reasoning_ms");
+    pub const LAST_ANSWER: Self = known("last_answer_ms");
     pub const END: Self = known("end_ms");
     pub const VISIBILITY: Self = known("visibility");
     pub const INPUT_TOKENS: Self = known("input_tokens");

@@ -22,6 +22,7 @@ mod log;
 mod metric;
 mod options;
 mod otlp;
+mod paths;
 mod percentile;
 mod picker;
 mod render;
@@ -41,6 +42,7 @@ pub use log::{LogReader, is_log_name, log_to_jsonl, parse_log, read_log, record_
 pub use metric::{Metric, Sense};
 pub use options::{Options, Price};
 pub use otlp::{GEN_AI_CONVENTIONS, OtlpWriter, to_otlp};
+pub use paths::{BufferedFor, PathVerdict};
 pub use percentile::{Distribution, percentile};
 pub use render::{Detail, Document, printable, summary_to_csv};
 pub use run::Run;

@@ -28,6 +28,7 @@ pub(super) struct Request {
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Traits {
     pub ending: Ending,
+    pub streamed: bool,
     pub resumed: bool,
     pub sampled: bool,
     pub accepted: bool,
@@ -105,6 +106,7 @@ impl Traits {
                 Some(Outcome::Aborted) => Ending::Aborted,
                 _ => Ending::Unknown,
             },
+            streamed: fields.is_true(Field::STREAMED),
             resumed: fields.is_true(Field::RESUMED),
             sampled: fields.number(Field::SAMPLE_RATE).is_some_and(|rate| rate < 1.0),
             accepted: fields.is_true(Field::ACCEPTED),

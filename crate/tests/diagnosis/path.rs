@@ -221,6 +221,14 @@ fn stamps_prove_what_is_too_slight_or_too_short_to_infer() {
 }
 
 #[test]
+fn stamps_prove_a_timer_that_holds_a_slow_sources_deltas_one_by_one() {
+    let written: Vec<f64> = (0..20).map(|index| 300.0 + f64::from(index) * 730.0).collect();
+    assert!(summary(&deliver(&written, every(600.0))).starts_with("smooth"));
+    assert!(summary(&deliver_stamped(&written, every(600.0))).starts_with("buffered"));
+    assert!(summary(&deliver_stamped(&written, held(3000.0, 3600.0))).starts_with("smooth"));
+}
+
+#[test]
 fn stamps_clear_the_path_when_the_backend_wrote_the_lumps() {
     let written: Vec<f64> = steady().into_iter().map(every(300.0)).collect();
     let trace = deliver_stamped(&written, |at| at + 30.0);

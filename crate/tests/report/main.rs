@@ -5,6 +5,7 @@ mod documents;
 mod exports;
 mod fleet;
 mod gates;
+mod paths;
 mod reading;
 mod round_trip;
 mod summary;

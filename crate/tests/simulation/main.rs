@@ -1,9 +1,11 @@
 //! Judges simulated streams whose truth is known, and prints the confusion table (`-- --nocapture`).
 //!
-//! To work on a threshold, set `TUNING=1`: that takes other seeds, and lists the streams judged wrongly.
+//! `SEED` names another first seed. Work on a threshold only with `SEED=0`, which lists the streams judged wrongly.
 
 mod buffer;
 mod dice;
+#[cfg(feature = "report")]
+mod endpoints;
 mod network;
 mod page;
 mod source;
@@ -16,17 +18,21 @@ use streamgauge::trace::Read;
 use table::{Case, Table};
 
 const STREAMS: u64 = 50_000;
-const FIRST_TUNING_SEED: u64 = 0;
+/// Those below it are for tuning.
 const FIRST_REPORTED_SEED: u64 = 1_000_000;
 
 fn first_seed() -> u64 {
-    if std::env::var_os("TUNING").is_some() { FIRST_TUNING_SEED } else { FIRST_REPORTED_SEED }
+    std::env::var("SEED").map_or(FIRST_REPORTED_SEED, |seed| seed.parse().expect("SEED is a whole number"))
+}
+
+fn is_tuning() -> bool {
+    first_seed() < FIRST_REPORTED_SEED
 }
 
 #[test]
 fn buffers_are_found_and_unbuffered_streams_are_not_blamed() {
     let first = first_seed();
-    let tuning = first == FIRST_TUNING_SEED;
+    let tuning = is_tuning();
     let judge = |seed| {
         let stream = Stream::simulate(seed);
         let case = Case::new(&stream, &diagnose(&stream.trace));

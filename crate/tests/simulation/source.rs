@@ -18,7 +18,7 @@ pub struct Source {
 }
 
 /// What stays the same from one of an endpoint's answers to the next, apart from `tokens`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Model {
     token_ms: f64,
     tokens: usize,
@@ -46,6 +46,7 @@ impl Model {
         Self { token_ms, tokens, jitter, plain, stamped, envelope, padding, tokens_a_delta, deltas_a_step }
     }
 
+    #[cfg(feature = "report")]
     pub fn with_another_length(self, dice: &mut Dice) -> Self {
         Self { tokens: Self::draw(dice).tokens, ..self }
     }

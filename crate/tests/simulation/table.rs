@@ -2,10 +2,9 @@
 
 use crate::stream::Stream;
 use std::fmt::{Display, Formatter, Result};
-use streamgauge::diagnosis::Diagnosis;
+use streamgauge::diagnosis::{BUFFER_KINDS as KINDS, Diagnosis};
 use streamgauge::record::{Basis, Delivery, Place};
 
-const KINDS: [&str; 5] = ["whole-body", "block-buffer", "timer-flush", "held-start", "bursty"];
 const MIN_EVENTS: usize = 30;
 pub const MIN_COST_MS: f64 = 300.0;
 

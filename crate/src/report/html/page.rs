@@ -5,7 +5,7 @@ use super::parts::article;
 use super::text::{count, duration, escaped};
 use super::{Overview, Sent, chart, stages, tables, trend};
 use crate::record::GaugeRecord;
-use crate::report::{Error, Group, Options, Run};
+use crate::report::{Error, Group, Options, PathVerdict, Run};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
@@ -92,6 +92,7 @@ impl Overview {
                 "What costs readers most comes first, with the evidence from its worst case",
                 fixes,
             ),
+            ("The path to each endpoint", "Judged from all its requests", self.paths()),
             (
                 "Text over time",
                 "The answer nearest the median. A gap between two lines is time that text spent waiting",
@@ -136,6 +137,13 @@ impl Overview {
             group.budgets.iter().map(line).collect::<String>()
         };
         around(r#"<ul class="targets">"#, &self.groups.iter().map(of_group).collect::<String>(), "</ul>")
+    }
+
+    fn paths(&self) -> String {
+        let line = |path: &PathVerdict| {
+            format!("<p><b>{}</b> {}</p>", escaped(&path.endpoint), escaped(&path.sentences()))
+        };
+        PathVerdict::of_groups(&self.groups).into_iter().map(line).collect()
     }
 
     fn conditions(&self, about: &About) -> String {

@@ -2,7 +2,7 @@ use super::document::{Block, Document, Fact};
 use super::text::{counted, number, percent};
 use super::{Detail, facts, trend};
 use crate::report::percentile::is_unstable;
-use crate::report::{Distribution, Group};
+use crate::report::{Distribution, Group, PathVerdict};
 
 const UNSTABLE_LEGEND: &str = "* unstable: fewer than five samples lie beyond this percentile.";
 
@@ -30,6 +30,11 @@ impl Document {
             blocks.extend(facts::findings(&group.findings, group.requests));
             blocks.extend([facts::budgets(&group.budgets), Block::Bullets(group.notes.clone())]);
         }
+        blocks.extend(
+            PathVerdict::of_groups(groups).into_iter().map(|path| {
+                Block::Facts(vec![("Endpoint", path.endpoint.clone()), ("Path", path.sentences())])
+            }),
+        );
         if groups.iter().flat_map(|group| group.metrics.values()).any(|figure| !figure.unstable.is_empty()) {
             blocks.push(Block::Prose(UNSTABLE_LEGEND.to_owned()));
         }

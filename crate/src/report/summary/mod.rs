@@ -7,6 +7,7 @@ pub use tasks::Tasks;
 pub use throughput::SteadyState;
 
 use super::conditions::{self, Conditions, count, share};
+use super::paths::{self, PathVerdict};
 use super::request::{Ending, samples};
 use super::run::{Members, Run};
 use super::targets::{Budget, Figure};
@@ -50,6 +51,8 @@ pub struct Group {
     pub budgets: Vec<Budget>,
     /// What made readers wait, costliest first.
     pub findings: Vec<FindingTotal>,
+    /// A verdict for each of its endpoints, from that endpoint's requests in all groups.
+    pub paths: Vec<PathVerdict>,
     pub conditions: Conditions,
     /// What else a reader of the figures should know.
     pub notes: Vec<String>,
@@ -65,10 +68,20 @@ impl Run {
     pub fn summarize(&self) -> Result<Vec<Group>, Error> {
         let groups = self.groups()?;
         let spending = tasks::by_group(&groups, &self.prices);
-        groups.into_iter().zip(spending).map(|(members, spending)| self.group(members, spending)).collect()
+        let paths = paths::by_endpoint(groups.iter().flat_map(|group| group.requests.iter().copied()));
+        groups
+            .into_iter()
+            .zip(spending)
+            .map(|(members, spending)| self.group(members, spending, &paths))
+            .collect()
     }
 
-    fn group(&self, members: Members, spending: Spending) -> Result<Group, Error> {
+    fn group(
+        &self,
+        members: Members,
+        spending: Spending,
+        paths: &BTreeMap<&str, PathVerdict>,
+    ) -> Result<Group, Error> {
         let requests = &members.requests;
         let conditions = Conditions::of(requests, members.shared_labels.clone());
         let mut notes = conditions::notes(requests, members.copies, &conditions);
@@ -108,6 +121,13 @@ impl Run {
             cost_per_accepted_task,
             budgets,
             findings: members.examples.totals(requests),
+            paths: conditions
+                .workload
+                .endpoints
+                .keys()
+                .filter_map(|name| paths.get(name.as_str()))
+                .cloned()
+                .collect(),
             conditions,
             notes,
         })
