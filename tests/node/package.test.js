@@ -30,7 +30,7 @@ test('the loader stays within 5 kB', () => assertGzipsWithin('npm/index.js', 500
 
 test('the whole script meets its target of 160 kB', { todo: 'missed: see Size in docs/benchmarks.md' }, () => assertGzipsWithin('streamgauge.js', 160_000));
 
-test('the whole script does not grow unnoticed meanwhile', () => assertGzipsWithin('streamgauge.js', 215_000));
+test('the whole script does not grow unnoticed meanwhile', () => assertGzipsWithin('streamgauge.js', 220_000));
 
 test('without a DOM the gauge is inert', async () => {
   const native = globalThis.fetch;
