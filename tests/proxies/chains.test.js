@@ -87,8 +87,10 @@ async function assertNamed(hops, position, { kind, byCompression = false }) {
   const { urls, status, stdout, stderr } = await testChain(origin, hops);
   const result = JSON.parse(stdout);
   const hop = result.hops[position + 1];
+  // Behind a compressor, a whole answer can fit in one block.
+  const telling = (!byCompression && hop.without_compression) || hop;
   assert.deepEqual(
-    [status, result.first_buffered, bufferOf(hop)?.kind, bufferOf(hop)?.basis, hop.without_compression?.delivery],
+    [status, result.first_buffered, bufferOf(telling)?.kind, bufferOf(hop)?.basis, hop.without_compression?.delivery],
     [1, urls[position + 1], kind, 'measured', byCompression ? 'smooth' : 'buffered'],
     stdout + stderr,
   );

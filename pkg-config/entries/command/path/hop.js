@@ -71,11 +71,19 @@ export async function judge(url, request, { seconds, cleared }) {
     headers: ownHeaders(result.headers, cleared),
     reads: result.reads.map(({ at, bytes }) => [at, bytes.length]),
   };
-  /** @type {GaugeRecord} */
-  const record = JSON.parse(wasm.recordExchange(JSON.stringify(facts), Buffer.concat(result.reads.map(({ bytes }) => bytes))));
+  const body = Buffer.concat(result.reads.map(({ bytes }) => bytes));
+  /** @type {(headers: Record<string, string>) => GaugeRecord} */
+  const recordWith = (headers) => JSON.parse(wasm.recordExchange(JSON.stringify({ ...facts, headers }), body));
+  const record = recordWith(facts.headers);
   const error = faultOf(result, record, url);
   if (error) return failed(error, record.findings.filter(({ kind }) => kind === 'idle-timeout'));
   // There is no page here, only this process.
   const findings = record.findings.filter(({ where }) => where !== 'page');
+  const { 'content-encoding': coding, ...uncompressed } = facts.headers;
+  // It was compressed already where it flowed, so this hop's buffer is to be cured, and not a compressor.
+  if (coding && coding === cleared['content-encoding']?.[0]) {
+    const others = recordWith(uncompressed).findings;
+    for (const finding of findings) finding.advice = others.find(({ kind }) => kind === finding.kind)?.advice ?? finding.advice;
+  }
   return { judgement: { delivery: record.delivery, findings, first_token_ms: record.first_token_ms, error }, headers: result.headers };
 }
