@@ -37,6 +37,8 @@ async function ask(app, page, truth, records, question) {
   const { first } = await film(page, async () => {
     await (question.click ? page.locator(app.send).last().click() : box.press('Enter'));
     while (records.length === count && Date.now() < deadline) await sleep(50);
+    // The compositor may be behind.
+    await sleep(700);
   });
   assert.ok(records.length > count, `no record for "${question.name}"`);
   const [record, actedAt] = [await records[count], await truth.actedAt()];

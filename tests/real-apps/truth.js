@@ -47,16 +47,23 @@ export async function takeTruth(page) {
   devtools.on('Network.webSocketFrameReceived', ({ timestamp, response }) =>
     note(timestamp, response.payloadData, response.opcode === 2 ? 'base64' : 'utf8'),
   );
-  devtools.on('Network.dataReceived', ({ timestamp, data }) => data && note(timestamp, data, 'base64'));
-  devtools.on('Network.responseReceived', ({ requestId, type }) => {
-    // A response that has already ended is no stream.
-    if (['Fetch', 'XHR', 'EventSource'].includes(type)) devtools.send('Network.streamResourceContent', { requestId }).catch(() => {});
+  // Chunks that come before their content is asked for are logged with only their length.
+  const unread = [];
+  devtools.on('Network.dataReceived', (chunk) => (chunk.data ? note(chunk.timestamp, chunk.data, 'base64') : unread.push(chunk)));
+  devtools.on('Network.responseReceived', async ({ requestId, type }) => {
+    if (!['Fetch', 'XHR', 'EventSource'].includes(type)) return;
+    const { bufferedData } = await devtools.send('Network.streamResourceContent', { requestId }).catch(async () => {
+      const { body } = await devtools.send('Network.getResponseBody', { requestId }).catch(() => ({ body: '' }));
+      return { bufferedData: Buffer.from(body).toString('base64') };
+    });
+    let [bytes, from] = [Buffer.from(bufferedData, 'base64'), 0];
+    for (const chunk of unread.filter((early) => early.requestId === requestId)) note(chunk.timestamp, bytes.subarray(from, (from += chunk.dataLength)));
   });
   await devtools.send('Network.enable');
 
   return {
     expect: (word) => page.evaluate((next) => void truth.expect(next), word),
     actedAt: () => page.evaluate(() => truth.actedAt),
-    arrivedAt: (word) => (received.find(({ text }) => text.includes(word))?.timestamp + epoch) * 1000,
+    arrivedAt: (word) => (Math.min(...received.filter(({ text }) => text.includes(word)).map(({ timestamp }) => timestamp)) + epoch) * 1000,
   };
 }
