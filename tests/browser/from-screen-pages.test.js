@@ -122,6 +122,15 @@ function drawing(scene) {
       },
     },
   });
+  scene('an element that is filled after it was removed', {
+    page: {
+      draw: (turn) => {
+        const removed = turn.bubble.firstChild;
+        turn.bubble.innerHTML = `<p>${turn.text}</p>`;
+        queueMicrotask(() => removed?.replaceChildren(turn.text));
+      },
+    },
+  });
   for (const carrier of ['socket', 'OpenAI fetch']) {
     scene(`a style that shows the text late in a frame, before a long task: ${carrier}`, {
       carrier,

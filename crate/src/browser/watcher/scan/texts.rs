@@ -12,6 +12,8 @@ use wasm_bindgen::JsCast;
 const MOST_NODES: u32 = 20_000;
 /// The newest elements with no content, which are asked in each frame whether they have a shadow root or a document.
 const MOST_HOSTS: usize = 48;
+/// The newest texts, which are asked whether they are still there if some may have gone unobserved.
+const MOST_RECHECKED: usize = 256;
 
 #[derive(Default)]
 pub struct Texts {
@@ -20,19 +22,21 @@ pub struct Texts {
     last_key: Key,
     nodes: BTreeMap<Key, Node>,
     hosts: Vec<Node>,
+    lineage: Lineage,
 }
 
 /// One frame's changes.
 struct Walk<'a> {
     words: &'a Words,
     shadows: &'a mut Shadows,
-    lineage: Lineage,
     /// Nodes that have been taken for added in this frame, and for gone.
     fresh: Set,
     gone: Set,
     went: Vec<(Key, String)>,
     came: Vec<Node>,
     walked: u32,
+    /// A removed element has been refilled, perhaps unobserved, so it may no longer hold the text that went with it.
+    has_met_unread: bool,
 }
 
 impl Texts {
@@ -67,9 +71,17 @@ impl Texts {
         let (fresh, gone) = (Set::default(), Set::default());
         let mutations: Vec<Mutation> =
             batches.iter().flat_map(Array::iter).map(JsCast::unchecked_into).collect();
-        let lineage = Lineage::of(&mutations);
-        let mut walk =
-            Walk { words, shadows, lineage, fresh, gone, went: Vec::new(), came: Vec::new(), walked: 0 };
+        self.lineage.follow(&mutations);
+        let mut walk = Walk {
+            words,
+            shadows,
+            fresh,
+            gone,
+            went: Vec::new(),
+            came: Vec::new(),
+            walked: 0,
+            has_met_unread: false,
+        };
         for mutation in &mutations {
             let target = mutation.target();
             if let Some(before) = mutation.old_value() {
@@ -86,6 +98,12 @@ impl Texts {
             walk.shadows.add(scope);
             self.came(&mut walk, scope);
         }
+        if walk.has_met_unread {
+            let newest = self.nodes.values().skip(self.nodes.len().saturating_sub(MOST_RECHECKED));
+            let lost: Vec<Node> = newest.filter(|node| !node.is_connected()).cloned().collect();
+            lost.iter().for_each(|node| self.went(&mut walk, node, None));
+        }
+        self.lineage.end_frame();
         if walk.walked > MOST_NODES {
             self.nodes.clear();
             return self.ledger.lose_track();
@@ -114,10 +132,10 @@ impl Texts {
             return;
         }
         if node.node_type() == TEXT {
-            match self.key_of(node).filter(|key| self.ledger.knows(*key)) {
-                Some(key) => walk.went.push((key, String::new())),
-                None if walk.lineage.is_new(node) => {}
-                None => walk.went.push((0, before.unwrap_or_else(|| node.data().into()))),
+            match self.key_of(node) {
+                Some(key) if self.ledger.knows(key) => walk.went.push((key, String::new())),
+                None if self.lineage.is_new(node) => walk.has_met_unread = true,
+                _ => walk.went.push((0, before.unwrap_or_else(|| node.data().into()))),
             }
         } else if is_branch(node, walk.words) {
             node.shadow_root()
