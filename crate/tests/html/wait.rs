@@ -34,6 +34,10 @@ fn a_busy_page_is_never_drawn_under_path() {
         );
     }
     assert_eq!(
+        spelled(&GaugeRecord { delivery: Delivery::Unknown, ..busy.clone() }, &sent_at(393.0)),
+        "BeforeRequest 30 ms, Source 393 ms, Path ≥ 0 ms, AfterArrival ≤ 227 ms"
+    );
+    assert_eq!(
         spelled(&with_finding(busy, "block-buffer", Place::Path, 450.0), &sent_at(100.0)),
         "BeforeRequest 30 ms, Source 100 ms, Path ≥ 250 ms, AfterArrival ≤ 270 ms"
     );

@@ -167,7 +167,8 @@ impl Delay {
             // With timestamps, diagnosis finds a path that held text back. Any other delay is a busy page's.
             let by_page = blocked.unwrap_or(0.0) + kept.unwrap_or(0.0);
             let path = buffer.map_or(0.0, |longest| (delay - by_page).min(longest).max(0.0));
-            let shared = buffer.is_some() && by_page > 0.0;
+            // A busy page can also hide a buffer, and the path is then not judged.
+            let shared = record.delivery != Delivery::Smooth && by_page > 0.0;
             return Self {
                 path: Some(path),
                 page: delay - path,
