@@ -30,22 +30,23 @@ describe('a real model', () => {
   before(async () => ([browser, ollama] = await Promise.all([launchChromium(), startOllama()])));
   after(() => Promise.all([browser.close(), ollama.close()]));
 
-  async function askDemo(test, upstream) {
+  async function askDemo(test, upstream, query = '') {
     const demo = await startDemo({ upstream, model: MODEL });
     test.after(() => demo.close());
     const page = await openSite(browser, 'about:blank');
     await page.addInitScript(keepBody);
-    await page.goto(`${demo.url}#/chat`);
+    await page.goto(`${demo.url}#/chat${query}`);
     await page.getByLabel('Message').fill(QUESTION);
     await recordsOf(page, 1, () => button(page, 'Send').click());
     const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Download JSONL').click()]);
     const record = JSON.parse(await readFile(await download.path(), 'utf8'));
     const body = await page.evaluate(() => window.body);
+    const notices = await page.locator('.reply .notice').allTextContents();
     await closeSite(page);
     test.diagnostic(figuresOf(record));
     assertFields(record, { model: MODEL, outcome: 'complete', visibility: 'seen', token_source: 'usage' });
     assertWithin(record.first_visible_ms, record.first_answer_ms, record.end_ms);
-    return { record, body };
+    return { record, body, notices };
   }
 
   it("has a decode_tps within 5% of the rate by Ollama's own timestamps", async (test) => {
@@ -61,6 +62,14 @@ describe('a real model', () => {
 
   it("is measured through Ollama's OpenAI-compatible endpoint", async (test) => {
     assert.equal((await askDemo(test, ollama.url)).record.format, 'openai-chat');
+  });
+
+  it("is relayed from llama.cpp's server, and its token limit is told", async (test) => {
+    const llamaCpp = await startLlamaCpp(ollama.weights);
+    test.after(() => llamaCpp.close());
+    const { record, notices } = await askDemo(test, llamaCpp.url, '?tokens=12');
+    assertFields(record, { format: 'openai-chat', finish_reason: 'length', output_tokens: 12 });
+    assert.match(notices.join(), /token limit/);
   });
 
   it("is measured in llama.cpp's own chat page, unmodified", async (test) => {
