@@ -54,7 +54,7 @@ describe('the chat with the simulated model, and no tokenizer', () => {
     assert.equal(left, right);
     assert.notEqual(direct.delivery, 'buffered');
     assert.ok(direct.first_visible_ms < held.first_answer_ms && held.first_answer_ms <= held.first_visible_ms);
-    assert.match(await panel.locator('.finding').first().textContent(), /whole-body.*measured.*Fix: \w/s);
+    assert.match(await panel.locator('.finding', { hasText: 'whole-body' }).textContent(), /whole-body.*measured.*Fix: \w/s);
   });
 
   test('each slow page is blamed, and reasoning is not the answer', async () => {
