@@ -54,6 +54,11 @@ test('1,000 answers, across reloads, closed tabs and a restart of the collector,
     if (visit === 10) await collector.kill();
     if (visit === 14) collector = await collect(t, cwd, collector.port);
     if (visit % 2 === 0) {
+      // Chromium ends a closing tab within a second, which on a busy machine is too short to finish 40 records at once.
+      await page?.evaluate(async () => {
+        const gauge = (await import('streamgauge')).install();
+        while (gauge.records().length < 40) await new Promise((resolve) => setTimeout(resolve, 50));
+      });
       await page?.close();
       await (page = await context.newPage()).goto(app);
     } else {

@@ -14,7 +14,7 @@ export function outbox(destination) {
   return {
     take() {
       try {
-        return Object.keys(localStorage).filter((key) => key.startsWith(prefix)).flatMap((key) => {
+        return Object.keys(localStorage).filter((key) => key.startsWith(prefix) && key !== ownKey).flatMap((key) => {
           const saved = localStorage.getItem(key) ?? '';
           localStorage.removeItem(key);
           return saved.split('\n').filter(isRecord);

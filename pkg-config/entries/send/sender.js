@@ -13,6 +13,8 @@ const QUEUE_BYTES = 4_000_000;
 const OUTBOX_BYTES = 500_000;
 /** Requests that outlive a page share 64 KiB. A quarter of that is left for the app's own. */
 const KEEPALIVE_BYTES = 48_000;
+/** A tab that was still closing as this page loaded has saved its records by then. */
+const SECOND_TAKE_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 600_000;
@@ -152,7 +154,14 @@ export function sender(url, headers, encoding, outbox) {
     }
   }
 
+  function takeLate() {
+    const late = page === 'visible' ? (outbox?.take() ?? []) : [];
+    queue.push(...late.map(sized));
+    if (late.length > 0 && failures === 0) flush();
+  }
+
   if (queue.length > 0) flushIn(0);
+  const secondTake = outbox && setTimeout(takeLate, SECOND_TAKE_MS);
   return {
     /** @param {string} line */
     add(line) {
@@ -176,6 +185,7 @@ export function sender(url, headers, encoding, outbox) {
       if (stopped) return;
       [stopped, page] = [true, 'leaving'];
       clearTimeout(timer);
+      clearTimeout(secondTake);
       secure();
     },
   };
