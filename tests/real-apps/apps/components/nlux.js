@@ -12,7 +12,5 @@ const streamText = (prompt, observer) => {
 document.head.appendChild(document.createElement('style')).append(theme);
 createAiChat()
   .withAdapter({ streamText })
-  // By default it drops whatever follows a pause of 2 s.
-  .withMessageOptions({ waitTimeBeforeStreamCompletion: 'never' })
   .withDisplayOptions({ colorScheme: 'light', height: 860 })
   .mount(document.body.appendChild(document.createElement('div')));
