@@ -2,6 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
+import { median } from '../support/stacks.js';
 import { chatEvent, chatStream, words } from '../support/streams.js';
 import { APP } from '../support/suite.js';
 
@@ -17,7 +18,6 @@ const scripts = {
   Sentry: await server.bundle('sentry.js', { minify: true }),
   OpenTelemetry: await server.bundle('open-telemetry.js', { minify: true }),
 };
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs `measure` on a fresh page, which it can make load and start the tool. */
 async function onPage(tool, measure, body = '') {

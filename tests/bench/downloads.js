@@ -1,6 +1,7 @@
 // What the kit costs a page that downloads 100 MB that is no model's, though each line has a `text`.
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
+import { median } from '../support/stacks.js';
 import { APP } from '../support/suite.js';
 
 const RUNS = Number(process.env.RUNS ?? 9);
@@ -38,7 +39,6 @@ async function cpu(download, kit) {
   return spent;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const table = {};
 for (const [name, download] of Object.entries(downloads)) {
   const pairs = [];

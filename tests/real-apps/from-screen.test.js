@@ -5,6 +5,7 @@ import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/browser.js';
 import { film } from '../support/screencast.js';
+import { median } from '../support/stacks.js';
 import { APPS, OFFLINE, chosenApps, startApp } from './launch.js';
 import { QUESTIONS, startModel } from './model.js';
 import { takeTruth } from './truth.js';
@@ -19,7 +20,6 @@ const RECORD_WITHIN_MS = 45_000;
 /** Longer than the quiet after which an answer with no other sign has ended. */
 const NO_MORE_RECORDS_MS = 7000;
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const listed = (values) => values.map((value) => value?.toFixed(1) ?? 'null').join(' ');
 
 let model, browser;
