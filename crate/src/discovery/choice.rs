@@ -14,6 +14,8 @@ const FEWEST_LETTERS: usize = 8;
 const LONG_LETTERS: usize = 60;
 /// A text that came in so many pieces has streamed, even if the page held it back and showed it at once.
 const FEWEST_MESSAGES: usize = 6;
+/// In a chat, so many breaks inside lines are a model's, however many rows or items came whole.
+const FEWEST_BREAKS_IN_CHAT: usize = 3;
 /// Longer pieces are those of a download.
 const LONGEST_MEAN_PIECE: usize = 32;
 /// Of several texts that streamed the last is the answer, unless an earlier one is so many times as long.
@@ -32,6 +34,8 @@ pub struct Brief<'a> {
     pub questions: &'a [Question],
     /// The box is known to be a chat's.
     pub is_chat: bool,
+    /// The page has emptied the box, which a search does not.
+    pub is_emptied: bool,
     /// A text that came in one piece may be the answer.
     pub takes_whole: bool,
     /// A text that is not on the tape may be the answer.
@@ -75,8 +79,9 @@ pub fn choose(outline: &[Part], brief: &Brief) -> Choice {
     // A page of search results has hundreds, none of which grew.
     let is_crowded = passages.len() > MOST_PASSAGES;
     passages.retain(|passage| !is_crowded || passage.blocks.iter().any(|block| block.steps() > 1));
-    let mut all: Vec<Candidate> =
-        passages.into_iter().take(MOST_PASSAGES).map(|passage| Candidate::of(passage, brief)).collect();
+    let acts_as_chat = brief.is_chat || has_echo && brief.is_emptied;
+    let candidate = |passage| Candidate::of(passage, brief, acts_as_chat);
+    let mut all: Vec<Candidate> = passages.into_iter().take(MOST_PASSAGES).map(candidate).collect();
     let has_whole = all.iter().any(|text| text.carrier.is_some() && text.letters.len() >= LONG_LETTERS);
     all.retain(|text| {
         text.may_answer(brief) && (text.carrier.is_some() || has_echo || !brief.unseen_needs_echo)
@@ -151,14 +156,14 @@ fn locate(passage: &mut Passage, brief: &Brief) -> Option<Arrival> {
 }
 
 /// A model's pieces break anywhere. A log, a ticker, a list of results and people's messages come in whole lines.
-fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>) -> bool {
+fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>, acts_as_chat: bool) -> bool {
     let breaks_in_lines = |starts: &mut dyn Iterator<Item = usize>, fewest: usize| {
         let starts = starts.filter(|&start| letters.get(start).is_some_and(|letter| letter.char != '.'));
         let gaps = starts.map(|start| &text[letters[start - 1].offset..letters[start].offset]);
         let (count, in_line) = gaps.fold((0, 0), |(count, in_line), gap| {
             (count + 1, in_line + usize::from(!gap.contains(['\n', '•', '·', '|'])))
         });
-        in_line >= fewest && in_line * 5 > count * 3
+        in_line >= fewest && (in_line * 5 > count * 3 || acts_as_chat && in_line >= FEWEST_BREAKS_IN_CHAT)
     };
     let mut frames = (1..letters.len()).filter(|&index| letters[index].seen.at > letters[index - 1].seen.at);
     let mut messages = arrival.iter().flat_map(|arrival| &arrival.steps).map(|step| step.1);
@@ -171,13 +176,13 @@ fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>) -> boo
 }
 
 impl Candidate {
-    fn of(mut passage: Passage, brief: &Brief) -> Self {
+    fn of(mut passage: Passage, brief: &Brief, acts_as_chat: bool) -> Self {
         let arrival = locate(&mut passage, brief);
         if arrival.is_none() {
             passage.drop_captions();
         }
         let (text, letters) = passage.joined();
-        let is_streamed = is_streamed(&text, &letters, arrival.as_ref());
+        let is_streamed = is_streamed(&text, &letters, arrival.as_ref(), acts_as_chat);
 
         let asides =
             arrival.as_ref().map(|arrival| arrival.asides(brief.tape, 0, letters.len())).unwrap_or_default();

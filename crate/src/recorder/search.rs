@@ -129,6 +129,7 @@ impl Search {
             asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
             questions,
             is_chat: self.is_chat,
+            is_emptied: self.is_emptied,
             takes_whole: self.is_chat && is_question,
             takes_unseen: self.was_sent() && !self.has_blind_spot && self.taken.is_empty(),
             unseen_needs_echo: self.asker.is_some() && !self.is_chat && self.busy_since.is_none(),

@@ -34,6 +34,12 @@ impl Chat {
     }
 
     fn ask(&mut self, prompt: &str) {
+        self.send(prompt);
+        self.page.give(Input::Sign(Sign::Emptied));
+    }
+
+    /// Leaves the prompt in the box, as a search does.
+    fn send(&mut self, prompt: &str) {
         let page = &mut self.page;
         let submit = Submit { text: prompt.into(), composer: Some("box".into()), ..Submit::default() };
         page.give(Input::Action(Action::default()));
@@ -41,7 +47,6 @@ impl Chat {
         page.wait(SEND_MS);
         let id = page.send(Request { body: Some(json!({"say": prompt}).to_string()), ..on_socket("SEND") });
         page.on(id, Event::Closed);
-        page.give(Input::Sign(Sign::Emptied));
         let echo = page.screen.add("user", Purpose::Content);
         page.screen.append(echo, prompt, page.now + PAINT_MS);
     }
@@ -176,6 +181,22 @@ fn headlines_that_are_added_to_a_line_are_no_answer() {
         chat.show(ticker, "news", headline);
     }
     assert!(chat.end().is_empty());
+}
+
+#[test]
+fn rows_that_come_whole_are_an_answer_only_on_a_page_that_acts_as_a_chat() {
+    let pieces =
+        ["Depths", " differ:", "\nPacific deep", "\nIndian less", "\nArctic least", "\nSo", " they", " say."];
+    for is_emptied in [true, false] {
+        let mut chat = Chat::new();
+        chat.send(PROMPT);
+        if is_emptied {
+            chat.page.give(Input::Sign(Sign::Emptied));
+        }
+        let key = chat.page.screen.add("reply", Purpose::Content);
+        pieces.iter().for_each(|piece| chat.show(key, "reply", piece));
+        assert_eq!(answers(&chat.end()), if is_emptied { vec![pieces.concat()] } else { vec![] });
+    }
 }
 
 #[test]
