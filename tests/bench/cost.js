@@ -1,17 +1,15 @@
-// What the kit costs a page, beside the bare page, Sentry and OpenTelemetry in the same run.
+// What streamgauge costs a page, beside the bare page, Sentry and OpenTelemetry in the same run.
 import { gzipSync } from 'node:zlib';
+import { PAGES, cpuOf, onPage, tasksOf } from '../support/answer-cost.js';
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { median } from '../support/stacks.js';
-import { chatEvent, chatStream, words } from '../support/streams.js';
-import { APP } from '../support/suite.js';
+import { chatEvent, words } from '../support/streams.js';
 
 const RUNS = Number(process.env.RUNS ?? 15);
-// Isolation gives the page a clock of 5 µs instead of 100.
-const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
-const answers = [1, 2].map((seed) => server.stream(chatStream(words(600, seed), { start: 100, gap: 2 })).url);
+const setting = { server, browser };
 const scripts = {
   'bare page': undefined,
   streamgauge: `${server.origin}/dist/streamgauge.js`,
@@ -19,73 +17,14 @@ const scripts = {
   OpenTelemetry: await server.bundle('open-telemetry.js', { minify: true }),
 };
 
-/** Runs `measure` on a fresh page, which it can make load and start the tool. */
-async function onPage(tool, measure, body = '') {
-  const page = await browser.newPage();
-  await page.goto(server.page(`${APP}<p id="answer">Waiting</p>${body}`, { kit: false, headers: ISOLATED }));
-  const startTool = async () => {
-    if (scripts[tool]) await page.addScriptTag({ url: scripts[tool] });
-    await page.evaluate(async () => void (window.streamgauge ? await start() : window.startWrapper?.()));
-    await page.waitForTimeout(200);
-  };
-  try {
-    return await measure(page, startTool);
-  } finally {
-    await page.close();
-  }
-}
-
-async function showAnswer(url) {
-  const element = document.getElementById('answer');
-  const record = window.gauge && new Promise((resolve) => gauge.onRecord(resolve));
-  let text = '';
-  await readLines((await fetch(url, ASK)).body, (line) => {
-    const delta = line.startsWith('data: {') && JSON.parse(line.slice(6)).choices[0]?.delta.content;
-    if (delta) element.textContent = text += delta;
-  });
-  await sleep(100);
-  if (record && (await record).visibility !== 'seen') throw new Error('The kit did not see the answer');
-}
-
-/** The main thread's CPU time in ms for a page's first answer, in which the browser compiles the tool, and for its second. */
-const cpu = (tool) =>
-  onPage(tool, async (page, startTool) => {
-    await startTool();
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send('Performance.enable');
-    const threadTime = async () =>
-      (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
-    const times = [];
-    for (const answer of answers) {
-      const before = await threadTime();
-      await page.evaluate(showAnswer, answer);
-      times.push((await threadTime()) - before);
-    }
-    return times;
-  });
-
-/** The most CPU time that one task spent in the tool's script, from its loading to the end of the answer. */
-const longestTask = (tool) =>
-  onPage(tool, async (page, startTool) => {
-    await page.evaluate(() => sleep(100));
-    await browser.startTracing(page, { categories: ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline'] });
-    await startTool();
-    await page.evaluate(showAnswer, answers[0]);
-    const { traceEvents } = JSON.parse(await browser.stopTracing());
-    const own = traceEvents.filter(({ args }) => scripts[tool] && args?.data?.url === scripts[tool] && !args.data.requestId);
-    const main = own.find(({ name }) => name === 'EvaluateScript');
-    const tasks = traceEvents.filter(({ name, pid, tid }) => name === 'RunTask' && pid === main?.pid && tid === main?.tid);
-    // Whole tasks, the page's own share of them included, so this is an upper bound.
-    const isOwn = (task) => own.some(({ ts, tid }) => tid === task.tid && ts >= task.ts && ts <= task.ts + task.dur);
-    return Math.max(0, ...tasks.filter(isOwn).map(({ tdur = 0 }) => tdur / 1000));
-  });
-
 /** The browser's fetch is replaced beneath the tool, so that the moment of a chunk's arrival is known. */
 const MOCK = '<script>fetch = async () => respond();</script>';
 
 const chunkDelay = (tool) =>
   onPage(
-    tool,
+    setting,
+    scripts[tool],
+    MOCK,
     async (page, startTool) => {
       await startTool();
       const delays = await page.evaluate(async (events) => {
@@ -107,13 +46,14 @@ const chunkDelay = (tool) =>
       }, words(300).map((content) => [chatEvent({ content }), content]));
       return median(delays);
     },
-    MOCK,
   );
 
 /** Microseconds for a JSON request that is no model's, with the reading of its reply. */
 const otherRequest = (tool, method) =>
   onPage(
-    tool,
+    setting,
+    scripts[tool],
+    MOCK,
     async (page, startTool) => {
       await startTool();
       const batches = await page.evaluate(async (method) => {
@@ -130,7 +70,6 @@ const otherRequest = (tool, method) =>
       }, method);
       return median(batches);
     },
-    MOCK,
   );
 
 const tools = Object.keys(scripts);
@@ -146,28 +85,30 @@ async function paired(runs, measure) {
   return (tool, compare) => median(results[tool].map((value, run) => compare(value, results['bare page'][run])));
 }
 
-const cpus = await paired(RUNS, cpu);
-const tasks = await paired(3, longestTask);
+const table = {};
+const addRow = (name, cell) => (table[name] = Object.fromEntries(tools.slice(1).map((tool) => [tool, cell(tool)])));
+const CPU_ROWS = { first: 'first answer, main thread', second: 'second answer, main thread', all: 'start-up and first answer, all threads' };
+for (const [kind, page] of Object.entries(PAGES)) {
+  const cpus = await paired(RUNS, (tool) => cpuOf(setting, scripts[tool], page));
+  for (const [key, name] of Object.entries(CPU_ROWS)) {
+    const bareMs = cpus('bare page', (times) => times[key]).toFixed(0);
+    addRow(`${kind}: ${name}, times the bare page's ${bareMs} ms`, (tool) => cpus(tool, (times, bare) => times[key] / bare[key]).toFixed(2));
+  }
+  const tasks = await paired(3, (tool) => tasksOf(setting, scripts[tool], page));
+  addRow(`${kind}: longest task, ms`, (tool) => tasks(tool, (times) => Math.max(0, ...times)).toFixed(1));
+}
+
 const delays = await paired(3, chunkDelay);
 const gets = await paired(3, (tool) => otherRequest(tool, 'GET'));
 const posts = await paired(3, (tool) => otherRequest(tool, 'POST'));
-const gzipKb = (bytes) => gzipSync(bytes, { level: 9 }).length / 1000;
 const added = (value, bare) => value - bare;
+addRow('chunk delay, ms', (tool) => delays(tool, added).toFixed(3));
+addRow('other GET, µs', (tool) => gets(tool, added).toFixed(1));
+addRow('other POST, µs', (tool) => posts(tool, added).toFixed(1));
 
-const table = {};
-for (const tool of tools.slice(1)) {
-  table[tool] = {
-    'first answer, times bare': cpus(tool, ([value], [bare]) => value / bare).toFixed(2),
-    'second answer': cpus(tool, ([, value], [, bare]) => value / bare).toFixed(2),
-    'chunk delay, ms': delays(tool, added).toFixed(3),
-    'other GET, µs': gets(tool, added).toFixed(1),
-    'other POST, µs': posts(tool, added).toFixed(1),
-    'longest task, ms': tasks(tool, (value) => value).toFixed(1),
-    'gzip, kB': gzipKb(await (await fetch(scripts[tool])).bytes()).toFixed(1),
-  };
-}
+const gzipKb = {};
+for (const tool of tools.slice(1)) gzipKb[tool] = gzipSync(await (await fetch(scripts[tool])).bytes(), { level: 9 }).length / 1000;
+addRow('gzip, kB', (tool) => gzipKb[tool].toFixed(1));
 console.table(table);
-const bareMs = answers.map((_, index) => cpus('bare page', (times) => times[index]).toFixed(0));
-console.log(`The bare page took ${bareMs.join(' and ')} ms of CPU (median of ${RUNS}).`);
 await browser.close();
 server.close();
