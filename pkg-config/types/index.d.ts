@@ -3,7 +3,8 @@ import type { About, Delta, GaugeRecord, Outcome } from './generated.js';
 export type { About, Cadence, Delta, Finding, GaugeRecord, Outcome } from './generated.js';
 
 /**
- * Starts measuring and returns at once. A second call returns the running gauge.
+ * Starts measuring and returns at once. A second call returns the running gauge, and ignores its options.
+ * An option that is unknown or of the wrong type is named in a warning and left out; a wrong `salt` becomes a random one.
  * Without a DOM, as in server rendering, the gauge is inert.
  */
 export function install(options?: Options): Gauge;
@@ -26,13 +27,14 @@ export interface Tokenizer {
 export interface Options {
   /** Requests to measure whatever they look like, besides those recognised as model streams. */
   match?: UrlTest | UrlTest[];
-  /** Requests never to touch. */
+  /** Requests never to touch. It wins over `match`. */
   ignore?: UrlTest | UrlTest[];
   /** Supplies what only the app knows of a request. Return false to leave it unmeasured. */
   describe?: (request: RequestFacts) => About | false | undefined;
   /**
    * Returns a reader for one response in the app's own format. `undefined`, from either function,
-   * defers to the built-in formats; `null` marks an event as metadata.
+   * defers to the built-in formats; `null` marks an event as metadata. The reader gets each SSE event, each line of
+   * a body served as JSON lines, or each chunk of unframed text.
    */
   decoder?: (
     request: RequestFacts,
@@ -41,7 +43,10 @@ export interface Options {
   answerRoot?: string | (() => Element | ShadowRoot | null);
   /** Also find answers from the screen when no known stream claims a submit. Default true. */
   fromScreen?: boolean;
-  /** A selector for the chat's text box. Default: any text box, once it has had a streamed answer. */
+  /**
+   * A selector for the chat's text box. Other boxes are then never read, and an answer that comes in one piece counts
+   * from the first. Default: any text box, once it has had a streamed answer.
+   */
   composer?: string;
   /** Counts tokens after timing, where the provider gives no usage. */
   tokenizer?: Tokenizer;
@@ -55,34 +60,46 @@ export interface Options {
   keep?: (record: GaugeRecord) => boolean;
   /** The log's length; the oldest records go first. Default 1000. */
   maxRecords?: number;
-  /** Keeps the log in IndexedDB. Default false. */
+  /**
+   * Keeps the log in the IndexedDB database `streamgauge` (version 1), store `records`: each record's JSON under a rising key.
+   * Each tab sees the others' records when it next loads. If the store is full or forbidden, the log stays in memory.
+   * Default false.
+   */
   persist?: boolean;
-  /** The share of requests to measure, from 0 to 1. Default 1. */
+  /** The share of requests to measure, from 0 to 1. A job and its stream are in or out together. Default 1. */
   sampleRate?: number;
   /** False leaves `record.timeline` empty. Default true. */
   timeline?: boolean;
-  /** Explains in the console why a request has no record or its answer was not found. Default false. */
+  /**
+   * Explains in the console why a request has no record or its answer was not found, and logs the input of each
+   * diagnosis at the debug level. Default false.
+   */
   debug?: boolean;
 }
 
 export interface Gauge {
-  /** Resolves to true once the engine runs, and to false if it cannot. Never rejects. */
+  /** Resolves to true once the engine runs and a stored log is loaded, and to false if it cannot. Never rejects. */
   readonly ready: Promise<boolean>;
   /** Calls the listener with each final record. Returns the function that unsubscribes. */
   onRecord(listener: (record: GaugeRecord) => void): () => void;
-  /** Calls the listener with each open request's figures so far, at most once a frame. */
+  /** Calls the listener with each open request's figures so far, at most once a frame. Fields known only at the end are absent. */
   onProgress(listener: (soFar: Partial<GaugeRecord> & { id: string }) => void): () => void;
   records(): GaugeRecord[];
+  /** The empty string until the engine has loaded. */
   export(format: 'jsonl' | 'csv'): string;
   /** Empties the log, the stored one included. */
   clear(): void;
   /** Measures a fetch function that a client took before `install`. */
   wrap(fetch: typeof globalThis.fetch): typeof globalThis.fetch;
-  /** Measures an answer that arrives by callbacks. Its zero is this call. */
+  /** Measures an answer that arrives by callbacks. Its times count from this call. Until it ends, it counts towards `concurrent`. */
   begin(about?: About): { push(delta: Delta): void; end(outcome?: Outcome): void };
-  /** Measures any other stream. Read the one that it returns. */
+  /** Measures any other stream, reading up to 1 MiB ahead. Read the one that it returns. */
   track<T extends string | Uint8Array>(stream: ReadableStream<T>, about?: About): ReadableStream<T>;
-  /** Groups the requests that start before `end()` as attempts at one user action. */
+  /**
+   * Groups the requests that start before `end()`, background ones aside, as attempts at one user action. Each belongs to
+   * the newest running task, and their records come together once it has ended. The first `useful()` marks when the user
+   * had something of use. A task also ends when the page goes away, and after 200 attempts.
+   */
   task(labels?: Record<string, string>): { id: string; useful(): void; end(result?: { accepted?: boolean }): void };
   /** Takes the hooks off. Requests that are still open get no record. */
   uninstall(): void;

@@ -30,7 +30,10 @@ export interface SummaryOptions extends CompareOptions {
   prices?: Record<string, { input: number; output: number; cached?: number }>;
 }
 
-/** Reads JSONL or CSV, and keeps unknown fields. Throws, naming the line and the cause, on what it cannot read. */
+/**
+ * Reads JSONL, CSV or a JSON array, and keeps unknown fields. Throws, naming the line and the cause, on what it cannot read,
+ * an incomplete last line included. A CSV may have 16,384 columns, nested 32 deep.
+ */
 export function parseLog(text: string): GaugeRecord[];
 
 /** Percentiles, findings, throughput and cost, by group. A record that is there twice counts once. */
@@ -39,7 +42,10 @@ export function summarize(records: readonly GaugeRecord[], options?: SummaryOpti
 /** The medians of run `b` against those of run `a`. Read `caveats` first. */
 export function compare(a: readonly GaugeRecord[], b: readonly GaugeRecord[], options?: CompareOptions): Comparison;
 
-/** The body for an OpenTelemetry collector's `/v1/traces`, by the GenAI conventions 1.41.0. */
+/**
+ * The body for an OpenTelemetry collector's `/v1/traces`, by the GenAI conventions 1.41.0. Each span is under its record's
+ * `trace`; without one, a task's attempts share a trace. Ids derive from the record's, so a second export gives the same spans.
+ */
 export function toOtlp(records: readonly GaugeRecord[]): object;
 
 /** Trace Event JSON, for Perfetto and DevTools. */

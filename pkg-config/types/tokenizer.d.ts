@@ -10,6 +10,7 @@ export interface O200k extends Tokenizer {
 
 /**
  * OpenAI's o200k_base, which is also its `name`. It is loaded on first use and runs in a Worker.
- * Its promises reject if it cannot be loaded.
+ * Its promises reject if it cannot be loaded, and records then carry the estimate. `<|endoftext|>` and the like are
+ * ordinary text. A run of over 65,536 white-space characters is counted in parts of that length.
  */
 export function o200k(): O200k;

@@ -1,5 +1,6 @@
 // The files of sql/ on ten million records. A fiftieth of them is loaded from JSONL, which gives the rate of loading;
 // the engine then copies those to 49 more days, with new ids. RECORDS=1000000 does less.
+// The manual's figures for a billion records are scaled from these on paper. Exact quantiles over so many would hold 40 GB.
 
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';

@@ -1,4 +1,5 @@
 // The token estimate's error against o200k_base. Its costs were fitted on none of these texts.
+// The English is from the AI SDK's manual, the code from Express and Zod, and the Chinese from TypeScript's and axe-core's messages.
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { getEncoding } from 'js-tiktoken';
