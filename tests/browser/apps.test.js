@@ -1,18 +1,15 @@
 // The shapes that real chat apps have, each with the recipe that the manual gives for it.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { before, describe, it } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Server } from 'socket.io';
-import { ROOT } from '../support/server.js';
+import { IMPORT_MAP, snippet } from '../support/manual.js';
 import { chatStream, paced, sse, words } from '../support/streams.js';
 import { assertFields, assertWithin, useBrowser } from '../support/suite.js';
 
 const DELTAS = words(60);
 const ANSWER = DELTAS.join('');
 const JOB = '6f1d2c3b-7a48-4e59-9b60-1c2d3e4f5a6b';
-const MANUAL = readFileSync(join(ROOT, 'docs/integration.md'), 'utf8');
 
 const jsonReply = (body, headersAt) => ({ type: 'application/json', headersAt, steps: [[0, JSON.stringify(body)]] });
 const nested = (event, part) => sse({ event, data: { id: 'step', delta: { content: [part] } } }, 'message');
@@ -24,12 +21,32 @@ describe('chat apps', () => {
   let clients;
   before(async () => (clients = `<script src="${await context.server.bundle('clients.js')}"></script>`));
 
-  /** Runs the manual's recipe under a heading, and then the scenario. */
-  function withRecipe(heading, scenario, argument, setUp = '') {
-    const [, recipe] = MANUAL.split(`## ${heading}\n`)[1].match(/```js\n(.*?)```/s);
+  /** Runs a recipe from the manual, and then the scenario. */
+  function withRecipe(recipe, scenario, argument, setUp = '') {
     const install = 'const install = (options) => (window.gauge = streamgauge.install(options));';
     return context.run(scenario, argument, { body: `${clients}<script>${install}${setUp}${recipe}</script>` });
   }
+
+  /** Runs a module from the manual, and then one chat. Gives its record, and what the module logged, as JSON. */
+  const withModule = (code) =>
+    context.run(async (url) => {
+      const printed = [];
+      console.log = (...values) => printed.push(...values.map((value) => JSON.stringify(value)));
+      window.gauge = (await import('streamgauge')).install();
+      await gauge.ready;
+      await chat(url);
+      return { record: (await logged())[0], printed };
+    }, serve(chatStream(words(6), { usage: false })), { kit: false, body: `${IMPORT_MAP}<script type="module">${code}</script>` });
+
+  it("logs each answer's wait and findings with the README's lines", async () => {
+    const { record, printed } = await withModule(snippet('README.md', 'Use it', 'js'));
+    assert.deepEqual([record.visibility, printed], ['seen', [record.perceived_ms, record.findings].map((value) => JSON.stringify(value))]);
+  });
+
+  it("counts tokens with the manual's tokenizer", async () => {
+    const { record } = await withModule(snippet('docs/tokens.md', 'The tokenizer', 'js'));
+    assertFields(record, { token_source: 'o200k_base', output_tokens: 6 });
+  });
 
   for (const [start, stream] of [['xhr', 'xhr'], ['fetch', 'eventsource'], ['fetch', 'fetch']]) {
     it(`joins a job started by ${start} with its stream over ${stream}`, async () => {
@@ -107,7 +124,7 @@ describe('chat apps', () => {
   it('keeps side requests out of the load', async () => {
     const whole = (content) => serve(jsonReply({ choices: [{ message: { content }, finish_reason: 'stop' }] }));
     const urls = { main: serve(chatStream(DELTAS, { gap: 10 })), title: serve(chatStream(words(3, 7))), unseen: whole('A summary'), shown: whole('Shown at once') };
-    const records = await withRecipe('Side requests', async (urls) => {
+    const records = await withRecipe(snippet('docs/integration.md', 'Side requests', 'js'), async (urls) => {
       await gauge.ready;
       const titled = { body: JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Write a short title' }] }) };
       await Promise.all([chat(urls.main), chat(urls.title, titled), fetch(urls.unseen, ASK).then((reply) => reply.json())]);
@@ -132,7 +149,7 @@ describe('chat apps', () => {
 
   it("takes the model and the prompt from the app's own fields", async () => {
     serve({ steps: paced(uiMessage, { gap: 5 }) }, '/api/chat');
-    const record = await withRecipe('Your own field names', async () => {
+    const record = await withRecipe(snippet('docs/integration.md', 'Your own field names', 'js'), async () => {
       await gauge.ready;
       const prepareSendMessagesRequest = ({ messages }) => ({ body: { message: messages.at(-1), selectedChatModel: 'chosen' } });
       const messages = [{ role: 'user', parts: [{ type: 'text', text: 'abc' }] }];
@@ -148,7 +165,7 @@ describe('chat apps', () => {
     serve({ steps: [[0, uiMessage.slice(0, 45).join('')], ...paced(uiMessage.slice(45))] }, `/api/chat/${JOB}/stream`);
     const sync = sse({ sync: true, resumeState: { aggregatedContent: [{ type: 'text', text: DELTAS.slice(0, 45).join('') }] } });
     const announced = serve({ steps: paced([sync, ...nestedText.slice(45), sse({ final: true })]) });
-    const records = await withRecipe('Replays', async ({ chatId, announced }) => {
+    const records = await withRecipe(snippet('docs/integration.md', 'Replays', 'js'), async ({ chatId, announced }) => {
       await gauge.ready;
       const show = bubble();
       for await (const { delta } of await new DefaultChatTransport().reconnectToStream({ chatId })) show(delta);
@@ -173,7 +190,7 @@ describe('chat apps', () => {
       }),
     );
     test.after(() => sockets.disconnectSockets(true));
-    const records = await withRecipe('A shared socket', async () => {
+    const records = await withRecipe(snippet('docs/integration.md', 'A shared socket', 'js'), async () => {
       await gauge.ready;
       socket.on('answer', ({ id, delta = '', soFar }) => {
         const node = document.getElementById(id) ?? document.body.appendChild(Object.assign(document.createElement('p'), { id }));
@@ -198,7 +215,7 @@ describe('chat apps', () => {
       { v: 'finished' },
     ];
     const url = serve({ steps: paced([sse('"v1"', 'delta_encoding'), ...patches.map((patch) => sse(patch, 'delta')), sse('[DONE]')], { gap: 3 }) }, '/conversation');
-    const record = await withRecipe('Your own format', async ({ url, answer }) => {
+    const record = await withRecipe(snippet('docs/integration.md', 'Your own format', 'js'), async ({ url, answer }) => {
       await gauge.ready;
       await (await fetch(url, { method: 'POST' })).text();
       bubble()(answer);

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { launchChromium } from '../support/browser.js';
+import { snippet } from '../support/manual.js';
 import { startServer } from '../support/server.js';
 import { HOSTILE, button, closeSite, openSite, parseLines, recordsOf, saved, violations } from '../support/site.js';
 import { chatStream, words } from '../support/streams.js';
 
-const OVERLAY = '<script src="/dist/streamgauge-overlay.js"></script>';
+const OVERLAY = snippet('docs/measure.md', 'Measure while you develop', 'html', { 'src="/': 'src="/dist/' });
 const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
 
 let browser, server;

@@ -10,6 +10,7 @@ import { pathToFileURL } from 'node:url';
 import { measure } from '../../dist/npm/playwright.js';
 import { launchChromium } from '../support/browser.js';
 import { makeRecords, streamgauge, toJsonl } from '../support/logs.js';
+import { argumentsOf, snippet } from '../support/manual.js';
 import { freePort, startProxy } from '../support/path/proxies.js';
 import { newFolder, probe } from '../support/probe.js';
 import { ROOT, startServer } from '../support/server.js';
@@ -19,7 +20,7 @@ import { assertFields, assertWithin } from '../support/suite.js';
 
 const ONCE = ['--runs', '1', '--warmup', '0', '--no-pictures'];
 const STRICT = { 'content-security-policy': "default-src 'self'" };
-const manual = readFileSync(join(ROOT, 'docs/probe.md'), 'utf8');
+const MANUAL_URL = 'http://localhost:7860';
 
 let server;
 let browser;
@@ -64,7 +65,10 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
   test.after(() => nginx.close());
   // The newest answer is at the top, so that each comes into view.
   const url = page(`<style>main { display: flex; flex-direction: column-reverse } form { position: fixed; top: 0; right: 0 }</style>${chatBody(backend.url)}`);
-  const { status, stdout, stderr, records, report, left } = await probe([`127.0.0.1:${nginx.port}${pathOf(url)}?key=secret`]);
+  const app = { [MANUAL_URL]: `127.0.0.1:${nginx.port}${pathOf(url)}?key=secret` };
+  const command = snippet('docs/measure.md', 'Run the probe', 'sh', app);
+  assert.equal(snippet('README.md', 'Use it', 'sh', app), command);
+  const { status, stdout, stderr, records, report, left } = await probe(argumentsOf('probe', command));
   test.diagnostic(stdout);
   assert.deepEqual([status, left, records.length], [0, [], 5], stderr);
   assert.equal(new Set(promptsTo(backend)).size, 7);
@@ -110,11 +114,11 @@ it('gives each prompt a new page once answers fall below the window', async () =
 });
 
 it("a target and a baseline set the exit code, as in the manual's command", async () => {
-  const [, flags] = /^npx streamgauge probe \S+ (--target.*) > /m.exec(manual);
   const against = (baselineMs, start) => {
     const cwd = newFolder();
     writeFileSync(join(cwd, 'main.jsonl'), toJsonl(makeRecords(5, () => ({ input_delay_ms: 0, first_visible_ms: baselineMs }))));
-    return probe([chat(model(12, { start }).url), ...flags.split(' '), ...ONCE], { cwd });
+    const command = snippet('docs/ci.md', 'Fail a slow build', 'sh', { [MANUAL_URL]: chat(model(12, { start }).url) });
+    return probe([...argumentsOf('probe', command), ...ONCE], { cwd });
   };
   const slower = await against(100, 1600);
   assert.equal(slower.status, 1);
@@ -199,7 +203,7 @@ it("the manual's Playwright lines give the answer's record, under a strict CSP",
   const folder = newFolder();
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(ROOT, join(folder, 'node_modules/streamgauge'));
-  const [, imports, lines] = /^```js\n(import .*?\n)(.*?)^```/ms.exec(manual);
+  const [, imports, lines] = /^(import .*?\n)(.*)/s.exec(snippet('docs/ci.md', 'Measure in a Playwright test', 'js'));
   writeFileSync(join(folder, 'test.mjs'), `${imports}export default async (page, url) => { ${lines}; return { meter, record }; }`);
   const [opened, backend] = [await browser.newPage(), model()];
   const { meter, record } = await (await import(join(folder, 'test.mjs'))).default(opened, chat(backend.url));

@@ -1,4 +1,4 @@
-// From a page to a report: streamgauge/send and streamgauge collect, as docs/fleet.md prints them.
+// From a page to a report: streamgauge/send and streamgauge collect, as docs/production.md prints them.
 
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
@@ -6,13 +6,12 @@ import { text } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
 import { ENGINES, launch, launchChromium } from '../support/browser.js';
 import { startCollector, storedRecords, until } from '../support/collector.js';
-import { scratchFolder, snippets, streamgauge } from '../support/logs.js';
+import { scratchFolder, streamgauge } from '../support/logs.js';
+import { IMPORT_MAP, argumentsOf, runShell, snippet } from '../support/manual.js';
 import { startServer } from '../support/server.js';
 import { chatStream, words } from '../support/streams.js';
 
-const [COLLECT, MODULE, TAGS] = snippets('fleet', 'Collect records');
 const MANUAL_URL = 'http://127.0.0.1:4400/';
-const IMPORTS = JSON.stringify({ imports: { 'streamgauge': '/dist/npm/index.js', 'streamgauge/send': '/dist/npm/send.js' } });
 
 let server;
 before(async () => (server = await startServer()));
@@ -20,12 +19,14 @@ after(() => server.close());
 
 /** The manual's command, for this test's site and port. */
 function collect(t, cwd, port = '0') {
-  const line = COLLECT.trim().replace('https://app.example', server.origin).replace('4400', port);
-  return startCollector(t, line.split(' ').slice(3), { cwd });
+  const line = snippet('docs/production.md', 'Collect records', 'sh', { 4400: port, 'https://app.example': server.origin });
+  return startCollector(t, argumentsOf('collect', line), { cwd });
 }
 
-const pageWithTags = (url) =>
-  server.page(`${TAGS.replace(MANUAL_URL, url).replaceAll('src="/', 'src="/dist/')}<main></main>`, { kit: false });
+function pageWithTags(url) {
+  const tags = snippet('docs/production.md', 'Collect records', 'html', { [MANUAL_URL]: url, 'src="/': 'src="/dist/' });
+  return server.page(`${tags}<main></main>`, { kit: false });
+}
 
 /** In the page: asks `count` questions in turn, and shows each answer. */
 async function ask({ url, count }) {
@@ -46,8 +47,8 @@ test('1,000 answers, across reloads, closed tabs and a restart of the collector,
   t.after(() => browser.close());
   const context = await browser.newContext();
   const model = server.stream(chatStream(words(6), { gap: 0 }));
-  const script = MODULE.replace(MANUAL_URL, collector.url);
-  const app = server.page(`<script type="importmap">${IMPORTS}</script><script type="module">${script}</script><main></main>`, { kit: false });
+  const script = snippet('docs/production.md', 'Collect records', 'js', { [MANUAL_URL]: collector.url });
+  const app = server.page(`${IMPORT_MAP}<script type="module">${script}</script><main></main>`, { kit: false });
 
   let page;
   for (let visit = 0; visit < 25; visit++) {
@@ -74,10 +75,8 @@ test('1,000 answers, across reloads, closed tabs and a restart of the collector,
   assert.deepEqual([...new Set(groups.map(({ key }) => key.endpoint))], [model.url]);
   assert.deepEqual([model.log.length, groups.reduce((sum, group) => sum + group.requests, 0)], [1000, 1000]);
   t.diagnostic(`${storedRecords(join(cwd, 'logs')).length - 1000} copies were stored`);
-  for (const line of snippets('fleet', 'Follow them over time')[0].trim().split('\n')) {
-    const { status, stderr } = streamgauge(line.split(/ [>#]/)[0].trim().split(' ').slice(2), { cwd });
-    assert.deepEqual([status, stderr], [0, ''], line);
-  }
+  const { status, stderr } = await runShell(snippet('docs/production.md', 'Follow them over time', 'sh'), { cwd });
+  assert.deepEqual([status, stderr], [0, '']);
 });
 
 for (const engine of ENGINES) {

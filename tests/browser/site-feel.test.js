@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { getEncoding } from 'js-tiktoken';
 import { launchChromium } from '../support/browser.js';
+import { snippet } from '../support/manual.js';
 import { ROOT, startServer } from '../support/server.js';
 import { HOSTILE, ask, button, closeSite, openSite, parseLines, recordsOf, saved, violations, visit } from '../support/site.js';
 
@@ -230,8 +231,8 @@ test("the custom element plays in another origin's page, and leaves that page's 
   const blogs = await startServer();
   t.after(() => blogs.close());
   const blog = await openSite(browser, blogs.page(`
-    <script>window.own = fetch</script><script src="${server.origin}/dist/site/lane.js" defer></script>
-    <streamgauge-lane rate="300" tokens="30"></streamgauge-lane>
+    <script>window.own = fetch</script>
+    ${snippet('docs/demo.md', 'Show a token rate in your own page', 'html', { 'src="/': `src="${server.origin}/dist/` })}
     <streamgauge-lane rate="500" autoplay>${HOSTILE.replaceAll('<', '&lt;')}</streamgauge-lane>
     <streamgauge-lane rate="fast"></streamgauge-lane>`, { kit: false }), { tokenizer: true });
   const [sample, own, bad] = await blog.locator('streamgauge-lane').all();

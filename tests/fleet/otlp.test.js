@@ -14,7 +14,8 @@ import definitions from 'otlp-protobuf/build/src/generated/root.js';
 import { launchChromium } from '../support/browser.js';
 import { until } from '../support/collector.js';
 import { FLEET_TOOLS } from '../support/databases.js';
-import { samplePath, snippets, streamgauge } from '../support/logs.js';
+import { samplePath, streamgauge } from '../support/logs.js';
+import { snippet } from '../support/manual.js';
 import { startServer } from '../support/server.js';
 import { chatStream, words } from '../support/streams.js';
 
@@ -66,7 +67,7 @@ test("a page's record arrives as a span under the request's traceparent, and a l
 
   const page = await browser.newPage();
   await page.goto(server.page(`<script src="/dist/streamgauge-send.js"></script><main></main>
-    <script>const { send } = streamgauge, gauge = streamgauge.install(); ${snippets('fleet', 'Send to OpenTelemetry')[0]}</script>`));
+    <script>const { install, send } = streamgauge; ${snippet('docs/production.md', 'Send to OpenTelemetry', 'js')}</script>`));
   await page.evaluate(async ({ url, traceparent }) => {
     const body = JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content: 'Hi' }] });
     const reply = await (await fetch(url, { method: 'POST', body, headers: { traceparent } })).text();

@@ -1,16 +1,18 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { compare, summarize, toOtlp, toTrace } from '../../dist/npm/report.js';
 import {
   COMMAND, makeRecords, samplePath, sampleRecords, scratchFolder, streamgauge, toJsonl,
 } from '../support/logs.js';
+import { runShell, snippet } from '../support/manual.js';
 
 const cwd = scratchFolder();
 const run = (line, input) => streamgauge(line.split(' '), { cwd, input });
@@ -100,18 +102,28 @@ test('otlp and trace stream: otlp answers before its input ends, and both wait f
   assert.deepEqual(JSON.parse(piped.stdout), toTrace(reversed));
 });
 
-test("the manual's first examples run", () => {
-  const manual = readFileSync(new URL('../../docs/reports.md', import.meta.url), 'utf8');
-  const [commands, script] = [...manual.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
+test("the manual's reports run", async () => {
   for (const name of ['log.jsonl', 'before.jsonl']) writeFileSync(join(cwd, name), toJsonl(fast));
   writeFileSync(join(cwd, 'after.csv'), readFileSync(samplePath('csv')));
-  for (const line of commands.trim().split('\n')) {
-    assert.equal(run(line.replace('npx streamgauge ', '').split(' >')[0]).status, 0, line);
+  const { status, stderr } = await runShell(snippet('docs/reports.md', 'Reports', 'sh'), { cwd });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(JSON.parse(readFileSync(join(cwd, 'trace.json'), 'utf8')), toTrace(fast));
+
+  const module = new URL('../../dist/npm/report.js', import.meta.url).href;
+  const script = snippet('docs/reports.md', 'Reports', 'js', { 'streamgauge/report': module });
+  const input = `const gauge = { records: () => ${JSON.stringify(fast)} };\n${script}`;
+  const printed = execFileSync(process.execPath, ['--input-type=module'], { input, encoding: 'utf8' });
+  assert.equal(stripVTControlCharacters(printed), '662.5 1\n');
+});
+
+test("the manual's targets pass an unchanged log, and fail a slower one", async () => {
+  writeFileSync(join(cwd, 'main.jsonl'), toJsonl(fast));
+  for (const [records, expected, complaint] of [[fast, 0, /^$/], [slow, 1, /perceived_ms.ratio is 1\.98/]]) {
+    writeFileSync(join(cwd, 'log.jsonl'), toJsonl(records));
+    const { status, stderr } = await runShell(snippet('docs/ci.md', 'Choose targets', 'sh'), { cwd });
+    assert.match(stderr, complaint);
+    assert.equal(status, expected);
   }
-  const printed = [];
-  const example = new Function('summarize', 'gauge', 'console', script.replace(/^import .*/, ''));
-  example(summarize, { records: () => fast }, { log: (...figures) => printed.push(...figures) });
-  assert.deepEqual(printed, [662.5, 1]);
 });
 
 test('bad input exits with 2 and one line that names the cause', () => {

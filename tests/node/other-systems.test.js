@@ -9,7 +9,8 @@ import { analyzeEvents } from '@paulirish/trace_engine/analyze-trace.mjs';
 import definitions from 'otlp-protobuf/build/src/generated/root.js';
 import * as conventions from 'semantic-conventions-1.41/incubating';
 import { parseLog, summarize, toOtlp, toTrace } from '../../dist/npm/report.js';
-import { makeRecords, recipe, samplePath, sampleRecords, scratchFolder, toJsonl } from '../support/logs.js';
+import { makeRecords, samplePath, sampleRecords, scratchFolder, toJsonl } from '../support/logs.js';
+import { snippet } from '../support/manual.js';
 
 const spansOf = (otlp) => otlp.resourceSpans[0].scopeSpans[0].spans;
 
@@ -86,7 +87,7 @@ test("the DuckDB recipe gives the report's figures", async () => {
     first_visible_ms: index % 13 ? ((index * 7919) % 10_000) / 10 : null,
   }));
   writeFileSync('log.jsonl', toJsonl(records));
-  const rows = await query(recipe('p95 by model in DuckDB'));
+  const rows = await query(snippet('docs/reports.md', 'Query a log in DuckDB', 'sql'));
   assert.equal(rows.length, 4);
   assert.deepEqual(
     rows.map(({ model, loaded, requests, failures, first_visible_p95 }) => [

@@ -8,14 +8,17 @@ import https from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { after, describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { scratchFolder, streamgauge } from '../support/logs.js';
+import { argumentsOf, runShell, snippet } from '../support/manual.js';
 import { startBackend } from '../support/path/backend.js';
 import { runPath, startOrigin, testChain } from '../support/path/chain.js';
 import { freePort } from '../support/path/proxies.js';
 import { bufferOf } from '../support/path/setups.js';
 
 const cwd = scratchFolder();
-const [origin, backend] = await Promise.all([startOrigin(), startBackend()]);
+const originFlags = argumentsOf('origin', snippet('docs/find-a-buffer.md', 'Test without a model', 'sh', { 8000: '0' }));
+const [origin, backend] = await Promise.all([startOrigin(...originFlags), startBackend()]);
 after(() => [origin, backend].forEach((server) => server.close()));
 
 const EVENT = `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content: 'Hello' } }] })}\n\n`;
@@ -62,6 +65,27 @@ describe('finding the hop', { concurrency: 3 }, () => {
     assert.deepEqual([status, first_buffered, bufferOf(hops[1]).kind], [1, urls[1], 'whole-body']);
     assert.deepEqual(hops.map((hop) => hop.without_compression?.delivery), [undefined, 'smooth']);
     assert.match(bufferOf(hops[1]).advice, /res\.flush\(\)/);
+  });
+
+  test("the manual's command names the hop, and the manual's timestamps prove its buffer", async (t) => {
+    const writeEvent = new Function('response', 'event', snippet('docs/find-a-buffer.md', 'Add server timestamps', 'js'));
+    const holding = await serve(t, async (response) => {
+      const held = [];
+      for (let count = 0; count < 30; count++) {
+        writeEvent({ write: (data) => held.push(data) }, { choices: [{ index: 0, delta: { content: ` word ${count}` } }] });
+        await sleep(20);
+      }
+      response.writeHead(200, STREAM).end(`${held.join('')}data: [DONE]\n\n`);
+    });
+    const [first, second] = [await serve(t, answer), await serve(t, answer)];
+    const hops = { 'http://127.0.0.1:8000/': `${first.url}/`, 'http://127.0.0.1:8080/': `${second.url}/`, 'https://app.example': holding.url };
+    const command = snippet('docs/find-a-buffer.md', 'Test each hop', 'sh', hops);
+    const { status, stdout, stderr } = await runShell(`KEY=abc\n${command.trim()} --format json`);
+    assert.equal(status, 1, stderr);
+    const printed = JSON.parse(stdout);
+    assert.deepEqual([printed.first_buffered, bufferOf(printed.hops[2]).basis], [`${holding.url}/chat`, 'measured']);
+    const [{ headers, body }] = first.requests;
+    assert.deepEqual([headers.authorization, JSON.parse(body).stream], ['Bearer abc', true]);
   });
 });
 

@@ -1,11 +1,13 @@
 // Starts real chat apps on loopback, from the folder that `./dev test --real-apps` fills.
 
+import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { snippet } from '../support/manual.js';
 import { freePort } from '../support/path/proxies.js';
 import { ROOT } from '../support/server.js';
 
@@ -16,30 +18,22 @@ const START_TIMEOUT_MS = 300_000;
 /** Chromium's arguments for reaching nothing but loopback: some apps link to fonts elsewhere. */
 export const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
-/** The manual's code blocks, each with the heading above it. */
-export function manualSnippets() {
-  const sections = readFileSync(join(ROOT, 'docs/python.md'), 'utf8').split(/^#+ (?=[A-Z])/m);
-  return sections.flatMap((section) =>
-    [...section.matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, code]) => ({ heading: section.split('\n')[0], language, code })),
-  );
-}
-
-const shellUnder = (heading) => manualSnippets().find((snippet) => snippet.heading === heading && snippet.language === 'sh').code;
-
 /** Writes measure.js as the manual says to, or an empty one. */
 function writeScript(folder, kit) {
   if (!kit) return writeFileSync(join(folder, 'measure.js'), '');
   copyFileSync(join(ROOT, 'dist/streamgauge.js'), join(folder, 'streamgauge.js'));
-  execFileSync('bash', ['-ec', shellUnder('Make the script')], { cwd: folder });
+  execFileSync('bash', ['-ec', snippet('docs/python.md', 'Make the script', 'sh')], { cwd: folder });
 }
 
 /**
  * `command` runs in a copy of the app's folder, with $PORT set. `scriptIn` is where the app expects measure.js.
+ * `fromManual` has the manual's lines that load it, by the file of the app that must contain them.
  * `box` and `send` are Playwright selectors. `prepare` gets a new page ready for its first question.
  */
 export const APPS = {
   gradio: {
     title: 'Gradio',
+    fromManual: { 'app.py': snippet('docs/python.md', 'Gradio', 'python') },
     command: 'GRADIO_SERVER_PORT=$PORT exec python app.py',
     env: { GRADIO_ANALYTICS_ENABLED: 'False' },
     box: 'textarea:visible',
@@ -47,6 +41,10 @@ export const APPS = {
   },
   streamlit: {
     title: 'Streamlit',
+    fromManual: {
+      'app.py': snippet('docs/python.md', 'Streamlit', 'python'),
+      '.streamlit/config.toml': snippet('docs/python.md', 'Streamlit', 'toml'),
+    },
     command: 'exec streamlit run app.py --server.address 127.0.0.1 --server.port $PORT --server.headless true',
     env: { STREAMLIT_BROWSER_GATHER_USAGE_STATS: 'false' },
     scriptIn: 'static',
@@ -55,20 +53,29 @@ export const APPS = {
   },
   chainlit: {
     title: 'Chainlit',
+    fromManual: { '.chainlit/config.toml': snippet('docs/python.md', 'Chainlit', 'toml') },
     command: 'exec chainlit run app.py --headless --host 127.0.0.1 --port $PORT',
     scriptIn: 'public',
     box: '#chat-input',
     send: '#chat-submit',
   },
-  nicegui: { title: 'NiceGUI', command: 'exec python app.py', box: 'input', send: 'button:has-text("Send")' },
+  nicegui: {
+    title: 'NiceGUI',
+    fromManual: { 'app.py': snippet('docs/python.md', 'NiceGUI', 'python') },
+    command: 'exec python app.py',
+    box: 'input',
+    send: 'button:has-text("Send")',
+  },
   shiny: {
     title: 'Shiny',
+    fromManual: { 'app.py': snippet('docs/python.md', 'Shiny', 'python') },
     command: 'exec shiny run app.py --host 127.0.0.1 --port $PORT',
     box: 'textarea:visible, [contenteditable=true]',
     send: 'button[aria-label^="Send"]',
   },
   panel: {
     title: 'Panel',
+    fromManual: { 'app.py': snippet('docs/python.md', 'Panel', 'python') },
     command: 'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
     scriptIn: 'assets',
     box: 'textarea:visible',
@@ -77,7 +84,7 @@ export const APPS = {
   'open-webui': {
     title: 'Open WebUI',
     get command() {
-      return `${shellUnder('Open WebUI')}exec open-webui serve --host 127.0.0.1 --port $PORT`;
+      return `${snippet('docs/python.md', 'Open WebUI', 'sh')}exec open-webui serve --host 127.0.0.1 --port $PORT`;
     },
     env: {
       OFFLINE_MODE: 'true',
@@ -107,7 +114,10 @@ export function chosenApps() {
 }
 
 async function servePython(name, model, folder) {
-  const { command, env, scriptIn } = APPS[name];
+  const { command, env, scriptIn, fromManual = {} } = APPS[name];
+  for (const [file, lines] of Object.entries(fromManual)) {
+    assert.ok(readFileSync(join(SOURCES, name, file), 'utf8').includes(lines), `${name}/${file} lacks the manual's lines:\n${lines}`);
+  }
   if (existsSync(join(SOURCES, name))) cpSync(join(SOURCES, name), folder, { recursive: true });
   mkdirSync(join(folder, 'data'));
   if (scriptIn) {

@@ -39,11 +39,3 @@ export function scratchFolder() {
 /** Runs the command, and gives its `status`, `stdout` and `stderr`. */
 export const streamgauge = (args, options) =>
   spawnSync(process.execPath, [COMMAND, ...args], { encoding: 'utf8', ...options });
-
-/** The code blocks under a heading of a page of the manual. */
-export function snippets(page, heading) {
-  const section = readFileSync(inRoot(`docs/${page}.md`), 'utf8').split(`\n## ${heading}\n`)[1].split('\n## ')[0];
-  return [...section.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
-}
-
-export const recipe = (heading) => snippets('recipes', heading)[0];

@@ -7,6 +7,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } fro
 import { join } from 'node:path';
 import { onPath } from './browser.js';
 import { COMMAND, scratchFolder } from './logs.js';
+import { snippet } from './manual.js';
 import { ROOT } from './server.js';
 
 const SCRATCH = scratchFolder();
@@ -39,13 +40,14 @@ export async function probe(args, { command = COMMAND, cwd = newFolder(), env, i
 }
 
 /**
- * Installs dist/streamgauge.tgz outside the checkout, and gives the options with which `probe` runs that.
+ * Installs dist/streamgauge.tgz outside the checkout as the README says, and gives the options with which `probe` runs that.
  * Its browser reaches nothing but loopback, since some apps link to fonts elsewhere.
  */
 export function installPackage() {
   const folder = newFolder();
   writeFileSync(join(folder, 'package.json'), '{}');
-  execFileSync('npm', ['install', '--no-audit', '--no-fund', join(ROOT, 'dist/streamgauge.tgz')], { cwd: folder });
+  const install = snippet('README.md', 'Install', 'sh', { 'path/to/streamgauge': '"$1"' });
+  execFileSync('bash', ['-ec', `${install.trim()} --no-audit --no-fund`, 'bash', ROOT], { cwd: folder });
   const CHROME_PATH = join(folder, 'chromium');
   const offline = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
   writeFileSync(CHROME_PATH, `#!/bin/sh\nexec ${onPath('chromium')} '${offline}' "$@"`, { mode: 0o755 });
