@@ -14,7 +14,9 @@ import { outsideApp } from './zone.js';
  * What `browser/engine.rs` gives for a host.
  * @typedef {object} Engine
  * @property {(input: import('./outbox.js').Input, at: number) => void} handle
+ * @property {(bytes: Uint8Array, chunks: Float64Array) => void} read Takes chunks end to end, with the connection, length and time of each.
  * @property {(connection: number) => boolean} canWait
+ * @property {() => boolean} mutationsCanWait
  * @property {(jsonl: string) => string} toCsv
  */
 
@@ -72,18 +74,22 @@ export function connect(startEngine, loader) {
       clearTimeout(timer);
       if (at !== undefined) timer = setTimeout(() => outbox.post('tick'), Math.ceil(at - performance.now()));
     },
-    /** @type {(callback: (value: unknown) => void) => (value: unknown, observer?: MutationObserver) => void} */
+    /** @type {(callback: (value: unknown) => void) => (value: any, observer?: unknown) => void} */
     guard: (callback) => (value, observer) =>
       outsideApp(() => {
         // A trapped engine cannot release its observers. Only an observer passes a second argument: itself.
-        if (isBroken) return observer?.disconnect();
-        inbox.wake(() => fenced(() => callback(value)));
+        if (isBroken) return /** @type {MutationObserver | undefined} */ (observer)?.disconnect();
+        const deliver = (/** @type {unknown} */ given) => fenced(() => callback(given));
+        if (observer && Array.isArray(value)) inbox.takeMutations(value, deliver);
+        else inbox.wake(() => deliver(value));
         progress.request();
       }),
   });
   const inbox = createInbox({
     handle: (input, at) => fenced(() => engine.handle(input, at)),
+    read: (bytes, chunks) => fenced(() => engine.read(bytes, chunks)),
     canWait: (id) => fenced(() => engine.canWait(id)) ?? false,
+    mutationsCanWait: () => fenced(engine.mutationsCanWait) ?? false,
   });
 
   outbox.connect((input, at) => {

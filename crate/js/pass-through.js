@@ -54,20 +54,27 @@ export function passThrough(source, tap, signal) {
     if (signal?.aborted || isDrained()) controller.error(cause);
   }
 
-  /** @param {ReadableStreamReadResult<any>} result */
+  /** @type {(result: ReadableStreamReadResult<any>) => boolean} True if there is room for more. */
   function forward({ done, value }) {
-    if (isStopped) return;
+    if (isStopped) return false;
     if (done) {
       // While data is unread, the signal is still listened to.
       if (isDrained()) stop();
       tap.end('closed');
       controller.close();
       controller.byobRequest?.respond(0);
-    } else {
-      if (tap.wantsData()) report(tap, value);
-      controller.enqueue(value);
-      if (controller.desiredSize <= 0 && tap.wantsData()) tap.send('backpressure');
+      return false;
     }
+    if (tap.wantsData()) report(tap, value);
+    controller.enqueue(value);
+    const hasRoom = controller.desiredSize > 0;
+    if (!hasRoom && tap.wantsData()) tap.send('backpressure');
+    return hasRoom;
+  }
+
+  /** One pull lasts until the queue is full, since a pull for each chunk would cost the page as much as decoding it. */
+  async function pump() {
+    while (await reader.read().then(forward, fail));
   }
 
   // Such a body fails on an abort even after the network has ended. Any other, WebKit's included, decides for itself.
@@ -77,7 +84,7 @@ export function passThrough(source, tap, signal) {
     /** @type {any} */ ({
       type: isBytes ? 'bytes' : undefined,
       start: (/** @type {unknown} */ given) => (controller = given),
-      pull: () => outsideApp(() => reader.read().then(forward, fail)),
+      pull: () => outsideApp(pump),
       cancel(/** @type {unknown} */ reason) {
         stop();
         tap.end('aborted');

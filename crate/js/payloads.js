@@ -4,7 +4,9 @@
 export const LONGEST_BYTES = 2 ** 18;
 /** No answer is served as one of these, and copying such a response would cost the page. */
 const ASSET_TYPE = /^(image|audio|video|font)|script|css|wasm/;
+const MOST_BYTES_PER_UNIT = 3;
 const encoder = new TextEncoder();
+const scratch = new Uint8Array(2 ** 13);
 
 /** @type {(data: any) => Uint8Array | undefined} The bytes of a body or a message, where they can be had at once. */
 export function bytesOf(data) {
@@ -16,6 +18,12 @@ export function bytesOf(data) {
   if (!data?.byteLength) return;
   if (data instanceof ArrayBuffer) return new Uint8Array(data).subarray(-LONGEST_BYTES);
   if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).subarray(-LONGEST_BYTES);
+}
+
+/** @type {(data: unknown) => Uint8Array} As `bytesOf`, but valid only until the next call: a new buffer costs more than a token does. */
+export function bytesOfMessage(data) {
+  const fits = typeof data === 'string' && data.length * MOST_BYTES_PER_UNIT <= scratch.length;
+  return fits ? scratch.subarray(0, encoder.encodeInto(data, scratch).written) : (bytesOf(data) ?? new Uint8Array());
 }
 
 export const payloads = {

@@ -1,6 +1,6 @@
 // Hears what WebSockets send and receive. Hooks on the prototypes reach a socket that was opened before `install`, and
 // see a message before the app can give its buffer away.
-import { LONGEST_BYTES, bytesOf } from './payloads.js';
+import { LONGEST_BYTES, bytesOfMessage } from './payloads.js';
 import { outsideApp } from './zone.js';
 
 /** So that one reader serves every transport, a socket's messages are read as a stream's events. */
@@ -48,7 +48,7 @@ export function hookWebSocket(taps, { patch, intercept, onUndo }) {
     const { tap } = stateOf(socket);
     if (!isWanted(socket) || !tap?.wantsData() || heard.has(event)) return;
     heard.add(event);
-    const post = (/** @type {unknown} */ content) => tap.send({ bytes: bytesOf(content) ?? new Uint8Array() }, event.timeStamp);
+    const post = (/** @type {unknown} */ content) => tap.send({ bytes: bytesOfMessage(content) }, event.timeStamp);
     inTurn(socket, () => (data instanceof Blob ? data.slice(-LONGEST_BYTES).arrayBuffer().then(post) : post(data)));
   }
 

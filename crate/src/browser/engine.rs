@@ -6,7 +6,7 @@ use super::probe::Probe;
 use super::values::object;
 use super::watcher::{Scanner, Watch, Watcher};
 use crate::json::to_string;
-use crate::recorder::{self, AnswerId, Attention, Input, Output, Recorder, Scan, Sight};
+use crate::recorder::{self, AnswerId, Attention, Event, Input, Output, Recorder, Scan, Sight};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -38,17 +38,28 @@ pub fn start(settings: JsValue, host: JsValue) -> Result<JsValue, JsValue> {
         probe: None.into(),
         host,
     });
-    let asked = engine.clone();
+    let (reading, asked, scanning) = (engine.clone(), engine.clone(), engine.clone());
     let handle = method(Box::new(move |input, at| {
         engine.feed(serde_wasm_bindgen::from_value(input)?, at);
         Ok(JsValue::UNDEFINED)
     }));
+    let read = Closure::<dyn Fn(Vec<u8>, Vec<f64>)>::new(move |bytes: Vec<u8>, chunks: Vec<f64>| {
+        reading.read(&bytes, &chunks)
+    })
+    .into_js_value();
+    let mutations_can_wait = method(Box::new(move |_, _| Ok(scanning.mutations_can_wait().into())));
     let can_wait =
         method(Box::new(move |id, _| Ok(asked.can_wait(id.as_f64().unwrap_or(0.0) as u32).into())));
     let to_csv = method(Box::new(|jsonl, _| {
         Ok(crate::export::jsonl_to_csv(&jsonl.as_string().unwrap_or_default()).into())
     }));
-    Ok(object(&[("handle", &handle), ("canWait", &can_wait), ("toCsv", &to_csv)]))
+    Ok(object(&[
+        ("handle", &handle),
+        ("read", &read),
+        ("canWait", &can_wait),
+        ("mutationsCanWait", &mutations_can_wait),
+        ("toCsv", &to_csv),
+    ]))
 }
 
 type Method = Box<dyn Fn(JsValue, f64) -> Result<JsValue, JsValue>>;
@@ -69,6 +80,14 @@ impl Engine {
             outputs.into_iter().for_each(|output| self.perform(output));
         }
         self.is_running.set(false);
+    }
+
+    /// Chunks skip serde, which would cost more than decoding them.
+    fn read(self: &Rc<Self>, mut bytes: &[u8], chunks: &[f64]) {
+        for &[connection, length, at] in chunks.as_chunks().0 {
+            let chunk = bytes.split_off(..length as usize).unwrap_or_default();
+            self.feed(Input::On(connection as u32, Event::Bytes(chunk.into())), at);
+        }
     }
 
     fn next_input(&self) -> Option<(Input, f64)> {
@@ -149,7 +168,14 @@ impl Engine {
 
     /// More of this connection's answer is of no use before the frame that has been asked for.
     fn can_wait(&self, connection: u32) -> bool {
-        let answer = self.recorder.borrow().answer_on(connection);
-        answer.and_then(|id| self.watch(id)).is_some_and(|watch| watch.awaits_frame())
+        let recorder = self.recorder.borrow();
+        let watch = recorder.answer_on(connection).and_then(|id| self.watch(id));
+        watch.map_or_else(|| recorder.only_keeps(connection), |watch| watch.awaits_frame())
+    }
+
+    /// Only the scanner observes the page, and it will not look before its next frame.
+    fn mutations_can_wait(&self) -> bool {
+        self.watches.borrow().is_empty()
+            && self.scanner.borrow().as_ref().is_some_and(|scanner| scanner.awaits_frame())
     }
 }

@@ -12,8 +12,12 @@ const LONGEST_ENTITY: usize = 10;
 
 /// The message with its escapes undone and its tags gone. Parts of it are fields.
 pub fn loose(bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    if !bytes.iter().any(|byte| b"\\&<".contains(byte)) {
+        return text.into();
+    }
     // HTML is often escaped once more on its way through a template.
-    without_tags(&without_entities(&without_entities(&without_backslashes(&String::from_utf8_lossy(bytes)))))
+    without_tags(&without_entities(&without_entities(&without_backslashes(&text))))
 }
 
 /// One text may be parted into several fields, which does no harm: they follow each other.

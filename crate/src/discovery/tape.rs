@@ -29,8 +29,10 @@ impl Asides {
     pub const ALL: Self = Self(u16::MAX);
 
     pub fn named_in(text: &str) -> Self {
-        let text = text.to_ascii_lowercase();
-        Self(ASIDE_WORDS.iter().enumerate().map(|(bit, word)| u16::from(text.contains(word)) << bit).sum())
+        let has = |word: &str| {
+            text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+        };
+        Self(ASIDE_WORDS.iter().enumerate().map(|(bit, word)| u16::from(has(word)) << bit).sum())
     }
 
     pub fn without(self, other: Self) -> Self {

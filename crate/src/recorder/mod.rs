@@ -49,7 +49,7 @@ use crate::measurement::{Settings, Tasks};
 use crate::trace::Span;
 use crate::wire::CustomReader;
 use answer::Answer;
-use connection::Connection;
+use connection::{Connection, Phase};
 use jobs::Jobs;
 use searching::Searches;
 use std::rc::Rc;
@@ -141,6 +141,15 @@ impl Recorder {
     /// The answer that a connection carries now, unless the app's own reader is to see each chunk as it comes.
     pub fn answer_on(&self, id: ConnectionId) -> Option<AnswerId> {
         self.answers.iter().find(|answer| answer.is_open_on(id) && !answer.has_reader).map(|answer| answer.id)
+    }
+
+    /// What comes on this connection is not decoded, but only kept for a search from the screen.
+    pub fn only_keeps(&self, id: ConnectionId) -> bool {
+        let is_undecoded = |connection: &Connection| {
+            connection.request.id == id
+                && (connection.phase == Phase::Muted || self.is_left_to_screen(&connection.request))
+        };
+        self.standing.scanning && self.connections.iter().any(is_undecoded)
     }
 
     /// Nothing is open or waiting, and no request's text is held.

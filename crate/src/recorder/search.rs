@@ -27,6 +27,7 @@ pub struct Carrier {
     pub request: Rc<Request>,
     pub head: Option<Head>,
     pub end: Option<(Stop, f64)>,
+    pub messages: usize,
 }
 
 #[derive(Default)]
@@ -98,12 +99,14 @@ impl Search {
         if self.tape.is_full() || at + CLOCK_STEP_MS < self.at {
             return;
         }
-        if self.carrier(id).is_none() {
-            if self.carriers.len() == MOST_CARRIERS {
-                return;
+        let is_crowded = self.carriers.len() == MOST_CARRIERS;
+        match self.carriers.iter_mut().rfind(|carrier| carrier.request.id == id) {
+            Some(carrier) => carrier.messages += 1,
+            None if is_crowded => return,
+            None => {
+                let (request, head) = (connection.request.clone(), connection.head.clone());
+                self.carriers.push(Carrier { request, head, end: None, messages: 1 });
             }
-            let (request, head) = (connection.request.clone(), connection.head.clone());
-            self.carriers.push(Carrier { request, head, end: None });
         }
         self.tape.push(id, bytes, at, &self.prompt);
     }

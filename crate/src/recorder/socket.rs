@@ -7,6 +7,8 @@ use crate::wire::Decoder;
 
 /// A first message longer than this is a history or a file.
 const LONGEST_OPENING_BYTES: usize = 1 << 14;
+/// So many messages after a question, none of which began an answer, show that the socket's format is not known.
+const MOST_UNKNOWN_MESSAGES: usize = 64;
 
 impl Request {
     pub(super) fn is_message(&self) -> bool {
@@ -23,15 +25,26 @@ impl Recorder {
             })
     }
 
+    /// Until the next question its messages are not offered to the readers of formats.
+    pub(super) fn is_left_to_screen(&self, socket: &Request) -> bool {
+        let question = self.searches.open.iter().rfind(|search| search.was_sent());
+        let messages =
+            question.and_then(|search| search.carrier(socket.id)).map_or(0, |carrier| carrier.messages);
+        socket.transport == Transport::WebSocket
+            && !socket.matched
+            && messages >= MOST_UNKNOWN_MESSAGES
+            && !self.answers.iter().any(|answer| answer.carrier.id == socket.id)
+    }
+
     /// A message as an event for the readers of formats. None if it is no part of an answer that they could read.
     pub(super) fn as_event(&mut self, id: ConnectionId, message: &[u8]) -> Option<String> {
         let is_open = self.answer_open_on(id).is_some();
-        if !is_open && message.len() > LONGEST_OPENING_BYTES {
+        let socket = self.connection(id)?.request.clone();
+        if !is_open && message.len() > LONGEST_OPENING_BYTES || self.is_left_to_screen(&socket) {
             return None;
         }
         let event = framed(std::str::from_utf8(message).ok()?);
-        let is_named = self.connection(id)?.request.matched;
-        (is_open || is_named || begins_known_format(&event)).then_some(event)
+        (is_open || socket.matched || begins_known_format(&event)).then_some(event)
     }
 }
 

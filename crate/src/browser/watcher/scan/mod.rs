@@ -85,6 +85,10 @@ impl Scanner {
         (!texts.ledger.has_lost_track()).then(|| outline::of(&texts, &roots, &self.words))
     }
 
+    pub fn awaits_frame(&self) -> bool {
+        self.painting.borrow().is_none() && !sys::document().hidden()
+    }
+
     fn on_records(self: &Rc<Self>, records: JsValue) {
         self.batches.borrow_mut().push(records.unchecked_into());
         if sys::document().hidden() {
