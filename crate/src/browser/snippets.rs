@@ -33,6 +33,7 @@ ship! {
     beginAnswer in "/js/handed-over.js",
     createInbox in "/js/inbox.js",
     createLog in "/js/log.js",
+    addMutation in "/js/mutations.js",
     dropBadOptions in "/js/options.js",
     createOutbox in "/js/outbox.js",
     passThrough in "/js/pass-through.js",
