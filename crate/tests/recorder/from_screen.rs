@@ -200,6 +200,25 @@ fn rows_that_come_whole_are_an_answer_only_on_a_page_that_acts_as_a_chat() {
 }
 
 #[test]
+fn a_socket_is_left_to_the_screen_after_many_unknown_messages_until_the_next_question() {
+    let mut chat = Chat::new();
+    for (unknown_messages, found_by) in [(100, FoundBy::Screen), (10, FoundBy::Format)] {
+        chat.ask(PROMPT);
+        (0..unknown_messages).for_each(|_| chat.receive("presence", "-"));
+        let key = chat.page.screen.add("reply", Purpose::Content);
+        for word in ANSWER.split_inclusive(' ') {
+            chat.page.wait(GAP_MS);
+            let event = json!({"choices": [{"delta": {"content": word}}]});
+            chat.page.on(chat.socket, Event::Bytes(event.to_string().into()));
+            chat.page.screen.append(key, word, chat.page.now + PAINT_MS);
+        }
+        chat.page.wait(60_000.0);
+        let records = std::mem::take(&mut chat.page.records);
+        assert_eq!((answers(&records), &records[0].found_by), (vec![ANSWER], &Some(found_by)));
+    }
+}
+
+#[test]
 fn a_stall_is_waited_out_while_the_page_says_that_it_is_busy() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
