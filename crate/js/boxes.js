@@ -48,9 +48,9 @@ export function readBoxes(composer) {
   function sentBy(control, lastTyped) {
     const form = control.form ?? control.closest('form');
     const isNear = (/** @type {Element} */ box) => {
-      const around = pathOf(box);
-      const steps = pathOf(control).findIndex((element) => around.includes(element));
-      return steps >= 0 && steps <= NEAR && (steps <= 2 || pathOf(control)[steps].localName !== 'body');
+      const [aroundBox, aroundControl] = [pathOf(box), pathOf(control)];
+      const steps = aroundControl.findIndex((element) => aroundBox.includes(element));
+      return steps >= 0 && steps <= NEAR && (steps <= 2 || aroundControl[steps].localName !== 'body');
     };
     const boxes = [lastTyped?.isConnected && isNear(lastTyped) && lastTyped, ...(form?.querySelectorAll(BOX) ?? [])];
     return boxes.find((box) => box && mayRead(box) && textOf(box));

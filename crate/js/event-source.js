@@ -38,7 +38,7 @@ export function hookEventSource(taps, { patch }) {
     for (const type of ['open', 'message', 'error']) listen(source, type);
     return source;
   });
-  // A named event goes only to listeners of that name, so the kit hears those that the app listens for.
+  // A named event goes only to listeners of that name, so streamgauge hears those that the app listens for.
   patch(EventSource.prototype, 'addEventListener', (call, [type], source) => {
     if (tapped.has(source)) listen(source, type);
     return call();

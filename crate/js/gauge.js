@@ -24,7 +24,7 @@ import { inAppZone, outsideApp } from './zone.js';
  * @typedef {Pick<import('streamgauge').Gauge, 'records' | 'export' | 'clear'>} Log
  */
 
-/** Shared by every copy of the kit in a page. */
+/** Shared by every copy of streamgauge in a page. */
 export const RUNNING = Symbol.for('streamgauge');
 
 /**

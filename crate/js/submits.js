@@ -1,9 +1,9 @@
 // Reports each action that may have asked a question, in this page and in its same-origin iframes.
 import { pathOf, readBoxes } from './boxes.js';
+import { RUNNING } from './gauge.js';
 import { CONTROL, createSigns, isStop } from './signs.js';
 import { outsideApp } from './zone.js';
 
-const RUNNING = Symbol.for('streamgauge');
 const LONGEST_LABEL = 500;
 /** The key code of a key that an input method has taken. Safari gives it with `isComposing` false. */
 const COMPOSING = 229;

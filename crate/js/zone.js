@@ -4,7 +4,7 @@
 /** @type {() => { root: { run: Function }, current: { wrap: Function } } | undefined} */
 const zones = () => /** @type {any} */ (globalThis).Zone;
 
-/** @type {<T>(run: () => T) => T} Runs the kit's own code, and whatever that schedules, outside the app's zone. */
+/** @type {<T>(run: () => T) => T} Runs streamgauge's own code, and whatever that schedules, outside the app's zone. */
 export const outsideApp = (run) => {
   const root = zones()?.root;
   return root?.run ? root.run(run) : run();

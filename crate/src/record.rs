@@ -362,7 +362,7 @@ pub struct RenderLag {
     pub max: f64,
 }
 
-/// Pairs of a moment and the answer's characters so far, thinned to a bounded length with the stalls kept.
+/// Pairs of a time and the answer's characters so far, thinned to a bounded length with the stalls kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default)]
@@ -371,7 +371,7 @@ pub struct Timeline {
     pub visible: Vec<Point>,
 }
 
-/// Something that made the reader wait, with its evidence and its cure.
+/// Something that made the reader wait, with its evidence and its fix.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Finding {

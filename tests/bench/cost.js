@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { PAGES, cpuOf, onPage, tasksOf } from '../support/answer-cost.js';
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
-import { median } from '../support/stacks.js';
+import { median } from '../support/median.js';
 import { chatEvent, words } from '../support/streams.js';
 
 const RUNS = Number(process.env.RUNS ?? 15);

@@ -1,7 +1,7 @@
 // What the kit costs a page that downloads 100 MB that is no model's, though each line has a `text`.
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
-import { median } from '../support/stacks.js';
+import { median } from '../support/median.js';
 import { APP } from '../support/suite.js';
 
 const RUNS = Number(process.env.RUNS ?? 9);

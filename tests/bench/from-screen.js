@@ -4,7 +4,7 @@ import { socketRoute } from '../support/from-screen/backend.js';
 import { launchChromium } from '../support/browser.js';
 import { costsIn, meter } from '../support/frame-cost.js';
 import { startServer } from '../support/server.js';
-import { median } from '../support/stacks.js';
+import { median } from '../support/median.js';
 import { words } from '../support/streams.js';
 
 const [RUNS, MESSAGES] = [15, 20_000];

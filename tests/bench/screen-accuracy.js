@@ -3,7 +3,8 @@
 import { launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { startServer } from '../support/server.js';
-import { FRAME_MS, PULSING_DOT, SCENES, median, sample, sampleSite, stackPage } from '../support/stacks.js';
+import { median } from '../support/median.js';
+import { FRAME_MS, PULSING_DOT, SCENES, sample, sampleSite, stackPage } from '../support/stacks.js';
 
 const SAMPLES = Number(process.env.SAMPLES ?? 9);
 

@@ -3,7 +3,7 @@
 import { launchChromium } from '../support/browser.js';
 import { costsIn, meter } from '../support/frame-cost.js';
 import { startServer } from '../support/server.js';
-import { median } from '../support/stacks.js';
+import { median } from '../support/median.js';
 import { words } from '../support/streams.js';
 
 /** Tokens a frame: 500 a second. */

@@ -6,7 +6,8 @@ import { ENGINES, launchChromium } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { findings } from '../support/screen.js';
 import { startServer } from '../support/server.js';
-import { FRAME_MS, SCENES, median, sample, sampleSite, stackPage } from '../support/stacks.js';
+import { median } from '../support/median.js';
+import { FRAME_MS, SCENES, sample, sampleSite, stackPage } from '../support/stacks.js';
 import { assertWithin } from '../support/suite.js';
 
 /** On a busy machine the compositor itself runs late now and then, so a page is judged by its median. */

@@ -5,7 +5,7 @@ import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/browser.js';
 import { film } from '../support/screencast.js';
-import { median } from '../support/stacks.js';
+import { median } from '../support/median.js';
 import { APPS, OFFLINE, chosenApps, startApp } from './launch.js';
 import { QUESTIONS, startModel } from './model.js';
 import { takeTruth } from './truth.js';

@@ -142,5 +142,3 @@ export const sampleSite = (browser, demoUrl, styles = []) =>
     },
     async (page) => (await recordsOf(page, 1, () => page.keyboard.press('Enter')))[0],
   );
-
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -2,6 +2,7 @@
 
 use js_sys::Function;
 use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
 use web_sys::{EventTarget, Window};
 
@@ -29,6 +30,12 @@ pub fn window() -> Window {
 /// The page's clock.
 pub fn now() -> f64 {
     PERFORMANCE.with(web_sys::Performance::now)
+}
+
+/// For a callback that does not keep its owner alive.
+pub fn weakly<T: 'static>(owner: &Weak<T>, run: fn(&Rc<T>, JsValue)) -> impl Fn(JsValue) + 'static + use<T> {
+    let owner = owner.clone();
+    move |argument| owner.upgrade().map_or((), |owner| run(&owner, argument))
 }
 
 /// A Rust function that the browser may call. A trap inside it is caught in JavaScript,

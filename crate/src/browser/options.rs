@@ -5,7 +5,7 @@ use crate::wire::Reading;
 use std::future::Future;
 use wasm_bindgen::prelude::*;
 
-/// What the kit knows of a request as it is made.
+/// What streamgauge knows of a request as it is made.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RequestFacts {
     pub url: String,

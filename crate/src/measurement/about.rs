@@ -2,7 +2,7 @@ use crate::json::{Json, Surrogates};
 use crate::record::Labels;
 use serde::Serialize;
 
-/// What the app knows of a request and the kit cannot.
+/// What the app knows of a request and streamgauge cannot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(optional_fields))]
 pub struct About {

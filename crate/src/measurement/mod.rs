@@ -181,7 +181,7 @@ impl Measurement {
         self.note(at, 0, decoded)
     }
 
-    /// The app has left so much unread that the kit stops reading ahead.
+    /// The app has left so much unread that streamgauge stops reading ahead.
     pub fn backpressure(&mut self, at: f64) {
         self.held_since = self.held_since.or(Some(at));
     }

@@ -1,11 +1,10 @@
 //! Picks, from what the browser says of the whole page, the part that concerns one answer.
 
 use super::answer::Answer;
+use super::submit::CLOCK_STEP_MS;
 use crate::measurement::endpoint;
 use crate::trace::{PageEvidence, ResourceTiming, Span};
 
-/// The page's clock and an entry's are rounded apart.
-const CLOCK_STEP_MS: f64 = 1.0;
 /// Longer than a typewriter's step, and than a page takes over a click.
 const STOPS_WITHIN_MS: f64 = 400.0;
 const MOST_EARLIER_REQUESTS: usize = 16;
@@ -149,7 +148,7 @@ fn slowest_script(frames: &[LongFrame], from: f64, to: f64) -> Option<String> {
             }
         }
     }
-    // What awaits a promise is put down to the script that made it, which for a read is the kit.
+    // What awaits a promise is put down to the script that made it, which for a read is streamgauge.
     slowest
         .filter(|script| !script.invoker_type.ends_with("promise"))
         .and_then(|script| script_name(&script.function, &script.url))

@@ -176,7 +176,7 @@ const _: () = assert!(COLUMNS.len() <= u128::BITS as usize);
 
 #[derive(PartialEq)]
 enum Values {
-    /// Half the size, and exact for figures as the kit rounds them.
+    /// Half the size, and exact for figures as streamgauge rounds them.
     Thousandths(Box<[u32]>),
     Any(Box<[f64]>),
 }

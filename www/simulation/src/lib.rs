@@ -19,7 +19,7 @@ pub use settings::{Failure, Number, Settings};
 pub const MODERATION_PATH: &str = "/moderation";
 pub const MODERATION_MS: f64 = 900.0;
 
-/// The SSE comment that tells the kit when the server wrote the event that follows it.
+/// The SSE comment that tells streamgauge when the server wrote the event that follows it.
 pub fn timestamp(ms: f64) -> String {
     format!(": t={ms:.1}\n")
 }

@@ -1,6 +1,6 @@
 //! The simulated model's answer over a WebSocket, in a format that is the demo's own.
 //!
-//! The kit has no reader for it, on purpose: it must find such an answer from the screen.
+//! streamgauge has no reader for it, on purpose: it must find such an answer from the screen.
 
 use crate::model::{Part, Script};
 use crate::{Event, Settings};

@@ -5,10 +5,14 @@ use crate::browser::handles::{Callback, window};
 use std::cell::Cell;
 use wasm_bindgen::JsValue;
 
+/// Times that one frame is read again because the app rendered after it was read.
+const MAX_REREADS: u32 = 2;
+
 pub struct Frames {
     on_frame: Callback,
     on_task: Callback,
     request: Cell<Option<i32>>,
+    rereads: Cell<u32>,
     /// With it a task goes ahead of the app's, so a long one of theirs after a paint does not delay the stamp.
     scheduler: Option<Scheduler>,
     urgent: JsValue,
@@ -18,7 +22,7 @@ impl Frames {
     pub fn new(on_frame: Callback, on_task: Callback) -> Self {
         let urgent = js_sys::JSON::parse(r#"{"priority":"user-blocking"}"#).unwrap_or_default();
         let scheduler = sys::globals().scheduler();
-        Self { on_frame, on_task, request: Cell::new(None), scheduler, urgent }
+        Self { on_frame, on_task, request: Cell::new(None), rereads: Cell::new(0), scheduler, urgent }
     }
 
     pub fn request(&self) {
@@ -46,6 +50,13 @@ impl Frames {
 
     pub fn began(&self) {
         self.request.set(None);
+        self.rereads.set(0);
+    }
+
+    /// Asked on a mutation between a frame's reading and the task after it. Where tasks come first, that can only be the
+    /// work of a later callback of the same frame, whose paint is still to come.
+    pub fn may_reread(&self) -> bool {
+        self.tasks_come_first() && self.rereads.replace(self.rereads.get() + 1) < MAX_REREADS
     }
 
     /// No task of the app's runs between a frame and the task posted from it.

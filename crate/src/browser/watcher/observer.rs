@@ -9,7 +9,7 @@ use super::shadows::Shadows;
 use super::sight::Optics;
 use super::sys::{self, Words};
 use crate::align::{AnswerId, Screen};
-use crate::browser::handles::{Callback, Listener, Timer, now};
+use crate::browser::handles::{Callback, Listener, Timer, now, weakly};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
@@ -23,8 +23,6 @@ const FIRST_SWEEP: u32 = 12_000;
 const SWEEP_FRAMES: u32 = 120;
 /// A root found later than this after it may have been made cannot be timed.
 const SWEEP_SLACK_FRAMES: u32 = 2;
-/// Times that one frame is read again because the app rendered after it was read.
-const MAX_REREADS: u32 = 2;
 /// A frame this near to the end of a wait has seen what there was to see.
 const FRESH_FRAME_MS: f64 = 50.0;
 /// If there was none, the wait for one more. In a frame that is scrolled out of its page it never comes.
@@ -77,7 +75,6 @@ pub struct Observer {
     texts_since_frame: Cell<u32>,
     /// A frame has lacked text that had arrived, so the app may be rendering in frames of its own.
     app_has_lagged: Cell<bool>,
-    rereads: Cell<u32>,
     stamped_at: Cell<f64>,
     overdue_since: Cell<Option<f64>>,
     sweep_timer: Timer,
@@ -85,38 +82,27 @@ pub struct Observer {
     visibility: RefCell<Option<Listener>>,
 }
 
-/// A browser callback that does not keep the observer alive.
-fn call(observer: &Weak<Observer>, run: fn(&Rc<Observer>, JsValue)) -> impl Fn(JsValue) + 'static {
-    let observer = observer.clone();
-    move |argument| {
-        if let Some(observer) = observer.upgrade() {
-            run(&observer, argument);
-        }
-    }
-}
-
 fn timer(observer: &Weak<Observer>, run: fn(&Rc<Observer>, JsValue)) -> Timer {
-    let run = call(observer, run);
+    let run = weakly(observer, run);
     Timer::new(move || run(JsValue::UNDEFINED))
 }
 
 impl Observer {
     pub fn new(answer_root: JsValue) -> Rc<Self> {
         Rc::new_cyclic(|this| {
-            let on_records = Callback::new(call(this, Self::on_records));
-            let on_frame = Callback::new(call(this, |this, _| this.on_frame()));
+            let on_records = Callback::new(weakly(this, Self::on_records));
+            let on_frame = Callback::new(weakly(this, |this, _| this.on_frame()));
             Self {
                 answer_root,
                 state: RefCell::default(),
                 words: Words::default(),
                 shadows: Shadows::new(&on_records).with_frames().into(),
                 _on_records: on_records,
-                frames: Frames::new(on_frame, Callback::new(call(this, |this, _| this.on_task()))),
+                frames: Frames::new(on_frame, Callback::new(weakly(this, |this, _| this.on_task()))),
                 tasks: RefCell::default(),
                 has_asked: Cell::new(false),
                 texts_since_frame: Cell::new(0),
                 app_has_lagged: Cell::new(false),
-                rereads: Cell::new(0),
                 stamped_at: Cell::new(0.0),
                 overdue_since: Cell::new(None),
                 sweep_timer: timer(this, |this, _| this.sweep_ahead()),
@@ -142,7 +128,7 @@ impl Observer {
         });
         drop(state);
         self.visibility.borrow_mut().get_or_insert_with(|| {
-            let run = call(&Rc::downgrade(self), |this, _| this.on_visibility());
+            let run = weakly(&Rc::downgrade(self), |this, _| this.on_visibility());
             Listener::new(sys::document().unchecked_ref(), "visibilitychange", run)
         });
         self.shadows.borrow_mut().set_observing(true);
@@ -271,9 +257,7 @@ impl Observer {
         }
         state.changes.add(records.unchecked_into());
         drop(state);
-        // Before the stamp this can only be a later callback of the same frame, so the paint is still to come.
-        if self.frames.tasks_come_first() && self.is_painting() && self.rereads.get() < MAX_REREADS {
-            self.rereads.set(self.rereads.get() + 1);
+        if self.is_painting() && self.frames.may_reread() {
             self.read();
         } else {
             self.frames.request();
@@ -283,7 +267,6 @@ impl Observer {
     fn on_frame(self: &Rc<Self>) {
         self.frames.began();
         self.has_asked.set(false);
-        self.rereads.set(0);
         if self.is_painting() {
             // The next frame came before the task did.
             self.stamp();

@@ -18,7 +18,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         "The body came in {} bursts, as blocks of about {} bytes{} that took about {} ms each to fill.",
         evidence.bursts.len(),
         whole(size),
-        if cut { ", cut inside an event," } else { "" },
+        if cut { ", ending in the middle of an event," } else { "" },
         whole(fill_ms),
     );
     let advice = advice::for_buffer(evidence);

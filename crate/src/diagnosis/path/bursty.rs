@@ -72,7 +72,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         format!("{late} of {} pieces came late, each by another time.", later.len() + 1)
     };
     let place = match evidence.stamps {
-        Some(_) => "They were held after the backend stamped them: by a proxy, or by a poor connection.",
+        Some(_) => "They were delayed after the backend sent them: by a proxy, or by a poor connection.",
         None => {
             "The place is unknown: a proxy, a poor connection and a provider's content filter all do this. \
              Write `: t=<milliseconds>` before each event to tell which side of the backend it is."

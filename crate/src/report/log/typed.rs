@@ -15,7 +15,7 @@ pub fn record_from_json(json: &str) -> Result<GaugeRecord, Error> {
 }
 
 pub(super) fn fill(json: &str) -> Result<GaugeRecord, Error> {
-    // As the kit wrote it, a record needs none of the repairs below.
+    // As streamgauge wrote it, a record needs none of the repairs below.
     if let Ok(record) = serde_json::from_str(json) {
         return Ok(record);
     }

@@ -10,11 +10,11 @@ use super::shadows::Shadows;
 use super::sight::Optics;
 use super::sys::{self, Words};
 use crate::align::Sight;
-use crate::browser::handles::{Callback, now};
+use crate::browser::handles::{Callback, now, weakly};
 use crate::discovery::Part;
 use js_sys::Array;
 use std::cell::{Cell, RefCell};
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use texts::Texts;
 use wasm_bindgen::prelude::*;
 
@@ -22,8 +22,6 @@ use wasm_bindgen::prelude::*;
 const SWEEP: u32 = 3000;
 /// Texts whose style is read in one frame.
 const MOST_LOOKS: usize = 64;
-/// Times that one frame is read again because the app rendered after it was read.
-const MAX_REREADS: u32 = 2;
 
 /// It observes the page until it is dropped.
 pub struct Scanner {
@@ -35,34 +33,25 @@ pub struct Scanner {
     texts: RefCell<Texts>,
     batches: RefCell<Vec<Array>>,
     is_swept: Cell<bool>,
-    rereads: Cell<u32>,
     /// From a frame's reading until the task after its paint, which cannot be taken back and so holds the scanner.
     painting: RefCell<Option<Rc<Self>>>,
     tasks_posted: Cell<u32>,
 }
 
-fn callback(scanner: &Weak<Scanner>, run: fn(&Rc<Scanner>, JsValue)) -> Callback {
-    let scanner = scanner.clone();
-    Callback::new(move |argument| scanner.upgrade().map_or((), |scanner| run(&scanner, argument)))
-}
-
 impl Scanner {
     pub fn start(answer_root: JsValue) -> Rc<Self> {
-        let scanner = Rc::new_cyclic(|this| {
-            let on_records = callback(this, Self::on_records);
+        let scanner = Rc::<Self>::new_cyclic(|this| {
+            let callback = |run| Callback::new(weakly(this, run));
+            let on_records = callback(Self::on_records);
             Self {
                 answer_root,
                 words: Words::default(),
                 shadows: Shadows::new(&on_records).into(),
                 _on_records: on_records,
-                frames: Frames::new(
-                    callback(this, |this, _| this.on_frame()),
-                    callback(this, |this, _| this.on_task()),
-                ),
+                frames: Frames::new(callback(|this, _| this.on_frame()), callback(|this, _| this.on_task())),
                 texts: RefCell::default(),
                 batches: RefCell::default(),
                 is_swept: false.into(),
-                rereads: 0.into(),
                 painting: None.into(),
                 tasks_posted: 0.into(),
             }
@@ -95,19 +84,13 @@ impl Scanner {
             // No frame comes, and what happened meanwhile must not pass for the first one's.
             self.read();
             self.texts.borrow_mut().ledger.stamp(now(), false);
-        } else if self.frames.tasks_come_first()
-            && self.painting.borrow().is_some()
-            && self.rereads.get() < MAX_REREADS
-        {
-            // Before the stamp this can only be a later callback of the same frame, so the paint is still to come.
-            self.rereads.set(self.rereads.get() + 1);
+        } else if self.painting.borrow().is_some() && self.frames.may_reread() {
             self.read();
         }
     }
 
     fn on_frame(self: &Rc<Self>) {
         self.frames.began();
-        self.rereads.set(0);
         self.tasks_posted.set(self.tasks_posted.get() + 1);
         if self.painting.replace(Some(self.clone())).is_some() {
             self.texts.borrow_mut().ledger.stamp(now(), true);
