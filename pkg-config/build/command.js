@@ -2,6 +2,7 @@ import { bundle, compile } from './wasm.js';
 
 /** @param {import('./wasm.js').Settings} settings */
 export default async function command(settings) {
-  compile('streamgauge-command', { ...settings, releaseProfile: 'wasm-fast', optimize: false });
+  // It reads gigabytes, and no page downloads it.
+  compile('streamgauge-command', { ...settings, forSpeed: true, optimize: false });
   await bundle('command.js', 'npm/command.js', { platform: 'node', packages: 'external' });
 }

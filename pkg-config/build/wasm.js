@@ -18,11 +18,13 @@ const outputOf = (name) => join(TARGET_DIR, 'glue', name);
 /**
  * Compiles a workspace package to Wasm, and returns the folder that holds `glue.js` and `glue_bg.wasm`.
  * @param {string} name
- * @param {Settings & { releaseProfile?: string, optimize?: string[] | false }} settings `optimize` holds wasm-opt's flags.
+ * @param {Settings & { forSpeed?: boolean, optimize?: string[] | false }} settings `optimize` holds wasm-opt's flags.
  */
-export function compile(name, { quick, releaseProfile = 'wasm', optimize = ['-Oz'] }) {
-  const profile = quick ? 'wasm-quick' : releaseProfile;
-  run('cargo', ['build', '--package', name, '--target', TARGET, '--profile', profile]);
+export function compile(name, { quick, forSpeed = false, optimize = ['-Oz'] }) {
+  const profile = quick ? 'wasm-quick' : 'wasm';
+  // A profile of its own would compile every macro again.
+  const speed = forSpeed ? ['--config', 'profile.wasm.opt-level=2'] : [];
+  run('cargo', ['build', '--package', name, '--target', TARGET, '--profile', profile, ...speed]);
   const built = join(TARGET_DIR, TARGET, profile);
   const library = join(built, `${name.replaceAll('-', '_')}.wasm`);
   const module = existsSync(library) ? library : join(built, `${name}.wasm`);
