@@ -163,7 +163,8 @@ fn is_streamed(text: &str, letters: &[Letter], arrival: Option<&Arrival>, acts_a
         let (count, in_line) = gaps.fold((0, 0), |(count, in_line), gap| {
             (count + 1, in_line + usize::from(!gap.contains(['\n', '•', '·', '|'])))
         });
-        in_line >= fewest && (in_line * 5 > count * 3 || acts_as_chat && in_line >= FEWEST_BREAKS_IN_CHAT)
+        let is_mostly_in_line = in_line >= fewest && in_line * 5 > count * 3;
+        is_mostly_in_line || acts_as_chat && count >= fewest && in_line >= FEWEST_BREAKS_IN_CHAT
     };
     let mut frames = (1..letters.len()).filter(|&index| letters[index].seen.at > letters[index - 1].seen.at);
     let mut messages = arrival.iter().flat_map(|arrival| &arrival.steps).map(|step| step.1);

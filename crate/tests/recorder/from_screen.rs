@@ -219,6 +219,17 @@ fn a_socket_is_left_to_the_screen_after_many_unknown_messages_until_the_next_que
 }
 
 #[test]
+fn a_list_is_an_answer_when_a_busy_page_shows_it_in_one_frame() {
+    let pieces = ["Three", " things:", "\nSalt", " water", "\nStrong winds", " above", "\nThe", " moon"];
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let key = chat.page.screen.add("reply", Purpose::Content);
+    pieces.iter().for_each(|piece| chat.receive("reply", piece));
+    chat.page.screen.append(key, &pieces.concat(), chat.page.now + PAINT_MS);
+    assert_eq!(answers(&chat.end()), [pieces.concat()]);
+}
+
+#[test]
 fn a_stall_is_waited_out_while_the_page_says_that_it_is_busy() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
