@@ -1,19 +1,17 @@
-# Sourced by ./dev: the whole of `./dev test`. Browser tests mostly wait for streams, so two files run at once, and
-# the compilers take the CPU that they leave.
+# Sourced by ./dev: the whole of `./dev test`. Browser tests mostly wait for streams, so the compilers run beside them,
+# on the CPU that they leave.
 
 LOGS=target/logs
 declare -A running
 
-# in_background NAME NICENESS COMMAND...: its output is kept for `await`.
+# in_background NAME NICENESS SCRIPT: its output is kept for `await`.
 in_background() {
-  local name=$1 niceness=$2
-  shift 2
-  echo "Started in the background: $name ($LOGS/$name.log)" >&2
-  # In a process group of its own, so that all of it can be stopped.
-  set -m
-  (renice --priority "$niceness" --pid $BASHPID >/dev/null && "$@") </dev/null >"$LOGS/$name.log" 2>&1 &
-  running[$name]=$!
-  set +m
+  echo "Started in the background: $1 ($LOGS/$1.log)" >&2
+  # Linux divides the CPU between sessions first, and each browser has its own. So the job needs a nice session.
+  setsid nice -n "$2" bash -c "echo $2 2>/dev/null >/proc/self/autogroup; $3" </dev/null >"$LOGS/$1.log" 2>&1 &
+  running[$1]=$!
+  # A user may set only one session's niceness in 100 ms.
+  sleep 0.2
 }
 
 await() {
@@ -30,35 +28,27 @@ stop_background() {
   for pid in "${running[@]}"; do kill -- "-$pid" 2>/dev/null || true; done
 }
 
-build_package() {
-  build --package
-  build pack
-}
-
-check_sources() {
-  lint
-  cargo test --workspace --exclude streamgauge-site --features streamgauge/report
-}
-
 test_all() {
-  local files=(tests/node/*.test.js tests/browser/*.test.js) on_site='support/(demo|site|stacks)\.js'
+  local files=(tests/node/*.test.js tests/browser/*.test.js) on_site='support/(demo|site|stacks)\.js' status=0
   mkdir -p $LOGS
   trap stop_background EXIT
   need_wasm_target
   need_rust_linters
-  in_background tools 0 cargo build --package=streamgauge-{bindgen,server,typegen}
-  in_background package 0 build_package
+  in_background tools 0 'cargo build --package=streamgauge-{bindgen,server,typegen}'
+  in_background package 0 './dev build --package && ./dev build pack'
   # In the foreground, where sudo can ask for a password.
   need_test_programs
   need_npm_packages tests
   await tools
   await package
 
-  in_background site 10 build site
-  in_background linters-and-native-tests 19 check_sources
-  FILES_AT_ONCE=2 run_tests $(grep -LE "$on_site" "${files[@]}")
+  in_background site 15 './dev build site'
+  in_background linters-and-native-tests 19 \
+    'scripts/lint.sh && cargo test --workspace --exclude streamgauge-site --features streamgauge/report'
+  run_tests $(grep -LE "$on_site" "${files[@]}") || status=1
   await site
-  FILES_AT_ONCE=2 run_tests $(grep -lE "$on_site" "${files[@]}")
-  await linters-and-native-tests
-  echo "All passed, in $SECONDS s" >&2
+  run_tests $(grep -lE "$on_site" "${files[@]}") || status=1
+  await linters-and-native-tests || status=1
+  echo "Finished after $SECONDS s" >&2
+  return $status
 }
