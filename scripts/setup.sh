@@ -59,8 +59,8 @@ need_debian_packages() {
 }
 
 need_test_programs() {
-  need_debian_packages chromium:chromium firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver \
-    Xvfb:xvfb xauth:xauth nginx:nginx-light \
+  need_debian_packages chromium:chromium chromium-headless-shell:chromium-headless-shell \
+    firefox-esr:firefox-esr WebKitWebDriver:webkit2gtk-driver Xvfb:xvfb xauth:xauth nginx:nginx-light \
     /usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf:fonts-noto-core \
     /usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc:fonts-noto-cjk \
     /usr/share/fonts/truetype/noto/NotoColorEmoji.ttf:fonts-noto-color-emoji

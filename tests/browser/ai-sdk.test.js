@@ -5,11 +5,11 @@ import { after, test } from 'node:test';
 import { simulateReadableStream, stepCountIs, streamText, tool } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
 import { z } from 'zod';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { words } from '../support/streams.js';
 
-const [server, browser] = await Promise.all([startServer(), launchChromium()]);
+const [server, browser] = await Promise.all([startServer(), launchHeadlessShell()]);
 after(() => Promise.all([server.close(), browser.close()]));
 const url = server.page(`<main></main><script src="${await server.bundle('ai-sdk-chat.jsx')}"></script>`);
 const page = await browser.newPage();

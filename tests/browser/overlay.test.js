@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { snippet } from '../support/manual.js';
 import { startServer } from '../support/server.js';
 import { HOSTILE, button, closeSite, openSite, parseLines, recordsOf, saved, violations } from '../support/site.js';
@@ -10,7 +10,7 @@ const OVERLAY = snippet('docs/measure.md', 'Measure while you develop', 'html', 
 const STRICT = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
 
 let browser, server;
-before(async () => ([browser, server] = await Promise.all([launchChromium(), startServer()])));
+before(async () => ([browser, server] = await Promise.all([launchHeadlessShell(), startServer()])));
 after(() => (server.close(), browser.close()));
 
 const value = (page, name) => page.locator('streamgauge-overlay dl div', { hasText: name }).locator('dd');

@@ -2,13 +2,13 @@
 
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { ask, button, closeSite, openSite, recordsOf, violations, visit } from '../support/site.js';
 
 let browser, server, page;
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), startServer()]);
+  [browser, server] = await Promise.all([launchHeadlessShell(), startServer()]);
   page = await openSite(browser, `${server.origin}/dist/site/index.html`, { tokenizer: true, reducedMotion: 'reduce' });
 });
 after(() => closeSite(page).finally(() => (server.close(), browser.close())));

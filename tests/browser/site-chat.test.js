@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { ROOT, startServer } from '../support/server.js';
 import { HOSTILE, ask, button, closeSite, lastVerdict, millisecondsOf, openSite, parseLines, recordsOf, saved, stagesOf, visit } from '../support/site.js';
@@ -13,7 +13,7 @@ const QUICK = 'delay=50&rate=100&tokens=60';
 const kinds = (record) => record.findings.map((finding) => finding.kind);
 
 let browser, server;
-before(async () => ([browser, server] = await Promise.all([launchChromium(), startServer()])));
+before(async () => ([browser, server] = await Promise.all([launchHeadlessShell(), startServer()])));
 after(() => (server.close(), browser.close()));
 
 describe('the chat with the simulated model, and no tokenizer', () => {

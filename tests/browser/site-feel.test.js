@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { getEncoding } from 'js-tiktoken';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { snippet } from '../support/manual.js';
 import { ROOT, startServer } from '../support/server.js';
 import { HOSTILE, ask, button, closeSite, openSite, parseLines, recordsOf, saved, violations, visit } from '../support/site.js';
@@ -14,7 +14,7 @@ const firstTokens = (name, count) => o200k.decode(o200k.encode(sampleText(name))
 
 let browser, server, site, page;
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), startServer()]);
+  [browser, server] = await Promise.all([launchHeadlessShell(), startServer()]);
   site = `${server.origin}/dist/site/index.html`;
   page = await openSite(browser, site, { tokenizer: true });
 });

@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { makeRecords, scratchFolder, streamgauge, toJsonl } from '../support/logs.js';
 import { startServer } from '../support/server.js';
 import { logFile, openLogs } from '../support/site-log.js';
@@ -13,7 +13,7 @@ import { button, closeSite, openSite, parseLines, saved, visit } from '../suppor
 
 let browser, server, page;
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), startServer()]);
+  [browser, server] = await Promise.all([launchHeadlessShell(), startServer()]);
   page = await openSite(browser, `${server.origin}/dist/site/index.html#/log`);
 });
 afterEach(async () => {

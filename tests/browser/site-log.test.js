@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { copies, logFile, openLogs } from '../support/site-log.js';
 import { HOSTILE, ask, button, closeSite, openSite, parseLines, saved, visit } from '../support/site.js';
 
 let browser, server, page, record;
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), startServer()]);
+  [browser, server] = await Promise.all([launchHeadlessShell(), startServer()]);
   page = await openSite(browser, `${server.origin}/dist/site/index.html#/log`);
   await page.getByText('Nothing is measured yet').waitFor();
   await visit(page, '#/chat?delay=0&rate=100&tokens=20');

@@ -7,7 +7,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { scratchFolder } from '../support/logs.js';
 import { startServer } from '../support/server.js';
@@ -19,7 +19,7 @@ const HALF = words(12).map((content) => chatEvent({ content }));
 
 let browser, server, demo, page;
 before(async () => {
-  [browser, server] = await Promise.all([launchChromium(), startServer()]);
+  [browser, server] = await Promise.all([launchHeadlessShell(), startServer()]);
   demo = await startDemo({ upstream: server.origin, model: 'real-model' });
   page = await openSite(browser, demo.url);
 });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { getEncoding } from 'js-tiktoken';
-import { launchChromium } from '../support/browser.js';
+import { launchHeadlessShell } from '../support/browser.js';
 import { ROOT, startServer } from '../support/server.js';
 import { chatStream } from '../support/streams.js';
 
@@ -20,7 +20,7 @@ const CLASSIC = '<script src="/dist/streamgauge-tokenizer.js"></script>';
 
 const independent = getEncoding('o200k_base');
 const encode = (text) => independent.encode(text, [], []);
-const [server, browser] = await Promise.all([startServer(), launchChromium()]);
+const [server, browser] = await Promise.all([startServer(), launchHeadlessShell()]);
 after(() => Promise.all([server.close(), browser.close()]));
 
 async function open(body, options) {

@@ -28,7 +28,7 @@ function assertGzipsWithin(file, most) {
 
 test('the loader stays within 5 kB', () => assertGzipsWithin('npm/index.js', 5000));
 
-test('the whole script meets its target of 160 kB', { todo: 'missed: see Size in docs/benchmarks.md' }, () => assertGzipsWithin('streamgauge.js', 160_000));
+test('the whole script meets its target of 130 kB', { todo: 'missed: see Size in docs/benchmarks.md' }, () => assertGzipsWithin('streamgauge.js', 130_000));
 
 test('the whole script does not grow unnoticed meanwhile', () => assertGzipsWithin('streamgauge.js', 220_000));
 

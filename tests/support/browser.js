@@ -14,6 +14,9 @@ export const launchChromium = (args = [], options = {}) =>
     ...options,
   });
 
+/** The same engine without the browser's own interface, whose pages open for a fifth of the CPU. */
+export const launchHeadlessShell = () => launchChromium([], { executablePath: onPath('chromium-headless-shell') });
+
 async function launchFirefox() {
   const { default: puppeteer } = await import('puppeteer-core');
   return puppeteer.launch({ browser: 'firefox', executablePath: process.env.FIREFOX ?? onPath('firefox-esr') });
@@ -38,7 +41,7 @@ const withTabs = (browser) => ({
  * The argument and the result are JSON. Keep one page open at a time: only the newest is sure to be shown.
  */
 export async function launch(engine) {
-  if (engine === 'chromium') return withTabs(await launchChromium());
+  if (engine === 'chromium') return withTabs(await launchHeadlessShell());
   if (engine === 'firefox') return withTabs(await launchFirefox());
   if (engine === 'webkit') return (await import('./webkit.js')).launchWebKit();
   throw new Error(`No browser named ${engine}`);
