@@ -9,7 +9,8 @@ use crate::report::{Error, Group, Options, PathVerdict, Run};
 use serde::Deserialize;
 use std::collections::BTreeSet;
 
-const STYLES: &str = concat!(include_str!("page.css"), include_str!("parts.css"));
+const STYLES: &str =
+    concat!(include_str!("colours.css"), include_str!("page.css"), include_str!("parts.css"));
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 /// More endpoints or models than this are counted, not named.
 const MOST_NAMED: usize = 5;
