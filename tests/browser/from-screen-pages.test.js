@@ -214,7 +214,8 @@ function contents(scene) {
   scene('a formula', {
     replies: [answerOf(['Speed', ' follows', ' from', ' $\\frac{d}{t}$', ' in', ' deep', ' water', ' too.'])],
     page: { draw: (turn) => void (turn.bubble.innerHTML = turn.text.replace(/\$.*\$/, '<math><mfrac><mi>d</mi><mi>t</mi></mfrac></math>')) },
-    expect: { text: 'Speed follows from d t in deep water too.' },
+    // Words that arrive before the formula is painted cannot be placed, and loading its font can take that long.
+    expect: { text: 'Speed follows from d t in deep water too.', network: 'optional', request: true },
   });
   scene('Chinese', { replies: [answerOf('潮汐每天涨落两次，是因为月亮吸引着海水。'.match(/../g))], carrier: 'escaped socket', everywhere: true });
   scene('Arabic', { html: '<style>main { direction: rtl }</style>', replies: [answerOf('يرتفع المد مرتين في اليوم لأن القمر يجذب مياه البحر.')] });

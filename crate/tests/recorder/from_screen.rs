@@ -230,6 +230,18 @@ fn a_list_is_an_answer_when_a_busy_page_shows_it_in_one_frame() {
 }
 
 #[test]
+fn the_text_around_a_rendered_formula_has_its_times_of_arrival() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let key = chat.answer("Speed follows from ");
+    chat.receive("reply", "$\\frac{d}{t}$");
+    chat.page.screen.append(key, "d t", chat.page.now + PAINT_MS);
+    [" in", " deep", " water", " too."].iter().for_each(|piece| chat.show(key, "reply", piece));
+    let record = &chat.end()[0];
+    assert_eq!((record.first_answer_ms, record.last_answer_ms), (Some(GAP_MS), Some(8.0 * GAP_MS)));
+}
+
+#[test]
 fn a_stall_is_waited_out_while_the_page_says_that_it_is_busy() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);

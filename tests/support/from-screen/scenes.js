@@ -89,7 +89,7 @@ async function playScene(context, scene) {
  */
 export function describeScenes(title, define) {
   for (const engine of ENGINES) {
-    describe(`${title}, in ${engine}`, { concurrency: engine === 'chromium' ? 6 : 1 }, () => {
+    describe(`${title}, in ${engine}`, { concurrency: engine === 'chromium' ? 4 : 1 }, () => {
       const context = useBrowser(engine);
       let bundled;
       define((name, settings, check = assertAnswers) => {
