@@ -123,9 +123,10 @@ it("a target and a baseline set the exit code, as in the manual's command", asyn
   const slower = await against(100, 1600);
   assert.equal(slower.status, 1);
   assert.match(slower.stderr, /Target MISSED: perceived_ms.p50[^]*The median wait rose from 100 ms/);
-  assert.match(slower.stdout, /^### [^]*^\| Source \|/m);
+  assert.match(slower.stdout, /^## Failed\n\n- Target MISSED: .*\n- The median wait rose .*\n\n### [^]*\n\| Source \|/);
   const faster = await against(5000, 50);
   assert.equal(faster.status, 0, faster.stderr);
+  assert.match(faster.stdout, /^## Passed\n\n### /);
 });
 
 describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, () => {

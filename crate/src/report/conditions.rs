@@ -9,7 +9,7 @@ use crate::record::Labels;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-const BOUNDARIES: &str = "Zero is the call that made the request; perceived_ms starts earlier, at the user's \
+const BOUNDARIES: &str = "Times count from the request; perceived_ms starts earlier, at the user's \
     action. Network times end when the page reads the bytes, screen times when the text is painted. Failed requests \
     are left out of the figures, and aborted ones out of those that grow with the answer.";
 

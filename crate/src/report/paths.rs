@@ -66,7 +66,8 @@ impl PathVerdict {
         let verdict = match self.buffered_for {
             BufferedFor::EveryReader => {
                 format!(
-                    "Buffered for every reader ({kind}), so it is your own path: streamgauge path names the hop."
+                    "Buffered for every reader ({kind}), so it is in your own infrastructure. The command \
+                     \"streamgauge path\" finds the hop."
                 )
             }
             BufferedFor::SomeReaders => format!(

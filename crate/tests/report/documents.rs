@@ -16,12 +16,19 @@ fn every_report_states_what_its_figures_rest_on() {
                 "5, of which 1 failed",
                 "Concurrency",
                 "usage (3)",
-                "Zero is the call",
+                "Times count from the request",
             ] {
                 assert!(text.contains(wanted), "{wanted} is not in {text}");
             }
         }
     }
+}
+
+#[test]
+fn a_comparison_names_the_side_that_is_empty() {
+    let comparison = compare(&[], &sample()).unwrap();
+    let text = Document::of_comparison(&comparison, ["last week", "this week"], Detail::All).to_text();
+    assert!(text.ends_with("There is nothing to compare: \"last week\" has no requests.\n"), "{text}");
 }
 
 #[test]

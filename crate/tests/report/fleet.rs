@@ -69,11 +69,13 @@ fn a_report_by_day_ends_with_a_row_for_each_day() {
     }
     let groups = summarize(&records, &Options::default().group_by(["day"])).unwrap();
     let text = Document::of_summary(&groups, Detail::Headlines).to_text();
-    let trend = "day         requests  failed  measured  p50  p75  p95\n\
-                 2026-01-14         1       0      100%  100  100  100\n\
-                 2026-01-15         2       0       50%  200  200  200\n\
-                 2026-01-16         1       0      100%  900  900  900\n";
+    let trend = "day         requests  failed  measured  p50   p75   p95\n\
+                 2026-01-14         1       0      100%  100*  100*  100*\n\
+                 2026-01-15         2       0       50%  200*  200*  200*\n\
+                 2026-01-16         1       0      100%  900*  900*  900*\n";
     assert!(text.ends_with(trend), "{text}");
+    let first_day = Document::of_summary(&groups[..1], Detail::Headlines).to_text();
+    assert!(first_day.ends_with("100%  100*  100*  100*\n"), "{first_day}");
 }
 
 #[test]

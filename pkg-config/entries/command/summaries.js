@@ -74,15 +74,21 @@ export async function readRun(paths, options, keep) {
 }
 
 /**
- * Prints what `printReport` or `printComparison` gave, and sets the exit code by its targets.
- * @param {string} printout
- * @param {{ targets: object }} options
+ * The text that `printReport` or `printComparison` gave, and a line for each way in which it fails its targets.
+ * @type {(printout: string, options: { targets: object }) => { text: string, failures: string[] }}
  */
-export function print(printout, { targets }) {
+export function judged(printout, { targets }) {
   const { text, checked, missed } = JSON.parse(printout);
+  const isUnchecked = checked === 0 && Object.keys(targets).length > 0;
+  return { text, failures: isUnchecked ? [...missed, 'No request is left to hold to the targets.'] : missed };
+}
+
+/**
+ * Prints it, and sets the exit code by its targets.
+ * @type {(printout: string, options: { targets: object }) => void}
+ */
+export function print(printout, options) {
+  const { text, failures } = judged(printout, options);
   process.stdout.write(text);
-  for (const line of missed) complain(line, TARGET_MISSED);
-  if (checked === 0 && Object.keys(targets).length > 0) {
-    complain('No request is left to hold to the targets.', TARGET_MISSED);
-  }
+  for (const line of failures) complain(line, TARGET_MISSED);
 }

@@ -3,8 +3,8 @@ use super::text::number;
 use super::{Detail, facts};
 use crate::report::{Comparison, Metric, Side, Verdict};
 
-const LEGEND: &str = "A and B are medians. The interval is that of their ratio, by a seeded bootstrap; where it \
-    includes 1, the change is unclear.";
+const LEGEND: &str = "A and B are medians, and the interval is that of their ratio. Where it includes 1, the change \
+    is unclear. Among this many metrics, a small change can be chance.";
 
 impl Document {
     /// `names` are those of the two runs, such as their files.
@@ -13,6 +13,12 @@ impl Document {
         blocks.extend(side(format!("A: {}", names[0]), &comparison.a));
         blocks.extend(side(format!("B: {}", names[1]), &comparison.b));
         blocks.push(Block::Heading("B against A".to_owned()));
+        let mut sides = [&comparison.a, &comparison.b].into_iter().zip(names);
+        if let Some((_, name)) = sides.find(|(side, _)| side.requests == 0) {
+            blocks.push(Block::Prose(format!("There is nothing to compare: \"{name}\" has no requests.")));
+            blocks.push(facts::budgets(&comparison.budgets));
+            return Self(blocks);
+        }
         blocks.extend(headline(comparison).map(Block::Prose));
         let unknown_prompts = comparison.a.conditions.workload.prompts == 0;
         let likeness = match comparison.caveats.as_slice() {

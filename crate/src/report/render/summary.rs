@@ -90,7 +90,7 @@ fn wait(group: &Group) -> Option<Fact> {
     Some(("Wait", format!("{}, from {start} to the first text on screen", percentiles.join(", "))))
 }
 
-fn mark(figure: &Distribution, percent: u8) -> &'static str {
+pub(super) fn mark(figure: &Distribution, percent: u8) -> &'static str {
     if is_unstable(figure.n, percent.into()) { "*" } else { " " }
 }
 

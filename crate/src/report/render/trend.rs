@@ -1,13 +1,14 @@
 //! Groups by day, a row each, so that a trend can be read in a terminal.
 
 use super::document::Block;
+use super::summary::mark;
 use super::text::{number, percent, printable};
 use crate::report::Group;
 use crate::report::run::DAY;
 
-/// Empty unless there are several groups and `day` is in their keys.
+/// Empty unless `day` is in the groups' keys.
 pub(super) fn by_day(groups: &[Group]) -> Vec<Block> {
-    if groups.len() < 2 || !groups[0].key.contains_key(DAY) {
+    if !groups.iter().any(|group| group.key.contains_key(DAY)) {
         return Vec::new();
     }
     let has = |name: &&str| groups.iter().any(|group| group.metrics.contains_key(*name));
@@ -19,7 +20,7 @@ pub(super) fn by_day(groups: &[Group]) -> Vec<Block> {
     rows.sort_by(|a, b| (a.last(), a.first()).cmp(&(b.last(), b.first())));
     let others =
         if rows.iter().any(|row| row.last().is_some_and(|key| !key.is_empty())) { "group" } else { "" };
-    let header = [DAY, "requests", "failed", "measured", "p50", "p75", "p95", others];
+    let header = [DAY, "requests", "failed", "measured", "p50 ", "p75 ", "p95 ", others];
     rows.insert(0, header.map(String::from).into());
     vec![Block::Heading(format!("{metric} by day")), Block::Table { rows, numbers: 1..header.len() - 1 }]
 }
@@ -27,7 +28,9 @@ pub(super) fn by_day(groups: &[Group]) -> Vec<Block> {
 fn row(group: &Group, metric: &str) -> Vec<String> {
     let spelled = |value: &Option<String>| printable(value.as_deref().unwrap_or("(none)"));
     let others = group.key.iter().filter(|(name, _)| *name != DAY).map(|(_, value)| spelled(value));
-    let waits = group.metrics.get(metric).map(|wait| [wait.p50, wait.p75, wait.p95].map(number));
+    let waits = group.metrics.get(metric).map(|wait| {
+        [(50, wait.p50), (75, wait.p75), (95, wait.p95)].map(|(percent, ms)| number(ms) + mark(wait, percent))
+    });
     let mut row = vec![spelled(&group.key[DAY]), group.requests.to_string(), group.failures.to_string()];
     row.push(group.measured.map(percent).unwrap_or_default());
     row.extend(waits.unwrap_or_else(|| ["-"; 3].map(String::from)));

@@ -1,7 +1,7 @@
 // What a probe keeps, prints and is judged by.
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { print, readRun } from '../summaries.js';
+import { judged, readRun } from '../summaries.js';
 import { complain, printable, TARGET_MISSED } from '../terminal.js';
 import wasm from '../wasm.js';
 import { isRatio } from './settings.js';
@@ -13,6 +13,22 @@ const TOLERATED = { ratio: 1.1, ms: 50 };
 
 /** @param {string} line */
 export const progress = (line) => void process.stderr.write(`${printable(line)}\n`);
+
+/**
+ * The rule for a baseline that no target is set against.
+ * @param {Record<string, any>} metrics Those of a comparison.
+ */
+function regressions(metrics) {
+  const change = metrics.perceived_ms ?? metrics.first_visible_ms;
+  if (!change) return ['The baseline cannot be compared: one of the runs has no screen times.'];
+  const isClear = change.verdict === 'worse' || change.interval === null;
+  const hasRisen = isClear && change.ratio > TOLERATED.ratio && change.b - change.a > TOLERATED.ms;
+  return hasRisen ? [`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`] : [];
+}
+
+/** @param {string[]} failures */
+const outcomeInMarkdown = (failures) =>
+  failures.length === 0 ? '## Passed\n' : `## Failed\n\n${failures.map((line) => `- ${line}\n`).join('')}`;
 
 /**
  * Fails at once on a target, a baseline or a folder that would fail after the runs.
@@ -54,8 +70,13 @@ export async function resultsOf({ out, targets, minMeasured, baseline, format })
       const run = await readRun([logFile], optionsFor(false), { sample: true });
       const overview = (/** @type {string} */ as) => wasm.printOverview(run, JSON.stringify({ ...about, pictures: results.pictures }), as);
       writeFileSync(reportFile, JSON.parse(overview('html')).text);
-      print(overview(format), optionsFor(false));
-      if (before) await compareWith(before);
+      const parts = [judged(overview(format), optionsFor(false)), ...(before ? [await compareWith(before)] : [])];
+      const failures = parts.flatMap((part) => part.failures);
+      const isGate = before || Object.keys(targets).length > 0;
+      // A terminal ends with the failures, but a pull request shows only this text.
+      if (format === 'markdown' && isGate) process.stdout.write(`${outcomeInMarkdown(failures)}\n`);
+      process.stdout.write(parts.map((part) => part.text).join('\n'));
+      for (const line of failures) complain(line, TARGET_MISSED);
       progress('');
       progress(`Wrote ${reportFile} and ${logFile}`);
     },
@@ -66,17 +87,9 @@ export async function resultsOf({ out, targets, minMeasured, baseline, format })
     const options = optionsFor(true);
     const now = await readRun([logFile], options);
     const comparison = (/** @type {string} */ as) => wasm.printComparison(earlier, now, baseline, 'this run', as, false);
-    process.stdout.write('\n');
-    print(comparison(format), options);
-    if (Object.keys(options.targets).length > 0) return;
-
-    const { metrics } = JSON.parse(JSON.parse(comparison('json')).text);
-    const change = metrics.perceived_ms ?? metrics.first_visible_ms;
-    if (!change) return complain('The baseline cannot be compared: one of the runs has no screen times.', TARGET_MISSED);
-    const isClear = change.verdict === 'worse' || change.interval === null;
-    if (isClear && change.ratio > TOLERATED.ratio && change.b - change.a > TOLERATED.ms) {
-      complain(`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`, TARGET_MISSED);
-    }
+    const { text, failures } = judged(comparison(format), options);
+    const hasOwnRule = Object.keys(options.targets).length > 0;
+    return { text, failures: hasOwnRule ? failures : regressions(JSON.parse(JSON.parse(comparison('json')).text).metrics) };
   }
 
   return results;
