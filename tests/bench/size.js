@@ -9,7 +9,7 @@ const [CODE, DATA, FUNCTION_NAMES] = [10, 11, 1];
 const OWNERS = {
   'Finding the answer on screen': /streamgauge.*(align|watcher)/,
   'Framing and wire formats': /streamgauge.*(wire|json)/,
-  'Diagnosis and probes': /streamgauge.*(diagnos|probe)/,
+  'Diagnosis': /streamgauge.*(diagnos|probe)/,
   'Browser bindings': /streamgauge.*browser|wasm_bindgen|js_sys/,
   'The recorder, metrics, token estimate and export': /streamgauge/,
   "Rust's standard library and other crates": /./,
