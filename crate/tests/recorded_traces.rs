@@ -1,4 +1,4 @@
-//! Traces that the kit recorded in Chromium behind real software. `node tests/bench/proxies.js --record` renews them.
+//! Traces that were recorded in Chromium behind real software. `node tests/bench/proxies.js --record` renews them.
 
 use serde::Deserialize;
 use std::path::Path;

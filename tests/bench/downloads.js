@@ -49,7 +49,7 @@ for (const [name, download] of Object.entries(downloads)) {
   }
   table[name] = {
     'bare page, ms': median(pairs.map(({ bare }) => bare)).toFixed(0),
-    'with the kit, times that': median(pairs.map(({ kit, bare }) => kit / bare)).toFixed(2),
+    'with streamgauge, times that': median(pairs.map(({ kit, bare }) => kit / bare)).toFixed(2),
     limit: LIMIT,
   };
 }

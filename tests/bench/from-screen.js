@@ -64,7 +64,7 @@ async function answer({ url, pieces, style }) {
   return (await recorded).answer_chars === text.length;
 }
 
-console.log(`The kit's milliseconds of CPU a frame, over all ${FRAMES} frames of an answer that comes by a socket.\n`);
+console.log(`streamgauge's milliseconds of CPU a frame, over all ${FRAMES} frames of an answer that comes by a socket.\n`);
 console.log('| Answer | Other nodes | Median | 95th | Longest call |\n|---|--:|--:|--:|--:|');
 for (const style of ['textContent', 'innerHTML rebuilt']) {
   for (const nodes of [0, 50_000]) {

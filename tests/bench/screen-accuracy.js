@@ -23,7 +23,7 @@ async function row(name, take, { inkGoesOn } = {}) {
   console.log(`| ${cells.join(' | ')} |`);
 }
 
-console.log(`Milliseconds, the kit's moment less the pixels', ${SAMPLES} samples a page.`);
+console.log(`Milliseconds, streamgauge's time minus the pixels', ${SAMPLES} samples a page.`);
 console.log(`Target for the first text: ${ms(FRAME_MS)} at the median, ${ms(2 * FRAME_MS)} at worst.\n`);
 console.log('| Page | First, median | Median size | Worst size | Last, median | Target |\n|---|--:|--:|--:|--:|---|');
 for (const [name, scene] of Object.entries(SCENES)) {

@@ -41,7 +41,7 @@ async function play({ deltas, style, step, frames }) {
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 
-console.log(`The kit's milliseconds of CPU a frame, over an answer's last ${FRAMES} frames of ${STEP} tokens.\n`);
+console.log(`streamgauge's milliseconds of CPU a frame, over an answer's last ${FRAMES} frames of ${STEP} tokens.\n`);
 console.log(
   '| Answer | Other nodes | Tokens | Median | 95th | Longest call, whole answer |\n|---|--:|--:|--:|--:|--:|',
 );
