@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/browser.js';
+import { pieces } from '../support/screen.js';
 import { film } from '../support/screencast.js';
 import { median } from '../support/median.js';
 import { APPS, OFFLINE, chosenApps, startApp } from './launch.js';
@@ -46,6 +47,14 @@ async function ask(app, page, truth, records, question) {
   return { question, record, pixels: record.perceived_ms - (first - actedAt), arrival };
 }
 
+/** The whole answer, or the part before a stall that the app does not wait out. */
+async function shownAnswer(app, page, { answer, stall }) {
+  if (!(stall?.ms > app.givesUpAfterMs)) return answer;
+  const shown = pieces(answer).slice(0, stall.after + 1).join('').trim();
+  assert.equal(await page.getByText(shown).innerText(), shown);
+  return shown;
+}
+
 const pythonRuns = [];
 
 for (const name of chosenApps()) {
@@ -75,8 +84,9 @@ for (const name of chosenApps()) {
     assert.equal(records.length, QUESTIONS.length);
     for (const { question, record } of runs) {
       assert.equal(typeof record.perceived_ms, 'number', question.name);
+      const answer = await shownAnswer(app, page, question);
       // What is found on screen lacks the Markdown syntax.
-      const lengths = [question.answer.length, question.answer.replaceAll('*', '').length];
+      const lengths = [answer.length, answer.replaceAll('*', '').length];
       assert.ok(lengths.includes(record.answer_chars), `"${question.name}" has ${record.answer_chars} characters, not ${lengths[0]}`);
     }
     assert.ok(median(each((run) => Math.abs(run.pixels))) <= PIXELS_WITHIN_MS);

@@ -29,6 +29,7 @@ function writeScript(folder, kit) {
  * `command` runs in a copy of the app's folder, with $PORT set. `scriptIn` is where the app expects measure.js.
  * `fromManual` has the manual's lines that load it, by the file of the app that must contain them.
  * `box` and `send` are Playwright selectors. `prepare` gets a new page ready for its first question.
+ * `givesUpAfterMs` is the silence after which the app shows no more of an answer.
  */
 export const APPS = {
   gradio: {
@@ -101,7 +102,7 @@ export const APPS = {
     prepare: (page) => page.getByRole('button', { name: /Okay, Let's Go/ }).click(),
   },
   'deep-chat': { title: 'Deep Chat', entry: 'deep-chat.js', box: '#text-input', send: '.input-button' },
-  nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button' },
+  nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', givesUpAfterMs: 2000 },
   'assistant-ui': { title: 'assistant-ui', entry: 'assistant-ui.jsx', box: 'textarea:visible', send: 'button:has-text("Send")' },
 };
 
