@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { measure } from '../../dist/npm/playwright.js';
@@ -113,6 +113,14 @@ it('gives each prompt a new page once answers fall below the window', async () =
   assert.match(stderr, /did not come into view/);
 });
 
+it('films the second answer if the first is above the window', async () => {
+  const url = page(`<style>main { height: 150vh } main p { height: 80vh }</style>${chatBody(model().url)}`);
+  const { status, stderr, report } = await probe([url, '--runs', '1']);
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /Warm-up: The answer was not found on screen/);
+  assert.match(readFileSync(report, 'utf8'), /<li class="first"[^>]*><img/);
+});
+
 it("a target and a baseline set the exit code, as in the manual's command", async () => {
   const against = (baselineMs, start) => {
     const cwd = newFolder();
@@ -140,9 +148,13 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
   };
   for (const [name, [args, cause]] of Object.entries(cases)) {
     it(name, async () => {
-      const { status, stderr, left, report, cwd } = await probe(await args());
+      const cwd = newFolder();
+      const picture = join(cwd, 'streamgauge-probe/failure.png');
+      mkdirSync(dirname(picture));
+      writeFileSync(picture, 'of an earlier probe');
+      const { status, stderr, left, report } = await probe(await args(), { cwd });
       assert.match(stderr, cause);
-      assert.equal(existsSync(join(cwd, 'streamgauge-probe/failure.png')), name !== 'no server');
+      assert.equal(existsSync(picture) && readFileSync(picture, 'latin1').slice(1, 4), name !== 'no server' && 'PNG');
       assert.deepEqual([status, left, existsSync(report)], [2, [], false]);
     });
   }

@@ -35,7 +35,7 @@ const outcomeInMarkdown = (failures) =>
  * @param {import('./settings.js').Settings} settings
  */
 export async function resultsOf({ out, targets, minMeasured, baseline, format }) {
-  const [logFile, reportFile] = [join(out, 'log.jsonl'), join(out, 'report.html')];
+  const [logFile, reportFile, failureFile] = ['log.jsonl', 'report.html', 'failure.png'].map((name) => join(out, name));
   /** @param {boolean} ratios */
   const optionsFor = (ratios) => ({
     groupBy: [],
@@ -47,12 +47,15 @@ export async function resultsOf({ out, targets, minMeasured, baseline, format })
   const before = baseline && (await readRun([baseline], { groupBy: [] }));
   try {
     mkdirSync(out, { recursive: true });
+    // An earlier failure's picture would pass for this probe's.
+    rmSync(failureFile, { force: true });
   } catch (/** @type {any} */ error) {
     throw new Error(`--out ${out}: ${error.message}`, { cause: error });
   }
 
   const results = {
     kept: 0,
+    failureFile,
     /** @type {ReturnType<typeof import('./film.js').filmstrip>} */
     pictures: [],
 

@@ -56,12 +56,19 @@ export async function askInTurn(context, settings, results) {
   if (!settings.pictures) return;
   // Filming takes CPU from the page, so this answer is not counted. On a new page it is easier to see.
   progress('Filming one more answer, which is not counted');
-  try {
+  /** @param {number} index */
+  const film = async (index) => {
     let stop = async () => /** @type {import('./film.js').Frame[]} */ ([]);
-    await reopen();
-    const record = await ask(promptAt(prompts, runs), async () => (stop = await startFilming(page)));
+    const record = await ask(promptAt(prompts, index), async () => (stop = await startFilming(page)));
     await sleep(BETWEEN_RUNS_MS);
-    results.pictures = filmstrip(await stop(), record);
+    return filmstrip(await stop(), record);
+  };
+  try {
+    await reopen();
+    results.pictures = await film(runs);
+    // In a chat that is taller than the window, the first answer is too far above the text box to be seen.
+    if (results.pictures.length === 0) results.pictures = await film(runs + 2);
+    if (results.pictures.length === 0) progress('The report has no filmstrip: the answer did not come into view.');
   } catch (error) {
     if (!page.isClosed()) progress(`The report has no filmstrip: ${firstLine(error)}`);
   }

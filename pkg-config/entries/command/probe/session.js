@@ -1,5 +1,4 @@
 // One browser's life. However it ends, the browser is closed and the results are left to publish.
-import { join } from 'node:path';
 import { firstLine, launch, newContext } from './browser.js';
 import { shown } from './chat.js';
 import { DEFAULT_PROMPTS } from './prompts.js';
@@ -21,7 +20,7 @@ export async function measure(settings, results, stopped) {
       : Promise.race([askInTurn(context, settings, results, stopped), stopped]));
   } catch (error) {
     failure = firstLine(error);
-    if (settings.pictures) await photograph(browser, join(settings.out, 'failure.png'));
+    if (settings.pictures) await photograph(browser, results.failureFile);
   } finally {
     await browser.close();
   }
