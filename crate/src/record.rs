@@ -369,6 +369,10 @@ pub struct RenderLag {
 pub struct Timeline {
     pub arrival: Vec<Point>,
     pub visible: Vec<Point>,
+    /// Present only if the stream has the server's timestamps. It assumes that the quickest event took no time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub sent: Option<Vec<Point>>,
 }
 
 /// Something that made the reader wait, with its evidence and its fix.

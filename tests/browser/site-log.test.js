@@ -30,7 +30,7 @@ test("this browser's records outlive a reload, and leave in every format", async
   assert.match(report, /^<!doctype html>.*class="stages"/is);
   await page.reload();
   assert.equal(await range(), '1–1 of 1');
-  assert.deepEqual(await page.locator('.detail figcaption .key').allTextContents(), ['Arrived', 'Visible']);
+  assert.deepEqual(await page.locator('.detail figcaption .key').allTextContents(), ['Sent', 'Arrived', 'Visible']);
   assert.deepEqual(parseLines(await file('JSONL')), [record]);
 });
 

@@ -39,5 +39,7 @@ for (const name of chosenApps()) {
 it('probes the demo', async (test) => {
   const demo = await startDemo();
   test.after(() => demo.close());
-  assertFiveAnswers(await probe([demo.url], installed));
+  const result = await probe([demo.url], installed);
+  assertFiveAnswers(result);
+  assert.match(readFileSync(result.report, 'utf8'), /<path class="sent"/);
 });

@@ -70,6 +70,11 @@ pub fn diagnose_with(trace: &Trace, clues: &Clues) -> Diagnosis {
     Diagnosis { delivery, findings }
 }
 
+/// What takes the server's timestamps to the request's clock. None unless they are good enough for a diagnosis.
+pub(crate) fn clock_offset(trace: &Trace, clues: &Clues) -> Option<f64> {
+    Evidence::of(trace, clues).stamps.map(|stamps| stamps.offset)
+}
+
 fn inferred(kind: &str, place: Place, cost_ms: Option<f64>, evidence: String, advice: &str) -> Finding {
     Finding {
         kind: kind.to_owned(),

@@ -19,6 +19,9 @@ pub(crate) const LABELS: &str = "labels.";
 /// Begins the columns that only a log kept with `keepText` has.
 pub(crate) const TEXTS: &str = "text.";
 
+/// Only the record of a stream with timestamps has this.
+pub(crate) const SENT: &str = "timeline.sent";
+
 /// The columns that the first logs of schema 1 lack.
 pub(crate) const ADDED: [&str; 6] =
     ["page", "trace.trace_id", "trace.span_id", "found_by", "perceived_ms", "server_timing"];
@@ -117,6 +120,7 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("render_lag_ms.max", Number),
     ("timeline.arrival", List),
     ("timeline.visible", List),
+    (SENT, List),
     ("delivery", Text),
     ("findings", List),
     ("text.prompt", Text),

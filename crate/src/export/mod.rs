@@ -4,7 +4,7 @@ pub(crate) mod cell;
 pub(crate) mod columns;
 
 use crate::json::{self, Json};
-use columns::{ADDED, COLUMNS, LABELS, TEXTS};
+use columns::{ADDED, COLUMNS, LABELS, SENT, TEXTS};
 use std::collections::BTreeMap;
 
 /// Cells by column.
@@ -60,7 +60,8 @@ fn header(rows: &[Row]) -> Vec<String> {
     }
     // An older log keeps the columns that it always had.
     let is_older = !rows.is_empty() && !ADDED.iter().any(|column| used.contains_key(*column));
-    let is_optional = |column: &str| column.starts_with(TEXTS) || (is_older && ADDED.contains(&column));
+    let is_optional =
+        |column: &str| column.starts_with(TEXTS) || column == SENT || (is_older && ADDED.contains(&column));
     let mut header = Vec::new();
     for &(column, _) in COLUMNS {
         if column == LABELS {

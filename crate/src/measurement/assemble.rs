@@ -5,7 +5,7 @@ use super::from_screen::Basis;
 use super::output::MOST_ENTRIES;
 use super::redact::redact;
 use super::{Counted, Measurement};
-use crate::diagnosis::diagnose_with;
+use crate::diagnosis::{clock_offset, diagnose_with};
 use crate::metrics::{first_sentence_end, tenth, thin};
 use crate::record::{
     FoundBy, GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility,
@@ -89,9 +89,22 @@ impl Measurement {
         if !record.resumed && self.unfaithful().is_none() {
             let diagnosis = diagnose_with(&trace, &self.clues);
             (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
+            if settings.timeline {
+                record.timeline.sent = self.sent(&trace);
+            }
         }
         self.fill_figures(&mut record, context, true);
         (record, trace)
+    }
+
+    fn sent(&self, trace: &Trace) -> Option<Vec<Point>> {
+        let mut points = self.decoder.written(self.output.answer.chars);
+        if points.is_empty() {
+            return None;
+        }
+        let offset = clock_offset(trace, &self.clues)?;
+        points.iter_mut().for_each(|point| point.0 = (point.0 + offset).max(0.0));
+        Some(thin(&points))
     }
 
     /// Why the moments of the reads do not describe the network, if they do not.
@@ -182,9 +195,9 @@ impl Measurement {
             server: facts.server.clone(),
             timeline: match settings.timeline {
                 true if self.unfaithful().is_none() => {
-                    Timeline { arrival: thin(&output.arrival), visible: thin(frames) }
+                    Timeline { arrival: thin(&output.arrival), visible: thin(frames), sent: None }
                 }
-                true => Timeline { arrival: Vec::new(), visible: thin(frames) },
+                true => Timeline { visible: thin(frames), ..Timeline::default() },
                 false => Timeline::default(),
             },
             ..GaugeRecord::default()

@@ -2,6 +2,7 @@ use super::dispatch::Dispatch;
 use super::framing::{Framer, Opening};
 use super::shape::Shape;
 use super::{CustomReader, Decoded, Delta, Facts, Passages};
+use crate::record::Point;
 
 /// Decodes one response. Where its bytes are cut makes no difference to the text or the facts.
 ///
@@ -82,6 +83,22 @@ impl Decoder {
 
     pub fn facts(&self) -> &Facts {
         &self.dispatch.reply.facts
+    }
+
+    /// When the server wrote the answer's `chars` characters, on its own clock. They are the last that the stream
+    /// spelled, after any inline reasoning and white space. Empty if others spoke too, or text was taken back.
+    pub(crate) fn written(&self, chars: u32) -> Vec<Point> {
+        let reply = &self.dispatch.reply;
+        if reply.passages.all.len() > 1 || !reply.passages.retracted.is_empty() {
+            return Vec::new();
+        }
+        let before = (reply.answer_chars as u32).saturating_sub(chars);
+        reply
+            .written
+            .iter()
+            .filter(|point| point.1 > before)
+            .map(|point| (point.0, point.1 - before))
+            .collect()
     }
 
     pub(crate) fn passages(&self) -> &Passages {

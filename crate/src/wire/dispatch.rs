@@ -175,14 +175,16 @@ impl Sink for Dispatch {
             return;
         }
         self.lone_value = frame.origin.opens_body();
-        let outputs = self.reply.outputs;
+        let (outputs, answer_chars) = (self.reply.outputs, self.reply.answer_chars);
         let data = String::from_utf8_lossy(frame.data);
         if frame.origin == Origin::Stray || !self.offer_to_app(frame.name, &data) {
             self.read(&frame, &data);
         }
         self.count_event(outputs);
         let reply = &mut self.reply;
-        reply.decoded.sent.extend(frame.sent.or(reply.sent.take()));
+        if let Some(sent) = frame.sent.or(reply.sent.take()) {
+            reply.stamp(sent, answer_chars);
+        }
         if frame.origin != Origin::Element {
             reply.facts.whole_reply = self.lone_value && reply.facts.ending.is_some();
         }

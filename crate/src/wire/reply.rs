@@ -4,12 +4,14 @@ use super::error::UNEXPLAINED;
 use super::shape::Shape;
 use super::think::append;
 use super::{Decoded, Facts, Kind, Passages, Usage};
-use crate::record::{Outcome, ServerTimings};
+use crate::record::{Outcome, Point, ServerTimings};
 
 /// Ids, model names and finish reasons go into every record. A Bedrock ARN, the longest, has about 120 bytes.
 const MAX_NAME_BYTES: usize = 256;
 /// A server's timing of more than a day is in some other unit.
 const MAX_SERVER_MS: f64 = 86_400_000.0;
+/// A point for each token of the longest answers, in 2 MB.
+const MAX_WRITTEN: usize = 1 << 17;
 
 #[derive(Default)]
 pub struct Reply {
@@ -29,7 +31,9 @@ pub struct Reply {
     /// The stream has opened as its format does, so it owes that format's ending.
     is_open: bool,
     /// Of the answer as the stream spells it, inline reasoning included.
-    answer_chars: usize,
+    pub answer_chars: usize,
+    /// The timestamp of each event that added to those characters, and their number after it.
+    pub written: Vec<Point>,
     streamed_bytes: usize,
     reasoning_bytes: usize,
     hides_output: bool,
@@ -205,6 +209,14 @@ impl Reply {
     pub fn fail(&mut self, message: &str) {
         self.facts.error.get_or_insert_with(|| message.to_owned());
         self.end(Outcome::Error);
+    }
+
+    /// The event that was just read has a timestamp. `chars_before` is `answer_chars` as it was before that event.
+    pub fn stamp(&mut self, sent: f64, chars_before: usize) {
+        self.decoded.sent.push(sent);
+        if self.answer_chars > chars_before && self.written.len() < MAX_WRITTEN {
+            self.written.push((sent, self.answer_chars as u32));
+        }
     }
 
     pub fn skip_event(&mut self) {

@@ -10,3 +10,4 @@ mod screen;
 mod sharing;
 mod speakers;
 mod tasks;
+mod timestamps;

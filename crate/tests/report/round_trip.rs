@@ -108,6 +108,7 @@ fn the_added_fields_come_back() {
     records[0]["trace"] = json!({ "trace_id": "0".repeat(31) + "7", "span_id": "12345678e1234567" });
     records[1]["server_timing"] = json!({ "db.read": 12.5, "=x": 0 });
     records[2]["server_timing"] = Value::Null;
+    records[3]["timeline"]["sent"] = json!([[10.5, 4], [30, 9]]);
     assert_round_trip(&records);
 }
 

@@ -24,6 +24,8 @@ pub struct Stamps {
     pub holds: Vec<Hold>,
     /// From the first stamp to the last, on the server's clock.
     pub written_ms: f64,
+    /// From the server's clock to the page's, if the quickest event took no time.
+    pub offset: f64,
 }
 
 impl Stamps {
@@ -48,7 +50,7 @@ impl Stamps {
             let (arrived, due) = (stamp.arrived, stamp.sent + offset);
             Hold { arrived, due, ms: (arrived - due - busy.leading_to(due, arrived)).max(0.0) }
         });
-        Some(Self { holds: holds.collect(), written_ms })
+        Some(Self { holds: holds.collect(), written_ms, offset })
     }
 
     /// The longest hold among the events that arrived by a moment.

@@ -7,12 +7,13 @@ use crate::record::{GaugeRecord, Point};
 /// The side of the square that lines are drawn in. It is stretched to the plot, so labels lie outside it.
 pub(super) const SIDE: f64 = 1000.0;
 
-/// Time counts from the user's action, where one is known. Empty if the record has no timeline.
+/// Time counts from the user's action, where one is known. `sent` serves until the record is final. Empty if the
+/// record has no timeline.
 pub fn chart(record: &GaugeRecord, sent: &Sent) -> String {
     let mut lines = vec![
         ("arrived", "Arrived", &record.timeline.arrival),
         ("visible", "Visible", &record.timeline.visible),
-        ("sent", "Sent", &sent.answer),
+        ("sent", "Sent", record.timeline.sent.as_ref().unwrap_or(&sent.answer)),
     ];
     lines.retain(|(.., points)| !points.is_empty());
     let points = || lines.iter().flat_map(|(.., points)| points.iter());

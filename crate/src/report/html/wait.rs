@@ -2,8 +2,7 @@
 
 use crate::record::{Delivery, GaugeRecord, Place, Point};
 
-/// When the server wrote the answer, on the browser's clock. Only a stream with timestamps tells, and a record
-/// does not keep it.
+/// When the server wrote the answer, on the browser's clock. Only a stream with timestamps tells.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sent {
     pub first_token_ms: Option<f64>,
