@@ -34,6 +34,11 @@ pub fn diagnose(trace: &Trace) -> Diagnosis {
 
 /// As [`diagnose`], with what else is known of the request.
 pub fn diagnose_with(trace: &Trace, clues: &Clues) -> Diagnosis {
+    diagnosis_and_clock_offset(trace, clues).0
+}
+
+/// The offset takes the server's timestamps to the request's clock. None unless they were good enough to judge by.
+pub(crate) fn diagnosis_and_clock_offset(trace: &Trace, clues: &Clues) -> (Diagnosis, Option<f64>) {
     let evidence = Evidence::of(trace, clues);
     let held_in_page = page::held_in_page::find(&evidence);
     // Reads that a script held say nothing of the pace at which they were written or carried.
@@ -67,12 +72,7 @@ pub fn diagnose_with(trace: &Trace, clues: &Clues) -> Diagnosis {
         let place = findings.iter().take_while(|other| other.cost_ms >= finding.cost_ms).count();
         findings.insert(place, finding);
     }
-    Diagnosis { delivery, findings }
-}
-
-/// What takes the server's timestamps to the request's clock. None unless they are good enough for a diagnosis.
-pub(crate) fn clock_offset(trace: &Trace, clues: &Clues) -> Option<f64> {
-    Evidence::of(trace, clues).stamps.map(|stamps| stamps.offset)
+    (Diagnosis { delivery, findings }, evidence.stamps.map(|stamps| stamps.offset))
 }
 
 fn inferred(kind: &str, place: Place, cost_ms: Option<f64>, evidence: String, advice: &str) -> Finding {

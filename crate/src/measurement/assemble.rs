@@ -5,7 +5,7 @@ use super::from_screen::Basis;
 use super::output::MOST_ENTRIES;
 use super::redact::redact;
 use super::{Counted, Measurement};
-use crate::diagnosis::{clock_offset, diagnose_with};
+use crate::diagnosis::diagnosis_and_clock_offset;
 use crate::metrics::{first_sentence_end, tenth, thin};
 use crate::record::{
     FoundBy, GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility,
@@ -87,23 +87,22 @@ impl Measurement {
 
         let trace = self.trace(&record, context);
         if !record.resumed && self.unfaithful().is_none() {
-            let diagnosis = diagnose_with(&trace, &self.clues);
+            let (diagnosis, clock_offset) = diagnosis_and_clock_offset(&trace, &self.clues);
             (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
             if settings.timeline {
-                record.timeline.sent = self.sent(&trace);
+                record.timeline.sent = clock_offset.and_then(|offset| self.sent(offset));
             }
         }
         self.fill_figures(&mut record, context, true);
         (record, trace)
     }
 
-    fn sent(&self, trace: &Trace) -> Option<Vec<Point>> {
+    fn sent(&self, clock_offset: f64) -> Option<Vec<Point>> {
         let mut points = self.decoder.written(self.output.answer.chars);
         if points.is_empty() {
             return None;
         }
-        let offset = clock_offset(trace, &self.clues)?;
-        points.iter_mut().for_each(|point| point.0 = (point.0 + offset).max(0.0));
+        points.iter_mut().for_each(|point| point.0 = (point.0 + clock_offset).max(0.0));
         Some(thin(&points))
     }
 
