@@ -4,5 +4,5 @@ import { bundle, compile } from './wasm.js';
 export default async function command(settings) {
   // It reads gigabytes, and no page downloads it.
   compile('streamgauge-command', { ...settings, forSpeed: true, optimize: false });
-  await bundle('command.js', 'npm/command.js', { platform: 'node', packages: 'external' });
+  await bundle('cli/node/main.js', 'npm/command.js', { platform: 'node', packages: 'external' });
 }

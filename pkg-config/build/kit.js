@@ -7,7 +7,7 @@ import { bundle, compile } from './wasm.js';
 export default async function kit(settings) {
   const output = compile('streamgauge-engine', { ...settings, optimize: ['-Oz', '--flatten', '--rereloop', '-Oz', '-Oz'] });
   const define = { ENGINE: JSON.stringify(await squeeze(readFileSync(join(output, 'glue_bg.wasm')), settings)) };
-  await bundle('classic.js', 'streamgauge.js', { format: 'iife', define });
-  await bundle('engine.js', 'npm/engine.js', { define });
-  await bundle('index.js', 'npm/index.js', { external: ['./engine.js'] });
+  await bundle('pkg-config/entries/classic.js', 'streamgauge.js', { format: 'iife', define });
+  await bundle('pkg-config/entries/engine.js', 'npm/engine.js', { define });
+  await bundle('pkg-config/entries/index.js', 'npm/index.js', { external: ['./engine.js'] });
 }

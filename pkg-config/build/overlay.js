@@ -7,7 +7,7 @@ import { bundle } from './wasm.js';
 export default async function overlay(settings) {
   const streamgauge = inRoot('dist/npm/index.js');
   if (!existsSync(streamgauge)) await kit(settings);
-  await bundle('overlay/index.js', 'npm/overlay.js');
+  await bundle('addons/overlay/index.js', 'npm/overlay.js');
   // The script carries the built package, as any app's bundle would.
-  await bundle('overlay/classic.js', 'streamgauge-overlay.js', { format: 'iife', alias: { streamgauge } });
+  await bundle('addons/overlay/classic.js', 'streamgauge-overlay.js', { format: 'iife', alias: { streamgauge } });
 }

@@ -1,5 +1,5 @@
 import { bundle } from './wasm.js';
 
 export default async function playwright() {
-  await bundle('playwright/index.js', 'npm/playwright.js', { platform: 'node', minify: false });
+  await bundle('addons/playwright/index.js', 'npm/playwright.js', { platform: 'node', minify: false });
 }

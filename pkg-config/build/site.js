@@ -17,9 +17,9 @@ export default async function site(settings) {
   cpSync(inRoot('www/site/static'), inRoot('dist/site'), { recursive: true });
   cpSync(inRoot('dist', TOKENIZER), inRoot('dist/site', TOKENIZER));
 
-  await bundle('../../www/site/styles/site.css', 'site/site.css');
-  await bundle('site/site.js', 'site/site.js', { format: 'iife' });
-  const { outputFiles = [] } = await bundle('../../www/site/styles/element.css', 'element.css', { write: false });
+  await bundle('www/site/styles/site.css', 'site/site.css');
+  await bundle('www/site/js/site.js', 'site/site.js', { format: 'iife' });
+  const { outputFiles = [] } = await bundle('www/site/styles/element.css', 'element.css', { write: false });
   const define = { STYLES: JSON.stringify(outputFiles[0].text) };
-  await bundle('site/lane.js', 'site/lane.js', { format: 'iife', define });
+  await bundle('www/site/js/lane.js', 'site/lane.js', { format: 'iife', define });
 }

@@ -65,14 +65,14 @@ const embed = {
 };
 
 /**
- * Bundles a file of pkg-config/entries.
- * @param {string} entry
+ * Bundles a script or a style sheet.
+ * @param {string} entry Relative to the repository's root.
  * @param {string} outfile Relative to dist/.
  * @param {import('esbuild').BuildOptions} [options] The default is an ES module.
  */
 export const bundle = (entry, outfile, options) =>
   build({
-    entryPoints: [inRoot('pkg-config/entries', entry)],
+    entryPoints: [inRoot(entry)],
     outfile: inRoot('dist', outfile),
     bundle: true,
     minify: true,

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import manifest from '../../package.json' with { type: 'json' };
-import { commandIn, oneOf, parseFlags, refuse } from './command/arguments.js';
-import { COMMANDS, overview } from './command/commands.js';
-import { BAD_INPUT, complain } from './command/terminal.js';
+import { commandIn, oneOf, parseFlags, refuse } from './arguments.js';
+import { COMMANDS, overview } from './commands.js';
+import { BAD_INPUT, complain } from './terminal.js';
 
 /** @param {string[]} args */
 async function main(args) {

@@ -1,4 +1,4 @@
-// The Rust side of the command: pkg-config/command.
+// The Rust side of the command: cli/wasm.
 import glue from 'glue:streamgauge-command';
 import wasm from 'wasm:streamgauge-command';
 

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { inject } from '../../playwright/inject.js';
+import { inject } from '../../../addons/playwright/inject.js';
 import { asker, COMPOSER } from './asker.js';
 import { firstLine, slowDown } from './browser.js';
 import { openChat, shown, visit } from './chat.js';

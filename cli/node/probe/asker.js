@@ -1,7 +1,7 @@
 // Types a prompt, sends it as a person would, and waits for its record.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { awaitAnswer, NoAnswer } from '../../playwright/answer.js';
-import { untilMeasuring } from '../../playwright/inject.js';
+import { awaitAnswer, NoAnswer } from '../../../addons/playwright/answer.js';
+import { untilMeasuring } from '../../../addons/playwright/inject.js';
 import { firstLine, slowDown } from './browser.js';
 import { findBox, findNamed, shown } from './chat.js';
 import { sendButtonOf } from './controls.js';
@@ -20,7 +20,7 @@ const CLICK_WITHIN_MS = 3000;
 
 /**
  * @param {import('playwright-core').Page} page
- * @param {import('../../playwright/inject.js').Log} log
+ * @param {import('../../../addons/playwright/inject.js').Log} log
  * @param {import('./settings.js').Settings} settings
  */
 export function asker(page, log, settings) {

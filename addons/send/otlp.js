@@ -1,6 +1,6 @@
 // A record as an OpenTelemetry span. This is crate/src/report/otlp.rs again, because a page should not load the
 // report module's Wasm to send a span; a test holds the two to the same output. Only the ids differ: these are random.
-import { version } from '../../../package.json';
+import { version } from '../../package.json';
 
 /** @typedef {import('streamgauge').GaugeRecord} GaugeRecord */
 

@@ -1,6 +1,6 @@
 import glue from 'glue:streamgauge-site';
 import wasm from 'wasm-gzip:streamgauge-site';
-import { inflate } from '../inflate.js';
+import { inflate } from '../../../pkg-config/entries/inflate.js';
 import { loadScript } from './load-script.js';
 
 const shared = (/** @type {any} */ (globalThis).streamgauge ??= {});

@@ -1,6 +1,6 @@
 import glue from 'glue:streamgauge-tokenizer';
 import wasm from 'wasm-gzip:streamgauge-tokenizer';
-import { inflate } from '../inflate.js';
+import { inflate } from '../../pkg-config/entries/inflate.js';
 
 /** @type {Promise<unknown> | undefined} */
 let instantiated;
