@@ -65,7 +65,8 @@ export function showOverlay(gauge) {
   const [verdict, note, model] = [element('span'), element('p'), element('span')];
   const values = ROWS.map(() => element('dd'));
   const rows = ROWS.map(([name, className], at) =>
-    Object.assign(element('div', element('dt', name), values[at]), { className }));
+    Object.assign(element('div', element('dt', name), values[at]), { className }),
+  );
   const buttons = [saveButton(gauge, 'jsonl'), saveButton(gauge, 'csv')];
   const summary = element('summary', 'streamgauge', verdict);
   const details = element('details', summary, element('dl', ...rows), note, element('footer', model, ...buttons));

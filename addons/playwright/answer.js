@@ -69,6 +69,7 @@ function followPosts(page) {
   return {
     touch,
     quietFor: (/** @type {number} */ ms) => open.size === 0 && Date.now() - last >= ms,
-    stop: () => page.off('request', begin).off('requestfinished', end).off('requestfailed', end).off('response', refused),
+    stop: () =>
+      page.off('request', begin).off('requestfinished', end).off('requestfailed', end).off('response', refused),
   };
 }

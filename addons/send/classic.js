@@ -1,3 +1,3 @@
 import { send } from './index.js';
 
-(/** @type {any} */ (globalThis).streamgauge ??= {}).send = send;
+/** @type {any} */ ((globalThis).streamgauge ??= {}).send = send;

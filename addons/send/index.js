@@ -8,7 +8,8 @@ import { sender } from './sender.js';
 export function send(gauge, options) {
   const { url, format = 'jsonl', serviceName = 'streamgauge', headers, storage = true } = options ?? {};
   if (!url) throw new TypeError('send needs the url of a collector: send(gauge, { url })');
-  if (format !== 'jsonl' && format !== 'otlp') throw new TypeError(`send's format is 'jsonl' or 'otlp', not '${format}'`);
+  if (format !== 'jsonl' && format !== 'otlp')
+    throw new TypeError(`send's format is 'jsonl' or 'otlp', not '${format}'`);
   if (!globalThis.document) return () => {};
 
   const encoding = format === 'otlp' ? otlp(serviceName) : JSONL;

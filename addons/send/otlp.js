@@ -30,11 +30,11 @@ const PROVIDERS_BY_HOST = Object.entries({
 const PROVIDERS_BY_FORMAT = {
   'openai-chat': 'openai',
   'openai-responses': 'openai',
-  'anthropic': 'anthropic',
-  'gemini': 'gcp.gen_ai',
-  'cohere': 'cohere',
-  'bedrock': 'aws.bedrock',
-  'ollama': 'ollama',
+  anthropic: 'anthropic',
+  gemini: 'gcp.gen_ai',
+  cohere: 'cohere',
+  bedrock: 'aws.bedrock',
+  ollama: 'ollama',
 };
 
 /** @type {(serviceName: string) => import('./jsonl.js').Encoding} */
@@ -135,10 +135,12 @@ function server(endpoint) {
 /** @type {(prefix: string, object: object) => [string, unknown][]} */
 const flattened = (prefix, object) =>
   Object.entries(object).flatMap(([name, value]) =>
-    value && typeof value === 'object' ? flattened(`${prefix}.${name}`, value) : [[`${prefix}.${name}`, value]]);
+    value && typeof value === 'object' ? flattened(`${prefix}.${name}`, value) : [[`${prefix}.${name}`, value]],
+  );
 
 /** @type {(pairs: [string, unknown][]) => object[]} A null has no attribute. */
-const attributes = (pairs) => pairs.flatMap(([key, value]) => (value == null ? [] : { key, value: anyValue(key, value) }));
+const attributes = (pairs) =>
+  pairs.flatMap(([key, value]) => (value == null ? [] : { key, value: anyValue(key, value) }));
 
 /** @type {(key: string, value: unknown) => object} */
 function anyValue(key, value) {

@@ -14,11 +14,13 @@ export function outbox(destination) {
   return {
     take() {
       try {
-        return Object.keys(localStorage).filter((key) => key.startsWith(prefix) && key !== ownKey).flatMap((key) => {
-          const saved = localStorage.getItem(key) ?? '';
-          localStorage.removeItem(key);
-          return saved.split('\n').filter(isRecord);
-        });
+        return Object.keys(localStorage)
+          .filter((key) => key.startsWith(prefix) && key !== ownKey)
+          .flatMap((key) => {
+            const saved = localStorage.getItem(key) ?? '';
+            localStorage.removeItem(key);
+            return saved.split('\n').filter(isRecord);
+          });
       } catch {
         return [];
       }

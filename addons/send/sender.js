@@ -103,7 +103,13 @@ export function sender(url, headers, encoding, outbox) {
     const outliving = queue.filter((entry) => entry.inFlight === 'keepalive');
     const room = KEEPALIVE_BYTES - sizeOf(outliving);
     // A plain request dies with the page.
-    const left = page === 'leaving' ? shortenedTo(queue.filter((entry) => !outliving.includes(entry)), room) : waiting();
+    const left =
+      page === 'leaving'
+        ? shortenedTo(
+            queue.filter((entry) => !outliving.includes(entry)),
+            room,
+          )
+        : waiting();
     const batch = within(left, room);
     if (batch.length > 0 && (page === 'leaving' || failures === 0)) post(batch, 'keepalive');
     save();
@@ -111,8 +117,12 @@ export function sender(url, headers, encoding, outbox) {
 
   function save() {
     // A closing page never hears the answer. Where a copy would count twice, no news is taken as good news.
-    const isInDoubt = (/** @type {Entry} */ entry) => encoding.dropsCopies || failures > 0 || entry.inFlight !== 'keepalive';
-    const kept = newestWithin(queue.filter(isInDoubt).map((entry) => ({ ...entry })), OUTBOX_BYTES);
+    const isInDoubt = (/** @type {Entry} */ entry) =>
+      encoding.dropsCopies || failures > 0 || entry.inFlight !== 'keepalive';
+    const kept = newestWithin(
+      queue.filter(isInDoubt).map((entry) => ({ ...entry })),
+      OUTBOX_BYTES,
+    );
     if (isSaved || kept.length > 0) outbox?.save(kept.map((entry) => entry.line));
     isSaved = kept.length > 0;
   }
@@ -194,5 +204,8 @@ export function sender(url, headers, encoding, outbox) {
 /** @param {Response} [response] In milliseconds. The header holds seconds or a date. */
 function retryAfter(response) {
   const value = response?.headers.get('retry-after') ?? '';
-  return Math.min((/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0, LONGEST_RETRY_AFTER_MS);
+  return Math.min(
+    (/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0,
+    LONGEST_RETRY_AFTER_MS,
+  );
 }

@@ -1,4 +1,4 @@
 import { defineO200k } from './client.js';
 import source from './o200k-source.js';
 
-(/** @type {any} */ (globalThis).streamgauge ??= {}).o200k = defineO200k(async () => source);
+/** @type {any} */ ((globalThis).streamgauge ??= {}).o200k = defineO200k(async () => source);

@@ -4,15 +4,15 @@ import { parseArgs } from 'node:util';
 
 /** @satisfies {Flags} Known before the command is, so they may stand before its name. */
 export const COMMON_FLAGS = /** @type {const} */ ({
-  'format': { type: 'string' },
-  'all': { type: 'boolean' },
-  'target': { type: 'string', multiple: true },
-  'warmup': { type: 'string' },
-  'where': { type: 'string', multiple: true },
+  format: { type: 'string' },
+  all: { type: 'boolean' },
+  target: { type: 'string', multiple: true },
+  warmup: { type: 'string' },
+  where: { type: 'string', multiple: true },
   'group-by': { type: 'string', multiple: true },
-  'price': { type: 'string', multiple: true },
-  'help': { type: 'boolean', short: 'h' },
-  'version': { type: 'boolean', short: 'v' },
+  price: { type: 'string', multiple: true },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
 });
 
 /** @type {(problem: string) => never} */

@@ -12,7 +12,10 @@ export const COMMANDS = new Map([
   ['report', command('FILE|DIR...', 'percentiles, findings and cost, by group', () => import('./report.js'))],
   ['compare', command('A B', 'the medians of run B against run A, with intervals', () => import('./compare.js'))],
   ['probe', command('URL', 'measure a chat app in a real browser', () => import('./probe/index.js'))],
-  ['path', command('URL...', 'the first of these addresses at which a stream is buffered', () => import('./path/index.js'))],
+  [
+    'path',
+    command('URL...', 'the first of these addresses at which a stream is buffered', () => import('./path/index.js')),
+  ],
   ['origin', command('', 'a test stream to put behind your own proxies', () => import('./origin/index.js'))],
   ['collect', command('--dir DIR', 'receive records from streamgauge/send', () => import('./collect/index.js'))],
   ['otlp', command('FILE|DIR...', 'OpenTelemetry spans, as OTLP/JSON', () => import('./otlp.js'))],

@@ -21,13 +21,15 @@ export const flags = { ...SUMMARY_FLAGS, split: SUMMARY_FLAGS.since };
 export async function run(values, files) {
   const { split } = values;
   if (split === undefined && files.length !== 2) refuse(`compare takes two files, not ${files.length}.`);
-  if (split !== undefined && files.includes('-')) refuse('--split reads its logs twice, so it cannot take standard input.');
+  if (split !== undefined && files.includes('-'))
+    refuse('--split reads its logs twice, so it cannot take standard input.');
   requireFiles('compare', files);
   const format = formatOf(values.format, ['table', 'markdown', 'json']);
   const options = optionsOf(values);
-  const [a, b] = split === undefined
-    ? [await readRun([files[0]], options), await readRun([files[1]], options)]
-    : [await readRun(files, { ...options, until: split }), await readRun(files, { ...options, since: split })];
+  const [a, b] =
+    split === undefined
+      ? [await readRun([files[0]], options), await readRun([files[1]], options)]
+      : [await readRun(files, { ...options, until: split }), await readRun(files, { ...options, since: split })];
   const names = split === undefined ? files : [`before ${split}`, `from ${split}`];
   print(wasm.printComparison(a, b, ...names, format, values.all ?? false), options);
 }

@@ -44,13 +44,15 @@ function logAt(path) {
 /** @type {(folder: string) => Log[]} */
 function logsIn(folder) {
   const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
-  return entries.toSorted((a, b) => (a.name < b.name ? -1 : 1)).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : logsIn(path);
-    if (wasm.isLogName(entry.name)) return [logAt(path)];
-    if (/\.(json|log)(\.gz)?$/i.test(entry.name)) warn(`${path}: passed over. If it is a log, name it on its own.`);
-    return [];
-  });
+  return entries
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : logsIn(path);
+      if (wasm.isLogName(entry.name)) return [logAt(path)];
+      if (/\.(json|log)(\.gz)?$/i.test(entry.name)) warn(`${path}: passed over. If it is a log, name it on its own.`);
+      return [];
+    });
 }
 
 /**
@@ -65,7 +67,9 @@ export function readLogs(handle, logs) {
   const progress = showProgress(logs.reduce((bytes, log) => bytes + log.size, 0));
   try {
     for (const log of logs) {
-      const cut = withBytes(log, (fill) => handle.read({ fill: (/** @type {Uint8Array} */ into) => progress.add(fill(into)) }));
+      const cut = withBytes(log, (fill) =>
+        handle.read({ fill: (/** @type {Uint8Array} */ into) => progress.add(fill(into)) }),
+      );
       if (!cut) continue;
       progress.clear();
       warn(`${log.name}: ${cut}. What comes before that was read.`);

@@ -23,5 +23,8 @@ process.stdout.on('error', (error) => error.code === 'EPIPE' || complain(error.m
 
 main(process.argv.slice(2)).catch((error) => {
   const outOfMemory = error instanceof WebAssembly.RuntimeError;
-  complain(outOfMemory ? "the log is too large for WebAssembly's 4 GiB of memory. Split it." : error.message, BAD_INPUT);
+  complain(
+    outOfMemory ? "the log is too large for WebAssembly's 4 GiB of memory. Split it." : error.message,
+    BAD_INPUT,
+  );
 });

@@ -29,7 +29,7 @@ export function streamedOutput() {
 
 /** @param {Buffer} bytes */
 function writeAll(bytes) {
-  for (let written = 0; written < bytes.length; ) {
+  for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(STANDARD_OUTPUT, bytes, written);
     } catch (/** @type {any} */ error) {

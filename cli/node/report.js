@@ -20,7 +20,7 @@ ${SUMMARY_HELP}
 ${TARGETS_HELP}
 `;
 
-export const flags = { ...SUMMARY_FLAGS, 'group-by': COMMON_FLAGS['group-by'], 'price': COMMON_FLAGS.price };
+export const flags = { ...SUMMARY_FLAGS, 'group-by': COMMON_FLAGS['group-by'], price: COMMON_FLAGS.price };
 
 /** @type {import('./commands.js').Command['run']} */
 export async function run(values, files) {

@@ -7,7 +7,14 @@ import wasm from './wasm.js';
 const { format, all, target, warmup, where } = COMMON_FLAGS;
 const ONE_VALUE = /** @type {const} */ ({ type: 'string' });
 export const SUMMARY_FLAGS = {
-  format, all, target, warmup, where, 'since': ONE_VALUE, 'until': ONE_VALUE, 'min-measured': ONE_VALUE,
+  format,
+  all,
+  target,
+  warmup,
+  where,
+  since: ONE_VALUE,
+  until: ONE_VALUE,
+  'min-measured': ONE_VALUE,
 };
 
 export const SUMMARY_HELP = `  --all                    show every metric, not only the main ones
@@ -44,7 +51,11 @@ export const optionsOf = (values) => ({
   since: values.since,
   until: values.until,
   minMeasured: values['min-measured'] === undefined ? undefined : share(values['min-measured']),
-  groupBy: values['group-by']?.join(',').split(',').map((/** @type {string} */ field) => field.trim()).filter(Boolean),
+  groupBy: values['group-by']
+    ?.join(',')
+    .split(',')
+    .map((/** @type {string} */ field) => field.trim())
+    .filter(Boolean),
   where: pairs('--where', 'labels.region=eu', values.where, (value) => value),
   targets: pairs('--target', 'perceived_ms.p95=1500', values.target, number),
   prices: pairs('--price', 'small=2.5,10', values.price, price),

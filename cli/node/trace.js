@@ -33,7 +33,7 @@ function copied(log) {
   const [path, buffer] = [join(folder, 'log'), new Uint8Array(1 << 20)];
   writeFileSync(path, '');
   withBytes(log, (fill) => {
-    for (let filled; (filled = fill(buffer)) > 0; ) appendFileSync(path, buffer.subarray(0, filled));
+    for (let filled; (filled = fill(buffer)) > 0;) appendFileSync(path, buffer.subarray(0, filled));
   });
   return { ...listLogs([path])[0], name: log.name };
 }

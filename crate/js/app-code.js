@@ -37,7 +37,8 @@ export const counter = ({ options: { tokenizer }, outbox, warnings }) =>
     let counts = null;
     try {
       const given = await Promise.all(texts.map((text) => (text ? tokenizer?.count(text) : 0)));
-      if (!given.every((tokens) => typeof tokens === 'number' && tokens >= 0 && tokens < 2 ** 32)) throw new TypeError(`It gave ${given[0]}`);
+      if (!given.every((tokens) => typeof tokens === 'number' && tokens >= 0 && tokens < 2 ** 32))
+        throw new TypeError(`It gave ${given[0]}`);
       counts = /** @type {[number, number]} */ (given.map((tokens) => Math.floor(Number(tokens))));
     } catch (cause) {
       warnings.warn('the tokenizer failed, so counts are estimates:', cause);

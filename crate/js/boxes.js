@@ -13,7 +13,8 @@ const LONGEST_PROMPT = 100_000;
 export function pathOf(node) {
   const path = [];
   // A document's `host` would be the page's element of that name.
-  for (; node; node = node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? node.host : node.parentNode) if (node.nodeType === 1) path.push(node);
+  for (; node; node = node.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? node.host : node.parentNode)
+    if (node.nodeType === 1) path.push(node);
   return path;
 }
 
@@ -42,7 +43,8 @@ export function readBoxes(composer) {
   }
 
   /** @type {(target: EventTarget) => Element | undefined} */
-  const around = (target) => [pathOf(target).find((element) => element.matches(BOX))].find((box) => box && mayRead(box));
+  const around = (target) =>
+    [pathOf(target).find((element) => element.matches(BOX))].find((box) => box && mayRead(box));
 
   /** @type {(control: any, lastTyped?: Element) => Element | undefined} The filled box that a control or a form sends. */
   function sentBy(control, lastTyped) {

@@ -62,7 +62,8 @@ export function connect(startEngine, loader) {
     count: counter(loader),
     record: log.add,
     progress: progress.tell,
-    attend: (/** @type {ReturnType<typeof taps.attention>} */ level) => taps.attend(level, level === 'everything' ? payloads : undefined),
+    attend: (/** @type {ReturnType<typeof taps.attention>} */ level) =>
+      taps.attend(level, level === 'everything' ? payloads : undefined),
     scanning: listenForSubmits(loader),
     mute: taps.mute,
     forget: taps.forget,

@@ -35,7 +35,10 @@ function disguise(copy, original, failure, signal) {
 
 /** @type {(response: Response) => boolean} A subclass, a wrapper's additions, or a status that no constructor takes would be lost. */
 const canBeCopied = (response) =>
-  response.constructor === Response && Object.keys(response).length === 0 && response.status >= 200 && response.status < 600;
+  response.constructor === Response &&
+  Object.keys(response).length === 0 &&
+  response.status >= 200 &&
+  response.status < 600;
 
 /** @type {(response: Response, tap: Tap, signal?: AbortSignal | null) => Response} The response that the app gets. */
 function tapResponse(response, tap, signal) {
@@ -72,7 +75,9 @@ export function hookFetch(taps, { intercept, patch }) {
   function startTap(wrapped, input, init) {
     try {
       if (init?.[OWN]) return {};
-      const [signal, method, headers] = ['signal', 'method', 'headers'].map((name) => (init?.[name] === undefined ? input[name] : init[name]));
+      const [signal, method, headers] = ['signal', 'method', 'headers'].map((name) =>
+        init?.[name] === undefined ? input[name] : init[name],
+      );
       const call = { url: input.url ?? input, method: method ?? 'GET', headers, body: init?.body, wrapped };
       return { signal, tap: taps.start({ transport: 'fetch', ...call }) };
     } catch {
@@ -98,20 +103,22 @@ export function hookFetch(taps, { intercept, patch }) {
   }
 
   /** @type {(wrapped: boolean) => import('./patcher.js').Hook} */
-  const hook = (wrapped) => (call, [input, init]) => {
-    const { tap, signal } = startTap(wrapped, input, init);
-    const pending = call();
-    if (!tap) return pending;
-    tap.open();
-    return outsideApp(async () => {
-      try {
-        return handOn(await pending, tap, signal);
-      } catch (error) {
-        tap.end(endingOf(error, signal));
-        throw error;
-      }
-    });
-  };
+  const hook =
+    (wrapped) =>
+    (call, [input, init]) => {
+      const { tap, signal } = startTap(wrapped, input, init);
+      const pending = call();
+      if (!tap) return pending;
+      tap.open();
+      return outsideApp(async () => {
+        try {
+          return handOn(await pending, tap, signal);
+        } catch (error) {
+          tap.end(endingOf(error, signal));
+          throw error;
+        }
+      });
+    };
 
   patch(globalThis, 'fetch', hook(false));
   // A job's id is taken from the reply as the app reads it, which needs neither a clone nor a copy.

@@ -105,7 +105,8 @@ export function installGauge(load, given) {
     if (page.EventSource) hookEventSource(taps, patcher);
     for (const type of ['click', 'keydown']) {
       patcher.listen(page, type, (event) => {
-        if (type === 'click' || event.key === 'Enter') outbox.post({ action: { draw: Math.random() } }, event.timeStamp);
+        if (type === 'click' || event.key === 'Enter')
+          outbox.post({ action: { draw: Math.random() } }, event.timeStamp);
       });
     }
     outsideApp(startEngine);

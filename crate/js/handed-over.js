@@ -11,7 +11,9 @@ export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].t
 function declared(outcome) {
   if (outcome?.name === 'AbortError') return 'aborted';
   if (outcome instanceof Error) return endingOf(outcome);
-  return { declared: typeof outcome === 'string' ? outcome : outcome === undefined || outcome === null ? 'complete' : '' };
+  return {
+    declared: typeof outcome === 'string' ? outcome : outcome === undefined || outcome === null ? 'complete' : '',
+  };
 }
 
 /**
@@ -25,7 +27,8 @@ export function beginAnswer(taps, { asJson }, about) {
   tap?.open();
   return {
     push(delta) {
-      if (typeof delta === 'string') tap?.misuse('an answer is not measured. `push` takes `{ answer: text }`, not a string.');
+      if (typeof delta === 'string')
+        tap?.misuse('an answer is not measured. `push` takes `{ answer: text }`, not a string.');
       else tap?.send({ delta: asJson('delta', delta) });
     },
     end: (outcome) => tap?.end(declared(outcome)),
@@ -51,6 +54,7 @@ export function startTask(outbox, { asJson }, labels) {
   return {
     id,
     useful: () => outbox.post({ task: [id, 'useful'] }),
-    end: (result) => outbox.post({ task: [id, { end: typeof result?.accepted === 'boolean' ? result.accepted : null }] }),
+    end: (result) =>
+      outbox.post({ task: [id, { end: typeof result?.accepted === 'boolean' ? result.accepted : null }] }),
   };
 }

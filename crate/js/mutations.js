@@ -15,5 +15,10 @@ export function addMutation(mutations, next) {
   if (last.oldValue !== null) return;
   const added = loneText(last.addedNodes);
   if (!added || added !== loneText(next.removedNodes)) return void mutations.push(next);
-  mutations[mutations.length - 1] = { target: last.target, oldValue: null, removedNodes: last.removedNodes, addedNodes: next.addedNodes };
+  mutations[mutations.length - 1] = {
+    target: last.target,
+    oldValue: null,
+    removedNodes: last.removedNodes,
+    addedNodes: next.addedNodes,
+  };
 }

@@ -53,7 +53,8 @@ export function dropBadOptions(options, { warn }) {
     // The value is not shown, since it may be the salt.
     if (wanted) warn(`the option \`${name}\` is ignored. It must be`, wanted);
     else warn(`there is no option \`${name}\`. The options are`, Object.keys(RULES).join(', '));
-    if (name === 'salt') options.salt = randomId(); // The app did not want hashes that can be guessed.
+    if (name === 'salt')
+      options.salt = randomId(); // The app did not want hashes that can be guessed.
     // The sound tests of a list still hold, so that what the app meant to ignore is not measured.
     else if (name === 'match' || name === 'ignore') options[name] = [value].flat().filter((test) => accepts?.(test));
     else delete options[name];

@@ -27,7 +27,9 @@ export function createPatcher() {
     const original = owner[name];
     const isOwn = Object.hasOwn(owner, name);
     // An inherited method is looked up on each call, so that a later patch further up is not hidden.
-    const inherited = new Proxy(original, { apply: (_, ...call) => Reflect.apply(Object.getPrototypeOf(owner)[name], ...call) });
+    const inherited = new Proxy(original, {
+      apply: (_, ...call) => Reflect.apply(Object.getPrototypeOf(owner)[name], ...call),
+    });
     const patched = intercept(isOwn ? original : inherited, hook);
     /** @param {unknown} value */
     const set = (value) => {

@@ -17,7 +17,8 @@ export function bytesOf(data) {
   // A buffer that was given away has no length, and no view of it can be made.
   if (!data?.byteLength) return;
   if (data instanceof ArrayBuffer) return new Uint8Array(data).subarray(-LONGEST_BYTES);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).subarray(-LONGEST_BYTES);
+  if (ArrayBuffer.isView(data))
+    return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).subarray(-LONGEST_BYTES);
 }
 
 /** @type {(data: unknown) => Uint8Array} As `bytesOf`, but valid only until the next call: a new buffer costs more than a token does. */

@@ -2,8 +2,18 @@
 
 /** Until a record is final these hold defaults, which a listener would take for figures. */
 const UNKNOWN_UNTIL_FINAL = [
-  'outcome', 'error', 'end_ms', 'prompt_hash', 'concurrent', 'task',
-  'last_visible_ms', 'arrival', 'render', 'render_lag_ms', 'delivery', 'findings',
+  'outcome',
+  'error',
+  'end_ms',
+  'prompt_hash',
+  'concurrent',
+  'task',
+  'last_visible_ms',
+  'arrival',
+  'render',
+  'render_lag_ms',
+  'delivery',
+  'findings',
 ];
 
 /** @param {import('./gauge.js').Loader} loader */

@@ -33,10 +33,17 @@ export function createSigns(outbox, textOf) {
 
   /** @returns {Element[]} */
   function busyElements() {
-    const all = (/** @type {string} */ selector) => [...scopes].flatMap((scope) => [...scope.querySelectorAll(selector)]);
-    const stops = all(CONTROL).slice(-MOST_CONTROLS).filter((control) => isStop(control) && control.getClientRects().length);
+    const all = (/** @type {string} */ selector) =>
+      [...scopes].flatMap((scope) => [...scope.querySelectorAll(selector)]);
+    const stops = all(CONTROL)
+      .slice(-MOST_CONTROLS)
+      .filter((control) => isStop(control) && control.getClientRects().length);
     const isLocked = box?.isConnected && box.matches(':disabled,[readonly],[contenteditable=false]');
-    return [...stops.filter((stop) => !stop.matches(':disabled')), ...all('[aria-busy=true]'), ...(isLocked ? [box] : [])];
+    return [
+      ...stops.filter((stop) => !stop.matches(':disabled')),
+      ...all('[aria-busy=true]'),
+      ...(isLocked ? [box] : []),
+    ];
   }
 
   function look() {

@@ -70,7 +70,9 @@ export function openStore(maxRecords, { warn }) {
     });
     apply((records) => {
       const request = records.getAll();
-      request.addEventListener('success', () => resolveStored(request.result.filter((line) => typeof line === 'string')));
+      request.addEventListener('success', () =>
+        resolveStored(request.result.filter((line) => typeof line === 'string')),
+      );
     }, 'readonly');
     for (const change of waiting?.splice(0) ?? []) apply(change);
   }

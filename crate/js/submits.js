@@ -67,7 +67,8 @@ export function listenForSubmits({ options: { composer }, outbox, patcher }) {
     // A frame with a gauge of its own is measured by that one.
     if (!isOwn && view[RUNNING]) return;
     const at = isOwn ? event.timeStamp : performance.now() - (view.performance.now() - event.timeStamp);
-    if (!isOwn && (event.type === 'click' || event.key === 'Enter')) outbox.post({ action: { draw: Math.random() } }, at);
+    if (!isOwn && (event.type === 'click' || event.key === 'Enter'))
+      outbox.post({ action: { draw: Math.random() } }, at);
     try {
       outsideApp(() => handlers[event.type](event, event.composedPath()[0], at));
     } catch {

@@ -46,7 +46,9 @@ function listOf(headers) {
 function smallJson(value) {
   if (typeof value === 'string') return value.length > REPLY_CHARS ? '' : value;
   let room = REPLY_VALUES;
-  return JSON.stringify(value, (_, part) => (room-- > 0 && !Array.isArray(part) && !(part?.length > REPLY_CHARS) ? part : null));
+  return JSON.stringify(value, (_, part) =>
+    room-- > 0 && !Array.isArray(part) && !(part?.length > REPLY_CHARS) ? part : null,
+  );
 }
 
 /**
@@ -68,9 +70,15 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
   /** @type {(option: 'match' | 'ignore', url: string) => boolean} */
   const isNamedBy = (option, url) =>
     attempt(option, () =>
-      [options[option] ?? []].flat().some((test) =>
-        typeof test === 'function' ? test(url) : typeof test === 'string' ? url.includes(test) : url.search(test) >= 0,
-      ),
+      [options[option] ?? []]
+        .flat()
+        .some((test) =>
+          typeof test === 'function'
+            ? test(url)
+            : typeof test === 'string'
+              ? url.includes(test)
+              : url.search(test) >= 0,
+        ),
     ) ?? false;
 
   /** @param {Call} call */
@@ -91,7 +99,12 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
 
     /** @type {() => Request} */
     const request = () => ({
-      id, method, url, draw, matched, leftOutBy,
+      id,
+      method,
+      url,
+      draw,
+      matched,
+      leftOutBy,
       start: at,
       epoch: Date.now() - performance.now(),
       page: location.pathname,
@@ -150,7 +163,10 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
         if (!isPost || leftOutBy) return;
         const readAt = performance.now();
         replies = replies.filter((reply) => readAt - reply.at < REPLY_KEPT_MS).slice(1 - REPLIES_KEPT);
-        replies.push({ at: readAt, post: () => outbox.post({ reply: [request(), attempt('reply', () => smallJson(value)) ?? ''] }, readAt) });
+        replies.push({
+          at: readAt,
+          post: () => outbox.post({ reply: [request(), attempt('reply', () => smallJson(value)) ?? ''] }, readAt),
+        });
       },
       /** @param {string} warning What the app did wrong, so that any record would be false. */
       misuse(warning) {

@@ -26,7 +26,8 @@ export function hookWebSocket(taps, { patch, intercept, onUndo }) {
     sockets.set(socket, (state = { tap }));
     tap?.open(true);
     tap?.head(0, { get: (name) => HEADERS.get(name) ?? null }, () => [...HEADERS]);
-    const onClose = (/** @type {any} */ { wasClean }) => inTurn(socket, () => tap?.end(wasClean ? 'closed' : { failed: 'the connection was lost' }));
+    const onClose = (/** @type {any} */ { wasClean }) =>
+      inTurn(socket, () => tap?.end(wasClean ? 'closed' : { failed: 'the connection was lost' }));
     outsideApp(() => addEventListener.call(socket, 'close', onClose));
     return state;
   }
@@ -36,7 +37,11 @@ export function hookWebSocket(taps, { patch, intercept, onUndo }) {
     const state = stateOf(socket);
     outsideApp(() => {
       const reading = state.blobs ? state.blobs.then(step) : step();
-      if (reading) state.blobs = Promise.resolve(reading).then(() => {}, () => {});
+      if (reading)
+        state.blobs = Promise.resolve(reading).then(
+          () => {},
+          () => {},
+        );
     });
   }
 
@@ -62,7 +67,9 @@ export function hookWebSocket(taps, { patch, intercept, onUndo }) {
     return result;
   });
 
-  const data = /** @type {Required<PropertyDescriptor>} */ (Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data'));
+  const data = /** @type {Required<PropertyDescriptor>} */ (
+    Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')
+  );
   const get = intercept(data.get, (call, _, event) => {
     const [value, { target }] = [call(), event];
     if (Object.prototype.isPrototypeOf.call(prototype, target)) received(event, target, value);
@@ -70,6 +77,7 @@ export function hookWebSocket(taps, { patch, intercept, onUndo }) {
   });
   Reflect.defineProperty(MessageEvent.prototype, 'data', { get });
   onUndo(() => {
-    if (Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')?.get === get) Reflect.defineProperty(MessageEvent.prototype, 'data', data);
+    if (Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')?.get === get)
+      Reflect.defineProperty(MessageEvent.prototype, 'data', data);
   });
 }

@@ -10,7 +10,8 @@ import { outsideApp } from './zone.js';
  */
 
 /** @type {(xhr: XMLHttpRequest) => [string, string][]} Asking by name for a header that CORS hides logs an error in Chromium. */
-const headersOf = (xhr) => [...xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*)/gm)].map(([, name, value]) => [name, value]);
+const headersOf = (xhr) =>
+  [...xhr.getAllResponseHeaders().matchAll(/^(.+?): (.*)/gm)].map(([, name, value]) => [name, value]);
 
 /** @type {(exchange: Exchange, response: any) => Uint8Array} */
 function newBytes(exchange, response) {
@@ -41,7 +42,8 @@ export function hookXhr(taps, { patch }) {
     const { status } = xhr;
     const isDone = xhr.readyState === 4;
     if (status) {
-      if (exchange.taken === undefined) tap.head(status, { get: (name) => xhr.getResponseHeader(name) }, () => headersOf(xhr));
+      if (exchange.taken === undefined)
+        tap.head(status, { get: (name) => xhr.getResponseHeader(name) }, () => headersOf(xhr));
       exchange.taken ??= 0;
       if (tap.wantsData()) tap.send({ bytes: newBytes(exchange, xhr.response) }, event?.timeStamp);
       if (isDone && exchange.method.toUpperCase() === 'POST') tap.reply(xhr.response);

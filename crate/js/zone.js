@@ -11,4 +11,5 @@ export const outsideApp = (run) => {
 };
 
 /** @type {<T extends Function>(callback: T) => T} Ties a callback of the app's to the zone in which it was given. */
-export const inAppZone = (callback) => (typeof callback === 'function' && zones()?.current?.wrap(callback, 'streamgauge')) || callback;
+export const inAppZone = (callback) =>
+  (typeof callback === 'function' && zones()?.current?.wrap(callback, 'streamgauge')) || callback;

@@ -28,8 +28,9 @@ if (unknown) {
   console.error(`There is no build step '${unknown}'. The steps are: ${NAMES.join(', ')}.`);
   process.exit(2);
 }
-const steps = NAMES.filter((name) => positionals.length === 0 || positionals.includes(name))
-  .filter((name) => !(values.package && OUTSIDE_THE_PACKAGE.includes(name)));
+const steps = NAMES.filter((name) => positionals.length === 0 || positionals.includes(name)).filter(
+  (name) => !(values.package && OUTSIDE_THE_PACKAGE.includes(name)),
+);
 for (const [index, step] of steps.entries()) {
   console.error(`Building ${step} (${index + 1} of ${steps.length}): ${STEPS[step]}`);
   const { default: build } = await import(`./${step}.js`);

@@ -7,7 +7,7 @@ const CODE_SECTION = 10;
 
 /** @type {(module: Uint8Array) => [number, number]} */
 function codeRange(module) {
-  for (let at = HEADER_BYTES; ; ) {
+  for (let at = HEADER_BYTES; ;) {
     const id = module[at++];
     let size = 0;
     for (let shift = 0; shift === 0 || module[at - 1] & 128; shift += 7) size |= (module[at++] & 127) << shift;

@@ -7,7 +7,8 @@ export default function types() {
     recursive: true,
     filter: (path) => !path.endsWith('embedded.d.ts'),
   });
-  const generate = (/** @type {string} */ which) => run('cargo', ['run', '--quiet', '--package', 'streamgauge-typegen', '--', which]);
+  const generate = (/** @type {string} */ which) =>
+    run('cargo', ['run', '--quiet', '--package', 'streamgauge-typegen', '--', which]);
   writeFileSync(inRoot('dist/npm/generated.d.ts'), generate('package'));
   writeFileSync(inRoot('dist/recorder.d.ts'), generate('recorder'));
 }

@@ -8,7 +8,14 @@ import { inRoot, run } from './run.js';
 const TARGET = 'wasm32-unknown-unknown';
 const TARGET_DIR = resolve(inRoot(), process.env.CARGO_TARGET_DIR ?? 'target');
 // What rustc emits. With `--all-features` Binaryen writes modules that browsers reject.
-const FEATURES = ['bulk-memory', 'multivalue', 'mutable-globals', 'nontrapping-float-to-int', 'reference-types', 'sign-ext'];
+const FEATURES = [
+  'bulk-memory',
+  'multivalue',
+  'mutable-globals',
+  'nontrapping-float-to-int',
+  'reference-types',
+  'sign-ext',
+];
 
 /** @typedef {{ quick: boolean }} Settings `quick` trades the output's size for build time. */
 

@@ -5,4 +5,4 @@ import { load } from './engine.js';
 const install = (options) => installGauge(load, options);
 
 // The companion scripts add to the same object, in any order.
-Object.assign((/** @type {any} */ (globalThis).streamgauge ??= {}), { install });
+Object.assign(/** @type {any} */ ((globalThis).streamgauge ??= {}), { install });

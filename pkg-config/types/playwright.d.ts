@@ -1,8 +1,10 @@
 import type { GaugeRecord, Options } from './index.js';
 
 /** The options of `install` that are plain data, and so can be handed to a page. */
-export interface MeasureOptions
-  extends Omit<Options, 'match' | 'ignore' | 'describe' | 'decoder' | 'answerRoot' | 'tokenizer'> {
+export interface MeasureOptions extends Omit<
+  Options,
+  'match' | 'ignore' | 'describe' | 'decoder' | 'answerRoot' | 'tokenizer'
+> {
   match?: string | RegExp | (string | RegExp)[];
   ignore?: string | RegExp | (string | RegExp)[];
   answerRoot?: string;

@@ -1,6 +1,15 @@
 import type { Comparison, GaugeRecord, Group } from './generated.js';
 
-export type { Budget, Change, Comparison, Conditions, Distribution, FindingTotal, GaugeRecord, Group } from './generated.js';
+export type {
+  Budget,
+  Change,
+  Comparison,
+  Conditions,
+  Distribution,
+  FindingTotal,
+  GaugeRecord,
+  Group,
+} from './generated.js';
 
 export interface CompareOptions {
   /** Keeps only the records whose fields have these values, as in `{ 'labels.region': 'eu' }`. */

@@ -21,13 +21,10 @@ const scripts = {
 const MOCK = '<script>fetch = async () => respond();</script>';
 
 const chunkDelay = (tool) =>
-  onPage(
-    setting,
-    scripts[tool],
-    MOCK,
-    async (page, startTool) => {
-      await startTool();
-      const delays = await page.evaluate(async (events) => {
+  onPage(setting, scripts[tool], MOCK, async (page, startTool) => {
+    await startTool();
+    const delays = await page.evaluate(
+      async (events) => {
         let source;
         const body = new ReadableStream({ type: 'bytes', start: (controller) => void (source = controller) });
         window.respond = () => new Response(body, { headers: { 'content-type': 'text/event-stream' } });
@@ -43,34 +40,31 @@ const chunkDelay = (tool) =>
           document.getElementById('answer').textContent += delta;
         }
         return delays;
-      }, words(300).map((content) => [chatEvent({ content }), content]));
-      return median(delays);
-    },
-  );
+      },
+      words(300).map((content) => [chatEvent({ content }), content]),
+    );
+    return median(delays);
+  });
 
 /** Microseconds for a JSON request that is no model's, with the reading of its reply. */
 const otherRequest = (tool, method) =>
-  onPage(
-    setting,
-    scripts[tool],
-    MOCK,
-    async (page, startTool) => {
-      await startTool();
-      const batches = await page.evaluate(async (method) => {
-        const batches = [];
-        for (let batch = 0; batch < 15; batch++) {
-          const replies = Array.from({ length: 200 }, () => Response.json({ id: 7 }));
-          window.respond = () => replies.pop();
-          const before = performance.now();
-          while (replies.length) await (await fetch('/api/items', { method, body: method === 'POST' ? '{"a":1}' : null })).json();
-          batches.push(((performance.now() - before) * 1000) / 200);
-          await sleep(20);
-        }
-        return batches;
-      }, method);
-      return median(batches);
-    },
-  );
+  onPage(setting, scripts[tool], MOCK, async (page, startTool) => {
+    await startTool();
+    const batches = await page.evaluate(async (method) => {
+      const batches = [];
+      for (let batch = 0; batch < 15; batch++) {
+        const replies = Array.from({ length: 200 }, () => Response.json({ id: 7 }));
+        window.respond = () => replies.pop();
+        const before = performance.now();
+        while (replies.length)
+          await (await fetch('/api/items', { method, body: method === 'POST' ? '{"a":1}' : null })).json();
+        batches.push(((performance.now() - before) * 1000) / 200);
+        await sleep(20);
+      }
+      return batches;
+    }, method);
+    return median(batches);
+  });
 
 const tools = Object.keys(scripts);
 /** Takes the tools in turn, starting with another each time, so that drift falls on all alike. */
@@ -87,12 +81,18 @@ async function paired(runs, measure) {
 
 const table = {};
 const addRow = (name, cell) => (table[name] = Object.fromEntries(tools.slice(1).map((tool) => [tool, cell(tool)])));
-const CPU_ROWS = { first: 'first answer, main thread', second: 'second answer, main thread', all: 'start-up and first answer, all threads' };
+const CPU_ROWS = {
+  first: 'first answer, main thread',
+  second: 'second answer, main thread',
+  all: 'start-up and first answer, all threads',
+};
 for (const [kind, page] of Object.entries(PAGES)) {
   const cpus = await paired(RUNS, (tool) => cpuOf(setting, scripts[tool], page));
   for (const [key, name] of Object.entries(CPU_ROWS)) {
     const bareMs = cpus('bare page', (times) => times[key]).toFixed(0);
-    addRow(`${kind}: ${name}, times the bare page's ${bareMs} ms`, (tool) => cpus(tool, (times, bare) => times[key] / bare[key]).toFixed(2));
+    addRow(`${kind}: ${name}, times the bare page's ${bareMs} ms`, (tool) =>
+      cpus(tool, (times, bare) => times[key] / bare[key]).toFixed(2),
+    );
   }
   const tasks = await paired(3, (tool) => tasksOf(setting, scripts[tool], page));
   addRow(`${kind}: longest task, ms`, (tool) => tasks(tool, (times) => Math.max(0, ...times)).toFixed(1));
@@ -107,7 +107,8 @@ addRow('other GET, µs', (tool) => gets(tool, added).toFixed(1));
 addRow('other POST, µs', (tool) => posts(tool, added).toFixed(1));
 
 const gzipKb = {};
-for (const tool of tools.slice(1)) gzipKb[tool] = gzipSync(await (await fetch(scripts[tool])).bytes(), { level: 9 }).length / 1000;
+for (const tool of tools.slice(1))
+  gzipKb[tool] = gzipSync(await (await fetch(scripts[tool])).bytes(), { level: 9 }).length / 1000;
 addRow('gzip, kB', (tool) => gzipKb[tool].toFixed(1));
 console.table(table);
 await browser.close();

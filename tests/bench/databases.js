@@ -25,14 +25,18 @@ const laterDays = Array.from({ length: DAYS - 1 }, (_, index) => index + 1);
 const ENGINES = {
   clickhouse: {
     load: [sql('clickhouse/table'), sql('clickhouse/load')],
-    copy: (day) => `INSERT INTO streamgauge_records SELECT * REPLACE (hex(rand64(1)) AS id, hex(randomString(12)) AS request_id,
+    copy: (
+      day,
+    ) => `INSERT INTO streamgauge_records SELECT * REPLACE (hex(rand64(1)) AS id, hex(randomString(12)) AS request_id,
       addDays(started_at, ${day}) AS started_at, ${varied((name) => `randCanonical('${name}')`)})
       FROM (FROM streamgauge_records SELECT * WHERE toDate(started_at) = '2026-01-01')`,
     size: "SELECT sum(bytes_on_disk) AS bytes FROM system.parts WHERE active AND table = 'streamgauge_records'",
   },
   duckdb: {
     load: [sql('duckdb/table').replace('CREATE VIEW streamgauge_records', 'CREATE TABLE streamgauge_records')],
-    copy: (day) => `INSERT INTO streamgauge_records SELECT * REPLACE (hex(hash(random())) AS id, md5(random()::TEXT)[:24] AS request_id,
+    copy: (
+      day,
+    ) => `INSERT INTO streamgauge_records SELECT * REPLACE (hex(hash(random())) AS id, md5(random()::TEXT)[:24] AS request_id,
       started_at + INTERVAL ${day} DAY AS started_at, ${varied(() => 'random()')})
       FROM streamgauge_records WHERE started_at < '2026-01-02'`,
     size: 'CHECKPOINT',
@@ -43,7 +47,10 @@ for (const [engine, { load, copy, size }] of Object.entries(ENGINES)) {
   const queries = [size, sql(`${engine}/summary`), sql(`${engine}/findings`)];
   const results = runSql(engine, [...load, ...laterDays.map(copy), ...queries], cwd);
   const [sized, summary, findings] = results.slice(-3);
-  assert.equal(summary.rows.reduce((sum, row) => sum + row.requests, 0), RECORDS);
+  assert.equal(
+    summary.rows.reduce((sum, row) => sum + row.requests, 0),
+    RECORDS,
+  );
   const bytes = engine === 'duckdb' ? statSync(join(cwd, 'records.duckdb')).size : sized.rows[0].bytes;
   console.log(
     `${engine}, ${RECORDS.toLocaleString('en')} records: loads ${Math.round(LOADED / results[load.length - 1].seconds)} a second,`,

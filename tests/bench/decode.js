@@ -13,7 +13,15 @@ const chat = (content) => chatEvent({ content });
 // Each makes the reads of a body of so many words.
 const CASES = {
   'OpenAI chat, an event a read': [SSE, 2000, (deltas) => deltas.map(chat)],
-  'OpenAI chat, 100 events a read': [SSE, 5000, (deltas) => deltas.map(chat).join('').match(/(.*\n\n){100}/g)],
+  'OpenAI chat, 100 events a read': [
+    SSE,
+    5000,
+    (deltas) =>
+      deltas
+        .map(chat)
+        .join('')
+        .match(/(.*\n\n){100}/g),
+  ],
   'Ollama, a line a read': ['application/x-ndjson', 2000, (deltas) => deltas.map(line)],
   'home-made, an event a read': [SSE, 2000, (deltas) => deltas.map((content) => sse({ type: 'token', content }))],
   'OpenAI chat, byte by byte': [SSE, 100, (deltas) => [...deltas.map(chat).join('')]],
@@ -34,7 +42,7 @@ async function timeInPage({ type, reads, runs }) {
   const time = async (fetch) => {
     const start = performance.now();
     const response = await fetch('/chat', { method: 'POST', body: '{"model":"m","prompt":"Hi"}' });
-    for (const reader = response.body.getReader(); !(await reader.read()).done; );
+    for (const reader = response.body.getReader(); !(await reader.read()).done;);
     return performance.now() - start;
   };
   const [without, withKit] = [[], []];

@@ -14,5 +14,16 @@
 // With SEED=2000000, 85.5% of the buffers of 300 ms or more are found and 0.50% of unbuffered streams blamed; of endpoints, 98.4% and 1 of 3,065.
 import { spawnSync } from 'node:child_process';
 
-const test = ['test', '--quiet', '--package', 'streamgauge', '--features', 'report', '--test', 'simulation', '--', '--nocapture'];
+const test = [
+  'test',
+  '--quiet',
+  '--package',
+  'streamgauge',
+  '--features',
+  'report',
+  '--test',
+  'simulation',
+  '--',
+  '--nocapture',
+];
 process.exitCode = spawnSync('cargo', test, { stdio: 'inherit' }).status ?? 1;

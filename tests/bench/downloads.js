@@ -9,7 +9,10 @@ const LIMIT = 1.5;
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 const rows = `${JSON.stringify({ id: 1, text: 'A row of an export. '.repeat(5) })}\n`.repeat(5000);
-const { url } = server.stream({ type: 'application/x-ndjson', steps: Array(Math.ceil(100e6 / rows.length)).fill([0, rows]) });
+const { url } = server.stream({
+  type: 'application/x-ndjson',
+  steps: Array(Math.ceil(100e6 / rows.length)).fill([0, rows]),
+});
 
 const downloads = {
   fetch: async (url) => {
@@ -31,7 +34,8 @@ async function cpu(download, kit) {
   await page.evaluate(async (kit) => void (kit && (await start()), await sleep(200)), kit);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable');
-  const threadTime = async () => (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
+  const threadTime = async () =>
+    (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
   const before = await threadTime();
   await page.evaluate(download, url);
   const spent = (await threadTime()) - before;

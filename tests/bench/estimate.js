@@ -61,7 +61,10 @@ for (const [name, [text, length]] of Object.entries(TEXTS)) {
   }, samples);
   const counts = samples.map((sample) => encoding.encode(sample, [], []).length);
   const { bias, mean, p95 } = errors(estimates, counts);
-  const naive = errors(samples.map(() => length / 4), counts).mean;
+  const naive = errors(
+    samples.map(() => length / 4),
+    counts,
+  ).mean;
   rows[name] = { samples: count, 'bias %': bias, 'mean %': mean, 'p95 %': p95, 'mean % of characters / 4': naive };
 }
 console.table(rows);

@@ -40,7 +40,9 @@ for (let run = 0; run < RUNS; run++) {
   extras.push(pair[1].map((time, index) => time - pair[0][index]));
 }
 const [received, sent] = [0, 1].map((index) => median(extras.map((extra) => extra[index])).toFixed(2));
-console.log(`With no question waiting, a message costs ${received} µs more to receive and ${sent} µs more to send (median of ${RUNS} runs).\n`);
+console.log(
+  `With no question waiting, a message costs ${received} µs more to receive and ${sent} µs more to send (median of ${RUNS} runs).\n`,
+);
 
 /** Asks a question, and shows one of the socket's messages in each frame. */
 async function answer({ url, pieces, style }) {
@@ -64,14 +66,18 @@ async function answer({ url, pieces, style }) {
   return (await recorded).answer_chars === text.length;
 }
 
-console.log(`streamgauge's milliseconds of CPU a frame, over all ${FRAMES} frames of an answer that comes by a socket.\n`);
+console.log(
+  `streamgauge's milliseconds of CPU a frame, over all ${FRAMES} frames of an answer that comes by a socket.\n`,
+);
 console.log('| Answer | Other nodes | Median | 95th | Longest call |\n|---|--:|--:|--:|--:|');
 for (const style of ['textContent', 'innerHTML rebuilt']) {
   for (const nodes of [0, 50_000]) {
     const others = '<p><b>An</b> <i>older</i></p>'.repeat(nodes / 6);
     const page = await browser.newPage();
     await page.addInitScript(meter);
-    await page.goto(server.page(`<textarea>Tell me about rivers.</textarea><div id="answer"></div><aside>${others}</aside>`));
+    await page.goto(
+      server.page(`<textarea>Tell me about rivers.</textarea><div id="answer"></div><aside>${others}</aside>`),
+    );
     await browser.startTracing(page, { categories: ['devtools.timeline'] });
     const isFound = await page.evaluate(answer, { url: silent, pieces: words(FRAMES), style });
     const { costs, longest } = costsIn(await browser.stopTracing(), FRAMES);

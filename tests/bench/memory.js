@@ -16,7 +16,12 @@ async function open() {
     const { usedSize } = await devtools.send('Runtime.getHeapUsage');
     const { nodes, jsEventListeners } = await devtools.send('Memory.getDOMCounters');
     const wasm = await page.evaluate(() => engineMemory.buffer.byteLength);
-    return { 'heap, MB': (usedSize / 1e6).toFixed(2), 'Wasm, MB': (wasm / 1e6).toFixed(2), nodes, listeners: jsEventListeners };
+    return {
+      'heap, MB': (usedSize / 1e6).toFixed(2),
+      'Wasm, MB': (wasm / 1e6).toFixed(2),
+      nodes,
+      listeners: jsEventListeners,
+    };
   };
   return { page, memory };
 }
@@ -24,7 +29,10 @@ async function open() {
 const rows = {};
 {
   const { page, memory } = await open();
-  const urls = Array.from({ length: 5 }, (_, index) => server.stream(chatStream(words(20, 7 + index * 991), { start: 0, gap: 0 })).url);
+  const urls = Array.from(
+    { length: 5 },
+    (_, index) => server.stream(chatStream(words(20, 7 + index * 991), { start: 0, gap: 0 })).url,
+  );
   for (let done = 1000; done <= 5000; done += 1000) {
     await page.evaluate(async (urls) => {
       // One signal for the page's whole life, as some apps have.
@@ -48,7 +56,7 @@ const rows = {};
   await page.evaluate(async (url) => void (window.reader = (await fetch(url, ASK)).body.getReader()), url);
   for (const megabytes of [20, 40, 60, 80, 100]) {
     await page.evaluate(async (bytes) => {
-      for (window.read ??= 0; read < bytes; ) read += (await reader.read()).value.length;
+      for (window.read ??= 0; read < bytes;) read += (await reader.read()).value.length;
     }, megabytes * 1e6);
     rows[`${megabytes} MB of one answer`] = await memory();
   }

@@ -13,7 +13,9 @@ const TELL_USAGE = 'data:text/javascript,process.on("exit",()=>console.error(JSO
 
 function measure(args, output) {
   const started = performance.now();
-  const run = spawnSync(process.execPath, ['--import', TELL_USAGE, COMMAND, ...args], { stdio: ['ignore', output, 'pipe'] });
+  const run = spawnSync(process.execPath, ['--import', TELL_USAGE, COMMAND, ...args], {
+    stdio: ['ignore', output, 'pipe'],
+  });
   const seconds = (performance.now() - started) / 1000;
   assert.equal(run.status, 0, run.stderr.toString());
   const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(run.stderr);
@@ -26,7 +28,10 @@ for (const format of process.env.FORMATS?.split(',') ?? ['jsonl', 'csv']) {
   const log = join(scratchFolder(), `log.${format}`);
   writeLog(log, format, RECORDS);
   const { stdout, seconds, megabytes, figures } = measure(['report', log, '--format', 'json'], 'pipe');
-  assert.equal(JSON.parse(stdout).reduce((sum, group) => sum + group.requests, 0), RECORDS);
+  assert.equal(
+    JSON.parse(stdout).reduce((sum, group) => sum + group.requests, 0),
+    RECORDS,
+  );
   console.log(
     `report, ${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(1)} GB of ${format}: ${figures}`,
     format === 'jsonl' ? `Target, 20 s and 449 MB: ${seconds <= 20 && megabytes <= 449 ? 'met' : 'MISSED'}` : '',
@@ -34,7 +39,10 @@ for (const format of process.env.FORMATS?.split(',') ?? ['jsonl', 'csv']) {
   rmSync(log);
 }
 
-for (const [command, records] of [['otlp', 0.3 * RECORDS], ['trace', 0.03 * RECORDS]]) {
+for (const [command, records] of [
+  ['otlp', 0.3 * RECORDS],
+  ['trace', 0.03 * RECORDS],
+]) {
   const log = join(scratchFolder(), 'log.jsonl');
   writeLog(log, 'jsonl', records);
   console.log(`${command}, ${records.toLocaleString('en')} records: ${measure([command, log], 'ignore').figures}`);

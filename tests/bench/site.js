@@ -11,7 +11,11 @@ import { ask, button, openSite, recordsOf, visit } from '../support/site.js';
 
 const TOLERANCE = 0.03;
 /** The kit takes the first token's share from its length, which at 100 tokens errs by under 1%. */
-const LANES = [{ rate: 5, tokens: 100 }, { rate: 50, tokens: 300 }, { rate: 500, tokens: 3000 }];
+const LANES = [
+  { rate: 5, tokens: 100 },
+  { rate: 50, tokens: 300 },
+  { rate: 500, tokens: 3000 },
+];
 
 const [browser, server] = await Promise.all([launchChromium(), startServer()]);
 const page = await openSite(browser, `${server.origin}/dist/site/index.html`, { tokenizer: true });
@@ -37,13 +41,17 @@ writeFileSync(join(folder, file.name), file.buffer);
 await visit(page, '#/log');
 await page.evaluate(() => {
   globalThis.longest = 0;
-  const note = (tasks) => (globalThis.longest = Math.max(globalThis.longest, ...tasks.getEntries().map(({ duration }) => duration)));
+  const note = (tasks) =>
+    (globalThis.longest = Math.max(globalThis.longest, ...tasks.getEntries().map(({ duration }) => duration)));
   new PerformanceObserver(note).observe({ type: 'longtask' });
 });
 const opening = performance.now();
 await openLogs(page, join(folder, file.name));
 console.log(`Log of 10,000 records, ${(file.buffer.length / 1e6).toFixed(0)} MB. From action to painted frame:`);
-const times = { open: Math.round(performance.now() - opening), 'longest task in opening': await page.evaluate(() => globalThis.longest) };
+const times = {
+  open: Math.round(performance.now() - opening),
+  'longest task in opening': await page.evaluate(() => globalThis.longest),
+};
 for (const [name, control, value] of [
   ['sort', button(page, 'First visible')],
   ['next page', button(page, 'Next')],

@@ -9,7 +9,7 @@ const [CODE, DATA, FUNCTION_NAMES] = [10, 11, 1];
 const OWNERS = {
   'Finding the answer on screen': /streamgauge.*(align|watcher)/,
   'Framing and wire formats': /streamgauge.*(wire|json)/,
-  'Diagnosis': /streamgauge.*(diagnos|probe)/,
+  Diagnosis: /streamgauge.*(diagnos|probe)/,
   'Browser bindings': /streamgauge.*browser|wasm_bindgen|js_sys/,
   'The recorder, metrics, token estimate and export': /streamgauge/,
   "Rust's standard library and other crates": /./,
@@ -30,7 +30,7 @@ function reader(bytes) {
 
 function sections(bytes) {
   const found = new Map();
-  for (const input = reader(bytes); input.hasMore(); ) found.set(input.number(), input.block());
+  for (const input = reader(bytes); input.hasMore();) found.set(input.number(), input.block());
   return found;
 }
 
@@ -64,5 +64,8 @@ const functions = list(sections(compiled.subarray(8)).get(CODE), (input) => inpu
   .filter(({ name }) => !NEVER_SHIPPED.test(name));
 const total = functions.reduce((sum, { size }) => sum + size, 0);
 const shares = Object.fromEntries(Object.keys(OWNERS).map((owner) => [owner, 0]));
-for (const { size, name } of functions) shares[Object.keys(OWNERS).find((owner) => OWNERS[owner].test(name))] += size / total;
-console.table(Object.entries(shares).map(([owner, share]) => ({ owner, 'of the code': `${(share * 100).toFixed(0)}%` })));
+for (const { size, name } of functions)
+  shares[Object.keys(OWNERS).find((owner) => OWNERS[owner].test(name))] += size / total;
+console.table(
+  Object.entries(shares).map(([owner, share]) => ({ owner, 'of the code': `${(share * 100).toFixed(0)}%` })),
+);

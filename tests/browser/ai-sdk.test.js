@@ -35,12 +35,15 @@ async function ask(steps, { protocol, tools, respond, meanwhile } = {}) {
     else result.pipeUIMessageStreamToResponse(response, respond);
   });
   await page.goto(url);
-  await page.evaluate((chat) => {
-    const gauge = streamgauge.install({ keepText: true });
-    window.recorded = new Promise((resolve) => gauge.onRecord(resolve));
-    mountChat(chat.api, chat.protocol);
-    return gauge.ready;
-  }, { api, protocol });
+  await page.evaluate(
+    (chat) => {
+      const gauge = streamgauge.install({ keepText: true });
+      window.recorded = new Promise((resolve) => gauge.onRecord(resolve));
+      mountChat(chat.api, chat.protocol);
+      return gauge.ready;
+    },
+    { api, protocol },
+  );
   await page.click('button');
   await meanwhile?.();
   const record = await page.evaluate(() => recorded);

@@ -29,18 +29,25 @@ describe('chat apps', () => {
 
   /** Runs a module from the manual, and then one chat. Gives its record, and what the module logged, as JSON. */
   const withModule = (code) =>
-    context.run(async (url) => {
-      const printed = [];
-      console.log = (...values) => printed.push(...values.map((value) => JSON.stringify(value)));
-      window.gauge = (await import('streamgauge')).install();
-      await gauge.ready;
-      await chat(url);
-      return { record: (await logged())[0], printed };
-    }, serve(chatStream(words(6), { usage: false })), { kit: false, body: `${IMPORT_MAP}<script type="module">${code}</script>` });
+    context.run(
+      async (url) => {
+        const printed = [];
+        console.log = (...values) => printed.push(...values.map((value) => JSON.stringify(value)));
+        window.gauge = (await import('streamgauge')).install();
+        await gauge.ready;
+        await chat(url);
+        return { record: (await logged())[0], printed };
+      },
+      serve(chatStream(words(6), { usage: false })),
+      { kit: false, body: `${IMPORT_MAP}<script type="module">${code}</script>` },
+    );
 
   it("logs each answer's wait and findings with the README's lines", async () => {
     const { record, printed } = await withModule(snippet('README.md', 'Use it', 'js'));
-    assert.deepEqual([record.visibility, printed], ['seen', [record.perceived_ms, record.findings].map((value) => JSON.stringify(value))]);
+    assert.deepEqual(
+      [record.visibility, printed],
+      ['seen', [record.perceived_ms, record.findings].map((value) => JSON.stringify(value))],
+    );
   });
 
   it("counts tokens with the manual's tokenizer", async () => {
@@ -48,7 +55,11 @@ describe('chat apps', () => {
     assertFields(record, { token_source: 'o200k_base', output_tokens: 6 });
   });
 
-  for (const [start, stream] of [['xhr', 'xhr'], ['fetch', 'eventsource'], ['fetch', 'fetch']]) {
+  for (const [start, stream] of [
+    ['xhr', 'xhr'],
+    ['fetch', 'eventsource'],
+    ['fetch', 'fetch'],
+  ]) {
     it(`joins a job started by ${start} with its stream over ${stream}`, async () => {
       const post = serve(jsonReply({ streamId: JOB, status: 'started' }, 150), `/c/${JOB}/chat`);
       const thought = nested('on_reasoning_delta', { type: 'think', think: 'Let me see.' });
@@ -60,7 +71,8 @@ describe('chat apps', () => {
           const [zero, show] = [performance.now(), bubble()];
           const body = JSON.stringify({ text: 'My question', sender: 'User', model: 'asked-model' });
           const { streamId } = await new Promise((resolve) => {
-            if (transports[0] === 'fetch') return resolve(fetch(post, { method: 'POST', body }).then((reply) => reply.json()));
+            if (transports[0] === 'fetch')
+              return resolve(fetch(post, { method: 'POST', body }).then((reply) => reply.json()));
             const xhr = Object.assign(new XMLHttpRequest(), { onloadend: () => resolve(JSON.parse(xhr.response)) });
             xhr.open('POST', post);
             xhr.send(body);
@@ -69,7 +81,7 @@ describe('chat apps', () => {
           const controller = new AbortController();
           const onmessage = ({ data }) => {
             const event = JSON.parse(data);
-            if (event.final) return controller.abort(), source.close?.();
+            if (event.final) return (controller.abort(), source.close?.());
             show(event.data.delta.content[0].text);
           };
           const url = `/stream/${streamId}`;
@@ -104,14 +116,17 @@ describe('chat apps', () => {
       ...DELTAS.map((token) => ({ type: 'stream', token: token.padEnd(16, '\0') })),
       { type: 'finalAnswer', text: ANSWER, interrupted: false },
     ].map((line) => `${JSON.stringify(line)}\n`);
-    const record = await context.run(async (url) => {
-      await start({ keepText: true });
-      const [body, show] = [new FormData(), bubble()];
-      body.append('data', '{"inputs":"My question"}');
-      const onLine = ({ type, token }) => type === 'stream' && show(token.replaceAll('\0', ''));
-      await readLines((await fetch(url, { method: 'POST', body })).body, (line) => onLine(JSON.parse(line)));
-      return (await logged())[0];
-    }, serve({ type: 'application/jsonl', steps: paced(lines, { gap: 5 }) }));
+    const record = await context.run(
+      async (url) => {
+        await start({ keepText: true });
+        const [body, show] = [new FormData(), bubble()];
+        body.append('data', '{"inputs":"My question"}');
+        const onLine = ({ type, token }) => type === 'stream' && show(token.replaceAll('\0', ''));
+        await readLines((await fetch(url, { method: 'POST', body })).body, (line) => onLine(JSON.parse(line)));
+        return (await logged())[0];
+      },
+      serve({ type: 'application/jsonl', steps: paced(lines, { gap: 5 }) }),
+    );
     assertFields(record, {
       outcome: 'complete',
       visibility: 'seen',
@@ -123,14 +138,29 @@ describe('chat apps', () => {
 
   it('keeps side requests out of the load', async () => {
     const whole = (content) => serve(jsonReply({ choices: [{ message: { content }, finish_reason: 'stop' }] }));
-    const urls = { main: serve(chatStream(DELTAS, { gap: 10 })), title: serve(chatStream(words(3, 7))), unseen: whole('A summary'), shown: whole('Shown at once') };
-    const records = await withRecipe(snippet('docs/integration.md', 'Side requests', 'js'), async (urls) => {
-      await gauge.ready;
-      const titled = { body: JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Write a short title' }] }) };
-      await Promise.all([chat(urls.main), chat(urls.title, titled), fetch(urls.unseen, ASK).then((reply) => reply.json())]);
-      bubble()((await (await fetch(urls.shown, ASK)).json()).choices[0].message.content);
-      return logged(4);
-    }, urls);
+    const urls = {
+      main: serve(chatStream(DELTAS, { gap: 10 })),
+      title: serve(chatStream(words(3, 7))),
+      unseen: whole('A summary'),
+      shown: whole('Shown at once'),
+    };
+    const records = await withRecipe(
+      snippet('docs/integration.md', 'Side requests', 'js'),
+      async (urls) => {
+        await gauge.ready;
+        const titled = {
+          body: JSON.stringify({ model: 'm', messages: [{ role: 'user', content: 'Write a short title' }] }),
+        };
+        await Promise.all([
+          chat(urls.main),
+          chat(urls.title, titled),
+          fetch(urls.unseen, ASK).then((reply) => reply.json()),
+        ]);
+        bubble()((await (await fetch(urls.shown, ASK)).json()).choices[0].message.content);
+        return logged(4);
+      },
+      urls,
+    );
     const of = (name) => records.find(({ endpoint }) => endpoint === urls[name]);
     assertFields(of('main'), { background: false, concurrent: 1 });
     assertFields(of('title'), { background: true, streamed: true });
@@ -151,10 +181,15 @@ describe('chat apps', () => {
     serve({ steps: paced(uiMessage, { gap: 5 }) }, '/api/chat');
     const record = await withRecipe(snippet('docs/integration.md', 'Your own field names', 'js'), async () => {
       await gauge.ready;
-      const prepareSendMessagesRequest = ({ messages }) => ({ body: { message: messages.at(-1), selectedChatModel: 'chosen' } });
+      const prepareSendMessagesRequest = ({ messages }) => ({
+        body: { message: messages.at(-1), selectedChatModel: 'chosen' },
+      });
       const messages = [{ role: 'user', parts: [{ type: 'text', text: 'abc' }] }];
       const show = bubble();
-      for await (const { delta } of await new DefaultChatTransport({ prepareSendMessagesRequest }).sendMessages({ messages })) show(delta);
+      for await (const { delta } of await new DefaultChatTransport({ prepareSendMessagesRequest }).sendMessages({
+        messages,
+      }))
+        show(delta);
       return (await logged())[0];
     });
     const prompt_hash = 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad';
@@ -163,18 +198,31 @@ describe('chat apps', () => {
 
   it('gives a replay no first text, rate or buffering', async () => {
     serve({ steps: [[0, uiMessage.slice(0, 45).join('')], ...paced(uiMessage.slice(45))] }, `/api/chat/${JOB}/stream`);
-    const sync = sse({ sync: true, resumeState: { aggregatedContent: [{ type: 'text', text: DELTAS.slice(0, 45).join('') }] } });
+    const sync = sse({
+      sync: true,
+      resumeState: { aggregatedContent: [{ type: 'text', text: DELTAS.slice(0, 45).join('') }] },
+    });
     const announced = serve({ steps: paced([sync, ...nestedText.slice(45), sse({ final: true })]) });
-    const records = await withRecipe(snippet('docs/integration.md', 'Replays', 'js'), async ({ chatId, announced }) => {
-      await gauge.ready;
-      const show = bubble();
-      for await (const { delta } of await new DefaultChatTransport().reconnectToStream({ chatId })) show(delta);
-      await (await fetch(announced)).text();
-      return logged(2);
-    }, { chatId: JOB, announced });
+    const records = await withRecipe(
+      snippet('docs/integration.md', 'Replays', 'js'),
+      async ({ chatId, announced }) => {
+        await gauge.ready;
+        const show = bubble();
+        for await (const { delta } of await new DefaultChatTransport().reconnectToStream({ chatId })) show(delta);
+        await (await fetch(announced)).text();
+        return logged(2);
+      },
+      { chatId: JOB, announced },
+    );
     for (const record of records) {
       assertFields(record, { resumed: true, answer_chars: ANSWER.length, delivery: 'unknown', findings: [] });
-      assertFields(record, { first_token_ms: null, first_answer_ms: null, first_visible_ms: null, decode_tps: null, e2e_tps: null });
+      assertFields(record, {
+        first_token_ms: null,
+        first_answer_ms: null,
+        first_visible_ms: null,
+        decode_tps: null,
+        e2e_tps: null,
+      });
     }
   });
 
@@ -184,25 +232,47 @@ describe('chat apps', () => {
       socket.on('ask', async ({ id }) => {
         for (const [index, delta] of answers[id].entries()) {
           await sleep(15);
-          socket.emit('answer', id === 'deltas' ? { id, delta } : { id, soFar: answers[id].slice(0, index + 1).join('') });
+          socket.emit(
+            'answer',
+            id === 'deltas' ? { id, delta } : { id, soFar: answers[id].slice(0, index + 1).join('') },
+          );
         }
         socket.emit('answer', { id, done: true, usage: { output: 30 } });
       }),
     );
     test.after(() => sockets.disconnectSockets(true));
-    const records = await withRecipe(snippet('docs/integration.md', 'A shared socket', 'js'), async () => {
-      await gauge.ready;
-      socket.on('answer', ({ id, delta = '', soFar }) => {
-        const node = document.getElementById(id) ?? document.body.appendChild(Object.assign(document.createElement('p'), { id }));
-        node.textContent = soFar ?? node.textContent + delta;
-      });
-      for (const id of ['deltas', 'soFar']) ask(id, id, 'My question');
-      return logged(2);
-    }, null, "const socket = io({ transports: ['websocket'] });");
+    const records = await withRecipe(
+      snippet('docs/integration.md', 'A shared socket', 'js'),
+      async () => {
+        await gauge.ready;
+        socket.on('answer', ({ id, delta = '', soFar }) => {
+          const node =
+            document.getElementById(id) ??
+            document.body.appendChild(Object.assign(document.createElement('p'), { id }));
+          node.textContent = soFar ?? node.textContent + delta;
+        });
+        for (const id of ['deltas', 'soFar']) ask(id, id, 'My question');
+        return logged(2);
+      },
+      null,
+      "const socket = io({ transports: ['websocket'] });",
+    );
     for (const record of records) {
       const answer_chars = answers[record.model].join('').length;
-      assertFields(record, { transport: 'manual', endpoint: 'socket', outcome: 'complete', concurrent: 2, answer_chars });
-      assertFields(record, { visibility: 'seen', output_tokens: 30, status: null, headers_ms: null, first_byte_ms: null });
+      assertFields(record, {
+        transport: 'manual',
+        endpoint: 'socket',
+        outcome: 'complete',
+        concurrent: 2,
+        answer_chars,
+      });
+      assertFields(record, {
+        visibility: 'seen',
+        output_tokens: 30,
+        status: null,
+        headers_ms: null,
+        first_byte_ms: null,
+      });
       assert.equal(record.timeline.visible.at(-1)[1], answer_chars);
     }
   });
@@ -214,20 +284,32 @@ describe('chat apps', () => {
       { p: '/message/status', o: 'replace', v: 'finishing' },
       { v: 'finished' },
     ];
-    const url = serve({ steps: paced([sse('"v1"', 'delta_encoding'), ...patches.map((patch) => sse(patch, 'delta')), sse('[DONE]')], { gap: 3 }) }, '/conversation');
-    const record = await withRecipe(snippet('docs/integration.md', 'Your own format', 'js'), async ({ url, answer }) => {
-      await gauge.ready;
-      await (await fetch(url, { method: 'POST' })).text();
-      bubble()(answer);
-      return (await logged())[0];
-    }, { url, answer: ANSWER });
+    const url = serve(
+      {
+        steps: paced([sse('"v1"', 'delta_encoding'), ...patches.map((patch) => sse(patch, 'delta')), sse('[DONE]')], {
+          gap: 3,
+        }),
+      },
+      '/conversation',
+    );
+    const record = await withRecipe(
+      snippet('docs/integration.md', 'Your own format', 'js'),
+      async ({ url, answer }) => {
+        await gauge.ready;
+        await (await fetch(url, { method: 'POST' })).text();
+        bubble()(answer);
+        return (await logged())[0];
+      },
+      { url, answer: ANSWER },
+    );
     assertFields(record, { format: 'custom', outcome: 'complete', answer_chars: ANSWER.length, visibility: 'seen' });
   });
 
   it('tracks a stream of strings, and hands on the same ones', async () => {
     const { got, record } = await context.run(async (deltas) => {
       await start();
-      const pull = async (controller) => (deltas.length ? controller.enqueue(await sleep(5).then(() => deltas.shift())) : controller.close());
+      const pull = async (controller) =>
+        deltas.length ? controller.enqueue(await sleep(5).then(() => deltas.shift())) : controller.close();
       const [got, show] = [[], bubble()];
       for await (const text of gauge.track(new ReadableStream({ pull }), { model: 'on-device' })) {
         got.push(text);
@@ -236,21 +318,38 @@ describe('chat apps', () => {
       return { got, record: (await logged())[0] };
     }, DELTAS);
     assert.deepEqual(got, DELTAS);
-    assertFields(record, { transport: 'stream', format: 'text', model: 'on-device', visibility: 'seen', answer_words: 60 });
+    assertFields(record, {
+      transport: 'stream',
+      format: 'text',
+      model: 'on-device',
+      visibility: 'seen',
+      answer_words: 60,
+    });
   });
 
   it('says with debug why there is no record or no screen time, and which option cures it', async () => {
-    const urls = [serve(jsonReply({})), serve({ steps: [[0, sse({ odd: 1 })]] }), serve(chatStream(words(3))), serve({}, '/ignored')];
+    const urls = [
+      serve(jsonReply({})),
+      serve({ steps: [[0, sse({ odd: 1 })]] }),
+      serve(chatStream(words(3))),
+      serve({}, '/ignored'),
+    ];
     const run = (debug) =>
-      context.run(async ({ urls, debug }) => {
-        await start({ debug, ignore: '/ignored' });
-        for (const url of urls) await (await fetch(`${url}?key=secret`, { method: 'POST' })).text();
-        await logged();
-        return said.info;
-      }, { urls, debug });
+      context.run(
+        async ({ urls, debug }) => {
+          await start({ debug, ignore: '/ignored' });
+          for (const url of urls) await (await fetch(`${url}?key=secret`, { method: 'POST' })).text();
+          await logged();
+          return said.info;
+        },
+        { urls, debug },
+      );
     const [lines, quiet] = [await run(true), await run(false)];
     for (const [index, cure] of [/`match`/, /`decoder`/, /not found on screen.*answerRoot/, /`ignore`/].entries()) {
-      assert.match(lines.find((line) => line.includes(`POST ${urls[index]} `)), cure);
+      assert.match(
+        lines.find((line) => line.includes(`POST ${urls[index]} `)),
+        cure,
+      );
     }
     assert.doesNotMatch(lines.join(), /secret/);
     assert.deepEqual(quiet, []);

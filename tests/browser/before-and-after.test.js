@@ -19,7 +19,8 @@ test('runs of an unedited app show what a buffer costs, and other prompts are ca
     const { status, stderr } = await probe([`${demo.url}?delay=100&tokens=40&${settings}`, ...flags, ...more], { cwd });
     assert.equal(status, 0, stderr);
   };
-  const compare = (...more) => streamgauge(['compare', ...argumentsOf('compare', comparison.join('\n')), ...more], { cwd }).stdout;
+  const compare = (...more) =>
+    streamgauge(['compare', ...argumentsOf('compare', comparison.join('\n')), ...more], { cwd }).stdout;
 
   await measure(before, 'rate=40');
   await measure(after, 'rate=40&buffer=whole-body');

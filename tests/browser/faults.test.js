@@ -51,7 +51,14 @@ describe('faults', () => {
     const native = fetch;
     const gauge = (loader ? await import(loader) : streamgauge).install();
     const { text } = await chat(url);
-    return { text, ready: await gauge.ready, unhooked: fetch === native, log: gauge.records(), escaped, warnings: said.warn };
+    return {
+      text,
+      ready: await gauge.ready,
+      unhooked: fetch === native,
+      log: gauge.records(),
+      escaped,
+      warnings: said.warn,
+    };
   };
 
   it('survives a CSP that forbids WebAssembly', async () => {
@@ -62,7 +69,8 @@ describe('faults', () => {
   });
 
   it('needs no more than the CSP that the manual states', async () => {
-    const policy = "default-src 'none'; connect-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
+    const policy =
+      "default-src 'none'; connect-src 'self'; script-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'";
     const result = await context.run(
       async (url) => (await start(), await chat(url), [(await logged())[0].visibility, said.warn]),
       stream(),
@@ -94,14 +102,21 @@ describe('faults', () => {
     );
     assertWithin(record.first_answer_ms, 99, reply.deltasAt[0] + 0.2);
     // Nothing watched the screen then, so there is no time to give.
-    assertFields(record, { outcome: 'complete', answer_chars: ANSWER.length, visibility: 'not-found', first_visible_ms: null });
+    assertFields(record, {
+      outcome: 'complete',
+      answer_chars: ANSWER.length,
+      visibility: 'not-found',
+      first_visible_ms: null,
+    });
   });
 
   it('makes no record and runs nothing on after more has come than can wait for the engine', async () => {
     const held = deferred();
     const loader = serveLoader('flooded', (response, send) => held.promise.then(() => send(response)));
     const release = context.server.route((_, response) => (held.resolve(), response.end()));
-    const flood = context.server.stream({ steps: [...Array(90).fill([0, chatEvent({ content: 'x'.repeat(1e5) })]), [0, CHAT_ENDING]] }).url;
+    const flood = context.server.stream({
+      steps: [...Array(90).fill([0, chatEvent({ content: 'x'.repeat(1e5) })]), [0, CHAT_ENDING]],
+    }).url;
     const result = await context.run(
       async ({ flood, loader, release }) => {
         window.gauge = (await import(loader)).install({ persist: true });
@@ -112,7 +127,14 @@ describe('faults', () => {
         window.setTimeout = (...args) => timers.push(wait(...args));
         await new Promise((resolve) => wait(resolve, 400));
         dispatchEvent(new Event('pagehide'));
-        return { isWhole: length > 9e6, timers, ready: await gauge.ready, log: gauge.records(), escaped, warnings: said.warn };
+        return {
+          isWhole: length > 9e6,
+          timers,
+          ready: await gauge.ready,
+          log: gauge.records(),
+          escaped,
+          warnings: said.warn,
+        };
       },
       { flood, loader, release },
       { kit: false },
@@ -130,7 +152,15 @@ describe('faults', () => {
         const read = () => Promise.race([reader.read(new Uint8Array(64)), sleep(10_000)]);
         return [(await read()).value.length, (await read()).done];
       },
-      { url: context.server.stream({ steps: [[0, 'data: Hello\n\n'], [100, '']] }).url, loader },
+      {
+        url: context.server.stream({
+          steps: [
+            [0, 'data: Hello\n\n'],
+            [100, ''],
+          ],
+        }).url,
+        loader,
+      },
       { kit: false },
     );
     assert.deepEqual(bytes, [13, true]);
@@ -184,7 +214,9 @@ describe('faults', () => {
     const result = await context.run(async (url) => {
       const controller = new AbortController();
       await start({ decoder: () => () => void (gauge.begin().end(), controller.abort()) });
-      gauge.onRecord(({ transport }) => transport === 'fetch' && (gauge.export('csv'), gauge.task().end(), gauge.uninstall()));
+      gauge.onRecord(
+        ({ transport }) => transport === 'fetch' && (gauge.export('csv'), gauge.task().end(), gauge.uninstall()),
+      );
       const error = await chat(url, { signal: controller.signal }).catch(({ name }) => name);
       await until(() => gauge.records().some(({ outcome }) => outcome === 'aborted'));
       return [error, escaped, said.warn];
@@ -211,7 +243,9 @@ describe('faults', () => {
     const page = await browser.newPage();
     const report = deferred();
     const done = context.server.route((request, response) => (report.resolve(request.headers.result), response.end()));
-    const away = context.server.page('<script>onload = () => setTimeout(() => history.back(), 200)</script>', { kit: false });
+    const away = context.server.page('<script>onload = () => setTimeout(() => history.back(), 200)</script>', {
+      kit: false,
+    });
     await page.goto(context.server.page(APP));
     // The driver loses a page that comes back from the cache, so the page reports by itself.
     await page.evaluate(
@@ -227,6 +261,14 @@ describe('faults', () => {
       },
       { url: stream(), away, done, half: chatEvent({ content: 'Half' }) },
     );
-    assert.deepEqual(JSON.parse(await report.promise), [true, [['aborted', false], ['complete', true]], [], []]);
+    assert.deepEqual(JSON.parse(await report.promise), [
+      true,
+      [
+        ['aborted', false],
+        ['complete', true],
+      ],
+      [],
+      [],
+    ]);
   });
 });

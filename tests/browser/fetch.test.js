@@ -12,7 +12,12 @@ const BODY = SHORT.steps.map(([, data]) => data).join('');
 const THOUGHT = chatEvent({ reasoning: 'Let me think. '.repeat(50) });
 const UNENDING = { steps: [[0, THOUGHT]], end: 'hang' };
 const GENERATING = { steps: paced(Array(600).fill(THOUGHT), { gap: 50 }) };
-const ENDED = { steps: [[0, THOUGHT], [20, CHAT_ENDING]] };
+const ENDED = {
+  steps: [
+    [0, THOUGHT],
+    [20, CHAT_ENDING],
+  ],
+};
 const ENDED_BODY = THOUGHT + CHAT_ENDING;
 
 const STOPS = {
@@ -55,7 +60,9 @@ for (const engine of ENGINES) {
       it(`lets the server see the app stop by ${name}`, async () => {
         const { url, log: requests } = context.server.stream(GENERATING);
         // The page stays until the server has seen the close, so that closing the page cannot be what it saw.
-        const closed = context.server.route(async (_, response) => response.end(String(await requests.at(-1).closedEarly)));
+        const closed = context.server.route(async (_, response) =>
+          response.end(String(await requests.at(-1).closedEarly)),
+        );
         const watched = `async ([url, closed]) =>
           [await (${scenario})(url), await Promise.race([fetch(closed).then((reply) => reply.text()), sleep(10_000)])]`;
         const { result, log } = await bothWays(context, watched, [url, closed]);
@@ -84,7 +91,19 @@ for (const engine of ENGINES) {
           const setting = await (async () => headers.set('x-own', 'no'))().catch((error) => error.name);
           const kind = [response instanceof Response, String(response), Object.keys(response), response.bodyUsed];
           const { size, type: blobType } = await response.blob();
-          return { url, type, redirected, status, statusText, ok, setting, kind, size, blobType, own: headers.get('x-own') };
+          return {
+            url,
+            type,
+            redirected,
+            status,
+            statusText,
+            ok,
+            setting,
+            kind,
+            size,
+            blobType,
+            own: headers.get('x-own'),
+          };
         };
         return Promise.all([original.clone().clone(), original.clone(), original].map(describe));
       };
@@ -103,8 +122,16 @@ for (const engine of ENGINES) {
         ]);
         return Promise.all(responses.map(async (reply) => [reply.status, reply.type, !reply.body, await reply.text()]));
       };
-      const { result } = await bothWays(context, scenario, { urls, plain: serve(ENDED), odd: serve({ ...ENDED, status: 799 }) }, { records: 0 });
-      assert.deepEqual(result.map(([status]) => status), [204, 205, 304, 200, 0, 799]);
+      const { result } = await bothWays(
+        context,
+        scenario,
+        { urls, plain: serve(ENDED), odd: serve({ ...ENDED, status: 799 }) },
+        { records: 0 },
+      );
+      assert.deepEqual(
+        result.map(([status]) => status),
+        [204, 205, 304, 200, 0, 799],
+      );
     });
 
     it('serves a BYOB reader wherever the browser does', async () => {
@@ -140,7 +167,8 @@ for (const engine of ENGINES) {
     });
 
     it('hands an inner wrapper the very arguments, unread', async () => {
-      const body = '<script>const native = fetch; fetch = function (...args) { window.got = args; return window.hold ?? native(...args); };</script>';
+      const body =
+        '<script>const native = fetch; fetch = function (...args) { window.got = args; return window.hold ?? native(...args); };</script>';
       const scenario = async (url) => {
         const calls = [
           [url, { ...ASK, unknown: 1 }],
@@ -175,7 +203,11 @@ for (const engine of ENGINES) {
 
     it('refuses bad arguments as the browser does', async () => {
       const scenario = () =>
-        Promise.all([[], ['http://['], [null, 5], ['/x', { method: 'GET', body: 'x' }]].map((args) => fetch(...args).catch(String)));
+        Promise.all(
+          [[], ['http://['], [null, 5], ['/x', { method: 'GET', body: 'x' }]].map((args) =>
+            fetch(...args).catch(String),
+          ),
+        );
       await bothWays(context, scenario, null, { records: 0 });
     });
 
@@ -219,7 +251,13 @@ for (const engine of ENGINES) {
         const { body } = await fetch(url, { ...ASK, signal: controller.signal });
         await (window.gauge ? logged() : sleep(400));
         controller.abort();
-        return body.getReader().read().then(() => 'read', (error) => error.name);
+        return body
+          .getReader()
+          .read()
+          .then(
+            () => 'read',
+            (error) => error.name,
+          );
       };
       const { result } = await bothWays(context, scenario, serve(ENDED));
       if (engine === 'chromium') assert.equal(result, 'AbortError');
@@ -231,7 +269,10 @@ for (const engine of ENGINES) {
         const { body } = await fetch(url, ASK);
         await (kit ? logged() : sleep(600));
         const lines = [];
-        return [await readLines(body, (line) => lines.push(line)).catch((error) => error.name) ?? 'closed', lines.length];
+        return [
+          (await readLines(body, (line) => lines.push(line)).catch((error) => error.name)) ?? 'closed',
+          lines.length,
+        ];
       };
       const url = serve({ ...UNENDING, end: 'reset' });
       // Without the kit, Firefox hands such data on and Chromium drops it.
@@ -240,7 +281,8 @@ for (const engine of ENGINES) {
     });
 
     it('gives every other request the very response that the browser made', async () => {
-      const body = '<script>const native = fetch; fetch = async (...args) => (window.made = await native(...args));</script>';
+      const body =
+        '<script>const native = fetch; fetch = async (...args) => (window.made = await native(...args));</script>';
       const json = { type: 'application/json', headers: { 'content-length': 13 }, steps: [[0, '{"id":"abcd"}']] };
       const scenario = async (url) => {
         const same = [];
@@ -251,7 +293,12 @@ for (const engine of ENGINES) {
         return same;
       };
       const { result } = await bothWays(context, scenario, serve(json), { body, records: 0 });
-      assert.deepEqual(result, Array(3).fill([true, { id: 'abcd' }]).flat());
+      assert.deepEqual(
+        result,
+        Array(3)
+          .fill([true, { id: 'abcd' }])
+          .flat(),
+      );
     });
 
     it('makes one record when installed twice, or wrapped again', async () => {
@@ -260,9 +307,12 @@ for (const engine of ENGINES) {
         const first = await start();
         const second = streamgauge.install();
         const late = async (...args) => (await sleep(1), fetch(...args));
-        const remade = (...args) => late(...args).then((reply) => new Response(reply.body.pipeThrough(new TransformStream()), reply));
+        const remade = (...args) =>
+          late(...args).then((reply) => new Response(reply.body.pipeThrough(new TransformStream()), reply));
         for (const send of [fetch, ...[native, fetch, late, remade].map(gauge.wrap)]) await chat(url, {}, send);
-        await gauge.wrap(late)('/nowhere', { ...ASK, signal: AbortSignal.abort() }).catch(() => {});
+        await gauge
+          .wrap(late)('/nowhere', { ...ASK, signal: AbortSignal.abort() })
+          .catch(() => {});
         await logged(6);
         await sleep(200);
         gauge.uninstall();

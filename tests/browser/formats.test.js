@@ -20,14 +20,17 @@ async function measure(body, { type, status } = {}) {
   const bytes = Buffer.from(body);
   const size = Math.ceil(bytes.length / 7);
   const reads = Array.from({ length: 7 }, (_, index) => bytes.subarray(index * size, (index + 1) * size));
-  const { record, digest } = await page.evaluate(async (url) => {
-    const recorded = new Promise((resolve) => gauge.onRecord((one) => url === one.endpoint && resolve(one)));
-    const request = JSON.stringify({ messages: [{ role: 'user', content: 'Why tides?' }] });
-    const received = await (await fetch(url, { method: 'POST', body: request })).arrayBuffer();
-    const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', received));
-    const none = new Promise((resolve) => setTimeout(resolve, 20_000, null));
-    return { record: await Promise.race([recorded, none]), digest: [...hash] };
-  }, server.stream({ type, status, steps: paced(reads, { gap: 3 }) }).url);
+  const { record, digest } = await page.evaluate(
+    async (url) => {
+      const recorded = new Promise((resolve) => gauge.onRecord((one) => url === one.endpoint && resolve(one)));
+      const request = JSON.stringify({ messages: [{ role: 'user', content: 'Why tides?' }] });
+      const received = await (await fetch(url, { method: 'POST', body: request })).arrayBuffer();
+      const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', received));
+      const none = new Promise((resolve) => setTimeout(resolve, 20_000, null));
+      return { record: await Promise.race([recorded, none]), digest: [...hash] };
+    },
+    server.stream({ type, status, steps: paced(reads, { gap: 3 }) }).url,
+  );
   assert.deepEqual(digest, [...createHash('sha256').update(bytes).digest()], 'the app gets every byte');
   assert.ok(record, 'there is a record');
   return record;

@@ -1,7 +1,15 @@
 // An answer is found from the screen whatever carried it.
 
 import assert from 'node:assert/strict';
-import { ANSWER, SECOND, answerOf, assertAnswers, describeScenes, reply, streamed } from '../support/from-screen/scenes.js';
+import {
+  ANSWER,
+  SECOND,
+  answerOf,
+  assertAnswers,
+  describeScenes,
+  reply,
+  streamed,
+} from '../support/from-screen/scenes.js';
 
 const twoAnswers = {
   replies: [answerOf(ANSWER), answerOf(SECOND)],
@@ -17,12 +25,21 @@ describeScenes('carriers', (scene) => {
   scene('a WebSocket that was open before install', { connectFirst: true, everywhere: true, expect: websocket });
   scene('binary snapshots', { carrier: 'binary socket', everywhere: true, expect: websocket });
   scene('binary snapshots as Blobs', { carrier: 'blob socket', everywhere: true, expect: websocket });
-  scene('a WebSocket for each answer, with bare text', { ...twoAnswers, carrier: 'socket per answer', expect: websocket });
+  scene('a WebSocket for each answer, with bare text', {
+    ...twoAnswers,
+    carrier: 'socket per answer',
+    expect: websocket,
+  });
   scene('socket.io', { carrier: 'socket.io', expect: { ...websocket, request: false } });
   scene('socket.io by long polling', { carrier: 'socket.io polling', expect: { transport: 'xhr', request: false } });
   scene('an unknown format by fetch', { carrier: 'fetch', everywhere: true, expect: { transport: 'fetch' } });
   scene('an unknown format by XHR', { carrier: 'xhr', expect: { transport: 'xhr' } });
-  scene('an EventSource shared by answers', { ...twoAnswers, carrier: 'shared EventSource', everywhere: true, expect: { transport: 'eventsource' } });
+  scene('an EventSource shared by answers', {
+    ...twoAnswers,
+    carrier: 'shared EventSource',
+    everywhere: true,
+    expect: { transport: 'eventsource' },
+  });
   scene('a fetch stream shared by answers', { ...twoAnswers, carrier: 'shared fetch', expect: { transport: 'fetch' } });
   scene('polling', { carrier: 'polling', expect: { transport: 'fetch' } });
 
@@ -60,7 +77,12 @@ describeScenes('carriers', (scene) => {
   });
 
   scene('other traffic on the same socket', {
-    replies: [reply(streamed(ANSWER), streamed('the day the moon the water and a user is typing', { kind: 'presence', start: 10, gap: 130 }))],
+    replies: [
+      reply(
+        streamed(ANSWER),
+        streamed('the day the moon the water and a user is typing', { kind: 'presence', start: 10, gap: 130 }),
+      ),
+    ],
   });
 
   scene('a prompt that went out as it was typed is counted from the submit', {
@@ -75,12 +97,8 @@ describeScenes('carriers', (scene) => {
     expect: { ...websocket, request: false, input_delay_ms: 0 },
   });
 
-  scene(
-    'a page that takes 3.5 s to send',
-    { page: { before: () => sleep(3500) } },
-    (played) => {
-      assertAnswers(played);
-      assert.ok(played.records[0].findings.some(({ kind }) => kind === 'slow-submit'));
-    },
-  );
+  scene('a page that takes 3.5 s to send', { page: { before: () => sleep(3500) } }, (played) => {
+    assertAnswers(played);
+    assert.ok(played.records[0].findings.some(({ kind }) => kind === 'slow-submit'));
+  });
 });

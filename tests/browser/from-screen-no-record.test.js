@@ -6,9 +6,17 @@ import { PAST_QUIET_MS, answerOf, describeScenes, reply, streamed } from '../sup
 describeScenes('no false record', (scene) => {
   /** `shows` is text that the page must have shown, or the scene has proved nothing. */
   const none = (name, shows, settings) =>
-    scene(name, { page: false, count: 0, linger: PAST_QUIET_MS, ...settings }, ({ result }) => assert.ok(result.includes(shows), result));
+    scene(name, { page: false, count: 0, linger: PAST_QUIET_MS, ...settings }, ({ result }) =>
+      assert.ok(result.includes(shows), result),
+    );
 
-  const RESULTS = ['Sea walls of the north', 'A field guide to sea birds', 'Sea salt, and how it is made', 'Charts of the inland sea', 'Sea shanties for beginners'];
+  const RESULTS = [
+    'Sea walls of the north',
+    'A field guide to sea birds',
+    'Sea salt, and how it is made',
+    'Charts of the inland sea',
+    'Sea shanties for beginners',
+  ];
 
   none('a search box whose results come at once', 'Sea shanties', {
     carrier: 'fetch',
@@ -16,7 +24,11 @@ describeScenes('no false record', (scene) => {
     replies: [reply(streamed(RESULTS, { kind: 'hit', gap: 0 }))],
     play: async (_, url) => {
       const [box, list] = document.querySelectorAll('input, ul');
-      const send = await tools.connect('fetch', url, (kind, text) => kind === 'hit' && tools.add(`<li><a href="#">${text}</a><p>In stock: ${text}</p></li>`, list));
+      const send = await tools.connect(
+        'fetch',
+        url,
+        (kind, text) => kind === 'hit' && tools.add(`<li><a href="#">${text}</a><p>In stock: ${text}</p></li>`, list),
+      );
       tools.type(box, 'sea');
       tools.press(box);
       await send('sea');
@@ -30,7 +42,11 @@ describeScenes('no false record', (scene) => {
     replies: [reply(streamed(RESULTS, { kind: 'hit', gap: 150 }))],
     play: async (_, url) => {
       const [box, list] = document.querySelectorAll('input, #results');
-      const send = await tools.connect('socket', url, (kind, text) => kind === 'hit' && tools.add(`<div><h3>${text}</h3><p>A book about ${text}.</p></div>`, list));
+      const send = await tools.connect(
+        'socket',
+        url,
+        (kind, text) => kind === 'hit' && tools.add(`<div><h3>${text}</h3><p>A book about ${text}.</p></div>`, list),
+      );
       tools.type(box, 'books about the sea');
       tools.press(box);
       send('books about the sea');
@@ -42,7 +58,14 @@ describeScenes('no false record', (scene) => {
   none('a login', 'Welcome back', {
     carrier: 'fetch',
     html: '<form><input name="user"><input type="password"><button>Sign in</button></form><p id="status"></p>',
-    replies: [reply(streamed(['Checking your details…', ' Loading your profile…', ' Fetching your files…', ' Welcome back, Ada.'], { kind: 'status', gap: 200 }))],
+    replies: [
+      reply(
+        streamed(['Checking your details…', ' Loading your profile…', ' Fetching your files…', ' Welcome back, Ada.'], {
+          kind: 'status',
+          gap: 200,
+        }),
+      ),
+    ],
     play: async (_, url) => {
       const [form, user, password, status] = document.querySelectorAll('form, input, #status');
       const send = await tools.connect('fetch', url, (_, text) => status.append(text));
@@ -59,10 +82,21 @@ describeScenes('no false record', (scene) => {
   none("a form's errors", 'postcode', {
     carrier: 'fetch',
     html: '<form><input name="name"><input name="street"><input name="postcode"><button>Save</button><div id="errors"></div></form>',
-    replies: [reply(streamed(['That name is too short.', 'We could not find that street.', 'A postcode is required.'], { kind: 'error', gap: 120 }))],
+    replies: [
+      reply(
+        streamed(['That name is too short.', 'We could not find that street.', 'A postcode is required.'], {
+          kind: 'error',
+          gap: 120,
+        }),
+      ),
+    ],
     play: async (_, url) => {
       const form = document.forms[0];
-      const send = await tools.connect('fetch', url, (kind, text) => kind === 'error' && tools.add(`<p>${text}</p>`, form.lastChild));
+      const send = await tools.connect(
+        'fetch',
+        url,
+        (kind, text) => kind === 'error' && tools.add(`<p>${text}</p>`, form.lastChild),
+      );
       tools.type(form.elements.name, 'A');
       tools.type(form.elements.street, 'Nowhere Lane');
       form.onsubmit = (event) => (event.preventDefault(), send('A, Nowhere Lane'));
@@ -75,10 +109,21 @@ describeScenes('no false record', (scene) => {
   none('a comment form', 'awaiting moderation', {
     carrier: 'fetch',
     html: '<section></section><form><textarea></textarea><button>Post</button></form>',
-    replies: [reply([[200, 'comment', 'What a fine article on tides.'], [400, 'comment', 'Thank you. Your comment is awaiting moderation.']])],
+    replies: [
+      reply([
+        [200, 'comment', 'What a fine article on tides.'],
+        [400, 'comment', 'Thank you. Your comment is awaiting moderation.'],
+      ]),
+    ],
     play: async (_, url) => {
       const [comments, form, box, button] = document.querySelectorAll('section, form, textarea, button');
-      const send = await tools.connect('fetch', url, (kind, text) => kind === 'comment' && tools.add(`<article><b>Ada</b> <time>just now</time><p>${text}</p></article>`, comments));
+      const send = await tools.connect(
+        'fetch',
+        url,
+        (kind, text) =>
+          kind === 'comment' &&
+          tools.add(`<article><b>Ada</b> <time>just now</time><p>${text}</p></article>`, comments),
+      );
       tools.type(box, 'What a fine article on tides.');
       form.onsubmit = (event) => (event.preventDefault(), send(box.value), form.reset());
       button.click();
@@ -98,7 +143,8 @@ describeScenes('no false record', (scene) => {
       tools.press(box);
       send('Harbour Books');
       tools.type(box, '');
-      for (const letter of 'Thanks for joining our list. We will be in touch.') await (thanks.append(letter), sleep(20));
+      for (const letter of 'Thanks for joining our list. We will be in touch.')
+        await (thanks.append(letter), sleep(20));
       return thanks.innerText;
     },
   });
@@ -109,11 +155,21 @@ describeScenes('no false record', (scene) => {
       sign: 'none',
       on: {
         typing: (text, turn) => (turn.bubble.textContent = text),
-        message: (text, turn, chat) => (turn.row.remove(), tools.add(`<div><b>Grace</b><p>${text}</p></div>`, chat.thread)),
+        message: (text, turn, chat) => (
+          turn.row.remove(),
+          tools.add(`<div><b>Grace</b><p>${text}</p></div>`, chat.thread)
+        ),
       },
     },
     replies: [
-      reply([[100, 'typing', 'Grace is typing…']], streamed(['oh hello', 'yes I am free at noon', 'shall we try the place by the harbour?', 'they do good soup'], { kind: 'message', start: 500, gap: 350 })),
+      reply(
+        [[100, 'typing', 'Grace is typing…']],
+        streamed(['oh hello', 'yes I am free at noon', 'shall we try the place by the harbour?', 'they do good soup'], {
+          kind: 'message',
+          start: 500,
+          gap: 350,
+        }),
+      ),
       reply([[400, 'message', 'great, see you there']]),
     ],
     play: async (chat) => {
@@ -123,8 +179,24 @@ describeScenes('no false record', (scene) => {
     },
   });
 
-  const LOG = ['Cloning the repository', 'Resolving 214 packages', 'Compiling core v1.2.0', 'Compiling app v0.3.1', 'Running 48 tests', 'All 48 tests passed', 'Uploading the artifact', 'Finished in 12.4 s'];
-  const log = [reply(streamed(LOG.map((line, index) => `[12:00:0${index}] ${line}\n`), { kind: 'line', gap: 120 }))];
+  const LOG = [
+    'Cloning the repository',
+    'Resolving 214 packages',
+    'Compiling core v1.2.0',
+    'Compiling app v0.3.1',
+    'Running 48 tests',
+    'All 48 tests passed',
+    'Uploading the artifact',
+    'Finished in 12.4 s',
+  ];
+  const log = [
+    reply(
+      streamed(
+        LOG.map((line, index) => `[12:00:0${index}] ${line}\n`),
+        { kind: 'line', gap: 120 },
+      ),
+    ),
+  ];
 
   none('a build log that a button starts', 'Finished', {
     html: '<button>Build</button><pre></pre>',
@@ -155,7 +227,14 @@ describeScenes('no false record', (scene) => {
 
   none('a ticker of prices', 'ACME', {
     html: '<input aria-label="Symbol"><p id="price"></p>',
-    replies: [reply(streamed(['9.5', '9.75', '10.25', '10.125', '99.875', '100.0625', '101.5'].map((price) => `ACME ${price}`), { kind: 'price', gap: 150 }))],
+    replies: [
+      reply(
+        streamed(
+          ['9.5', '9.75', '10.25', '10.125', '99.875', '100.0625', '101.5'].map((price) => `ACME ${price}`),
+          { kind: 'price', gap: 150 },
+        ),
+      ),
+    ],
     play: async (_, url) => {
       const [box, price] = document.querySelectorAll('input, #price');
       const send = await tools.connect('socket', url, (kind, text) => kind === 'price' && (price.textContent = text));
@@ -169,7 +248,23 @@ describeScenes('no false record', (scene) => {
 
   none('a ticker of headlines that was running before a to-do was added', 'Ferry', {
     html: '<input aria-label="New to-do"><ul></ul><p id="news"></p>',
-    replies: [reply(streamed(['Harbour reopens', 'Storm moves east', 'Fish prices fall', 'Pier to be rebuilt', 'Regatta postponed', 'New lifeboat named', 'Seals return', 'Ferry runs late'].map((line) => `${line} • `), { kind: 'news', start: 0, gap: 250 }))],
+    replies: [
+      reply(
+        streamed(
+          [
+            'Harbour reopens',
+            'Storm moves east',
+            'Fish prices fall',
+            'Pier to be rebuilt',
+            'Regatta postponed',
+            'New lifeboat named',
+            'Seals return',
+            'Ferry runs late',
+          ].map((line) => `${line} • `),
+          { kind: 'news', start: 0, gap: 250 },
+        ),
+      ),
+    ],
     play: async (_, url) => {
       const [box, list, news] = document.querySelectorAll('input, ul, #news');
       (await tools.connect('socket', url, (_, text) => news.append(text)))('subscribe');

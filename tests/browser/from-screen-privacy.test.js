@@ -32,7 +32,16 @@ describeScenes('privacy', (scene) => {
     ({ result }) => assert.ok(result.includes('box')),
   );
 
-  const secrets = ['type="password"', 'autocomplete="current-password"', 'autocomplete="new-password"', 'autocomplete="one-time-code"', 'autocomplete="cc-number"', 'autocomplete="billing CC-CSC"', 'name="Password"', 'name="card_number"'];
+  const secrets = [
+    'type="password"',
+    'autocomplete="current-password"',
+    'autocomplete="new-password"',
+    'autocomplete="one-time-code"',
+    'autocomplete="cc-number"',
+    'autocomplete="billing CC-CSC"',
+    'name="Password"',
+    'name="card_number"',
+  ];
   for (const attribute of secrets) {
     scene(
       `a field with ${attribute} is never read, even if \`composer\` names it`,
@@ -82,9 +91,24 @@ describeScenes('privacy', (scene) => {
         await sleep(300);
         const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
         const database = await done(indexedDB.open('streamgauge'));
-        const stored = await Promise.all([...database.objectStoreNames].map((name) => done(database.transaction(name).objectStore(name).getAll())));
-        const requests = performance.getEntriesByType('resource').map(({ name }) => name).filter((name) => !name.endsWith('favicon.ico'));
-        return { kept: [gauge.export('jsonl'), gauge.export('csv'), debugged, stored, { ...localStorage }, { ...sessionStorage }], requests };
+        const stored = await Promise.all(
+          [...database.objectStoreNames].map((name) => done(database.transaction(name).objectStore(name).getAll())),
+        );
+        const requests = performance
+          .getEntriesByType('resource')
+          .map(({ name }) => name)
+          .filter((name) => !name.endsWith('favicon.ico'));
+        return {
+          kept: [
+            gauge.export('jsonl'),
+            gauge.export('csv'),
+            debugged,
+            stored,
+            { ...localStorage },
+            { ...sessionStorage },
+          ],
+          requests,
+        };
       },
     },
     ({ records, result, said }) => {
@@ -121,7 +145,8 @@ describeScenes('privacy', (scene) => {
     },
   );
 
-  const noise = (megabytes) => streamed(Array(megabytes * 4).fill('0123456789abcde '.repeat(MB / 64)), { kind: 'noise', start: 0, gap: 0 });
+  const noise = (megabytes) =>
+    streamed(Array(megabytes * 4).fill('0123456789abcde '.repeat(MB / 64)), { kind: 'noise', start: 0, gap: 0 });
   scene(
     'what is held of 96 MB of other messages is bounded',
     {
@@ -149,30 +174,47 @@ describeScenes('privacy', (scene) => {
         return sizes;
       },
     },
-    ({ result }) => assert.ok(result[7] - result[2] < 2 * MB, `the engine's memory went ${result.map((size) => size / MB)} MB`),
+    ({ result }) =>
+      assert.ok(result[7] - result[2] < 2 * MB, `the engine's memory went ${result.map((size) => size / MB)} MB`),
   );
 });
 
 describeScenes('debug', (scene) => {
   const says = (name, settings, check) =>
-    scene(name, { count: 0, linger: PAST_QUIET_MS, ...settings, options: { debug: true, ...settings.options } }, ({ said }) => {
-      const lines = said.info.join('\n');
-      assert.doesNotMatch(lines, PRIVATE_TEXT);
-      check(lines);
-    });
+    scene(
+      name,
+      { count: 0, linger: PAST_QUIET_MS, ...settings, options: { debug: true, ...settings.options } },
+      ({ said }) => {
+        const lines = said.info.join('\n');
+        assert.doesNotMatch(lines, PRIVATE_TEXT);
+        check(lines);
+      },
+    );
 
   for (const carrier of ['socket', 'fetch']) {
-    says(`suggests \`composer\`, and not \`match\`, for an answer in one piece by ${carrier}`, { carrier, replies: [answerOf([ANSWER])] }, (lines) => {
-      assert.match(lines, /`composer`/);
-      assert.doesNotMatch(lines, /`match`/);
-    });
-  }
-  for (const carrier of ['fetch', 'polling', 'shared EventSource']) {
-    says(`does not call an answer by ${carrier} unmeasured when it has a record`, { carrier, count: 1, linger: 300 }, (lines) =>
-      assert.doesNotMatch(lines, /`match`|has no record|is not measured/),
+    says(
+      `suggests \`composer\`, and not \`match\`, for an answer in one piece by ${carrier}`,
+      { carrier, replies: [answerOf([ANSWER])] },
+      (lines) => {
+        assert.match(lines, /`composer`/);
+        assert.doesNotMatch(lines, /`match`/);
+      },
     );
   }
-  says('names the socket whose answer `fromScreen: false` leaves out', { options: { fromScreen: false } }, (lines) => assert.match(lines, /socket/i));
-  says('names `ignore` when it leaves a socket out', { options: { ignore: '/socket/' } }, (lines) => assert.match(lines, /`ignore`/));
-  says('says nothing unless asked', { replies: [answerOf([ANSWER])], options: { debug: false } }, (lines) => assert.equal(lines, ''));
+  for (const carrier of ['fetch', 'polling', 'shared EventSource']) {
+    says(
+      `does not call an answer by ${carrier} unmeasured when it has a record`,
+      { carrier, count: 1, linger: 300 },
+      (lines) => assert.doesNotMatch(lines, /`match`|has no record|is not measured/),
+    );
+  }
+  says('names the socket whose answer `fromScreen: false` leaves out', { options: { fromScreen: false } }, (lines) =>
+    assert.match(lines, /socket/i),
+  );
+  says('names `ignore` when it leaves a socket out', { options: { ignore: '/socket/' } }, (lines) =>
+    assert.match(lines, /`ignore`/),
+  );
+  says('says nothing unless asked', { replies: [answerOf([ANSWER])], options: { debug: false } }, (lines) =>
+    assert.equal(lines, ''),
+  );
 });

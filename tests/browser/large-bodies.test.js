@@ -23,7 +23,11 @@ for (const engine of ENGINES) {
 
     for (const [name, steps, skipped] of [
       ['100 MB', [...repeated(EVENT, 100 * MB), [0, CHAT_ENDING]], 0],
-      ['50 MB with no newline', [[0, `${EVENT}data: `], ...repeated('x'.repeat(MB), 50 * MB), [0, `\n\n${CHAT_ENDING}`]], 1],
+      [
+        '50 MB with no newline',
+        [[0, `${EVENT}data: `], ...repeated('x'.repeat(MB), 50 * MB), [0, `\n\n${CHAT_ENDING}`]],
+        1,
+      ],
     ]) {
       it(`passes on ${name} in bounded memory`, async () => {
         const { url } = context.server.stream({ steps });
@@ -35,7 +39,10 @@ for (const engine of ENGINES) {
 
     it("lets go early of 100 MB that is no model's, by fetch and by XHR", async () => {
       const line = `${JSON.stringify({ id: 1, text: 'A row of an export. '.repeat(5) })}\n`;
-      const { url } = context.server.stream({ type: 'application/x-ndjson', steps: repeated(line.repeat(5000), (engine === 'chromium' ? 100 : 10) * MB) });
+      const { url } = context.server.stream({
+        type: 'application/x-ndjson',
+        steps: repeated(line.repeat(5000), (engine === 'chromium' ? 100 : 10) * MB),
+      });
       const scenario = async (url) => {
         await start();
         await (await fetch(url)).arrayBuffer();
@@ -64,14 +71,15 @@ for (const engine of ENGINES) {
         while (counts.length < 3 || counts.at(-1) !== counts.at(-3)) {
           counts.push(await sleep(200).then(async () => (await fetch(written)).json()));
         }
-        for (let bytes = 0; bytes < 8e6; ) bytes += (await reader.read()).value.length;
+        for (let bytes = 0; bytes < 8e6;) bytes += (await reader.read()).value.length;
         await reader.cancel();
         return { stalledAt: counts.at(-1), record: kit && (await logged())[0] };
       };
       const bare = await context.run(scenario, { url, written, kit: false });
       const { stalledAt, record } = await context.run(scenario, { url, written, kit: true });
       // Firefox and WebKit take a whole body off the socket even without the kit.
-      if (engine === 'chromium') assert.ok(stalledAt < steps.length / 2, `${stalledAt} writes, ${bare.stalledAt} without the kit`);
+      if (engine === 'chromium')
+        assert.ok(stalledAt < steps.length / 2, `${stalledAt} writes, ${bare.stalledAt} without the kit`);
       if (record.unavailable.e2e_tps || engine === 'chromium') assert.match(record.unavailable.e2e_tps, /unread/);
       assertFields(record, { outcome: 'aborted', delivery: 'unknown' });
     });

@@ -18,11 +18,20 @@ describe('misuse', () => {
       { options, urls: options?.ignore ? [stream('/ignored'), stream()] : [stream()] },
     );
 
-  for (const options of [{ sampleRate: '0.5' }, { maxRecords: -1 }, { keepText: 'no' }, { sample_rate: 0 }, { ignore: ['/ignored', 5] }]) {
+  for (const options of [
+    { sampleRate: '0.5' },
+    { maxRecords: -1 },
+    { keepText: 'no' },
+    { sample_rate: 0 },
+    { ignore: ['/ignored', 5] },
+  ]) {
     const [[name, value]] = Object.entries(options);
     it(`names ${name}: ${value}, and measures without it`, async () => {
       const { records, warnings } = await askWith(options);
-      assert.deepEqual(warnings.map((warning) => warning.includes(`\`${name}\``)), [true]);
+      assert.deepEqual(
+        warnings.map((warning) => warning.includes(`\`${name}\``)),
+        [true],
+      );
       assertFields(records[0], { sample_rate: 1, text: undefined, outcome: 'complete' });
       assert.doesNotMatch(records[0].endpoint, /ignored/);
     });
@@ -51,7 +60,11 @@ describe('misuse', () => {
       for (const outcome of [new Error('Lost'), AbortSignal.abort().reason, 'failed']) gauge.begin().end(outcome);
       return (await logged(3)).map(({ outcome, error }) => [outcome, error]);
     });
-    assert.deepEqual(endings, [['error', 'Lost'], ['aborted', null], ['error', "`end` takes 'complete', 'truncated', 'aborted' or 'error'"]]);
+    assert.deepEqual(endings, [
+      ['error', 'Lost'],
+      ['aborted', null],
+      ['error', "`end` takes 'complete', 'truncated', 'aborted' or 'error'"],
+    ]);
   });
 
   it('warns instead of logging an empty answer for a pushed string or a stream of objects', async () => {
@@ -60,7 +73,9 @@ describe('misuse', () => {
       const answer = gauge.begin();
       answer.push('Hello');
       answer.end();
-      const objects = new ReadableStream({ start: (controller) => (controller.enqueue({ text: 'Hello' }), controller.close()) });
+      const objects = new ReadableStream({
+        start: (controller) => (controller.enqueue({ text: 'Hello' }), controller.close()),
+      });
       const got = await Array.fromAsync(gauge.track(objects));
       gauge.begin({ model: 'last' }).end();
       return { got, models: (await logged()).map(({ model }) => model), warnings: said.warn };

@@ -34,7 +34,8 @@ test('one script tag measures a page with a strict policy, live, and saves the l
   assert.equal(await page.locator('streamgauge-overlay').evaluate((host) => getComputedStyle(host).position), 'fixed');
 
   const [record] = await recordsOf(page, 1, () =>
-    Promise.all([chat(page, chatStream(words(60), { gap: 30 })), page.locator('[data-tone=streaming]').waitFor()]));
+    Promise.all([chat(page, chatStream(words(60), { gap: 30 })), page.locator('[data-tone=streaming]').waitFor()]),
+  );
   assert.equal(record.visibility, 'seen');
   assert.equal(await value(page, 'Decode rate').textContent(), `${record.decode_tps.toFixed(1)} tokens/s`);
   assert.match(await value(page, 'First visible').textContent(), /^[\d.]+ m?s$/);
@@ -50,7 +51,10 @@ test('one script tag measures a page with a strict policy, live, and saves the l
 });
 
 test("the panel leads with the wait from the user's action", async () => {
-  const page = await openSite(browser, server.page(`${OVERLAY}<input aria-label="Prompt"><main></main>`, { kit: false }));
+  const page = await openSite(
+    browser,
+    server.page(`${OVERLAY}<input aria-label="Prompt"><main></main>`, { kit: false }),
+  );
   await page.evaluate(() => void (globalThis.client = fetch.bind(window)));
   await page.getByRole('textbox').fill('Hi');
   await page.keyboard.press('Enter');
@@ -74,12 +78,14 @@ for (const [how, html, load] of [
 
     // The panel prints the model's name, so an answer equal to it appears there and nowhere else.
     const model = 'A name that is also the whole of the answer';
-    const [record] = await recordsOf(page, 1, () => page.evaluate(async (name) => {
-      await streamgauge.install().ready;
-      const answer = streamgauge.install().begin({ model: name });
-      answer.push({ answer: name });
-      setTimeout(() => answer.end(), 400);
-    }, model));
+    const [record] = await recordsOf(page, 1, () =>
+      page.evaluate(async (name) => {
+        await streamgauge.install().ready;
+        const answer = streamgauge.install().begin({ model: name });
+        answer.push({ answer: name });
+        setTimeout(() => answer.end(), 400);
+      }, model),
+    );
     assert.equal(await page.locator('streamgauge-overlay footer span').textContent(), model);
     assert.equal(record.visibility, 'not-found');
     assert.equal(await value(page, 'First visible').textContent(), 'not-found');

@@ -34,7 +34,10 @@ describe('persist', () => {
     await first.tab.evaluate(add, ['e']);
     const third = await openTab(profile);
     assert.deepEqual([first.models, third.models], [[], ['b', 'c', 'd', 'e']]);
-    assert.deepEqual(await third.tab.evaluate(() => gauge.records().at(-1)), await first.tab.evaluate(() => gauge.records().at(-1)));
+    assert.deepEqual(
+      await third.tab.evaluate(() => gauge.records().at(-1)),
+      await first.tab.evaluate(() => gauge.records().at(-1)),
+    );
     await third.tab.evaluate(() => (gauge.clear(), sleep(200)));
     assert.deepEqual((await openTab(profile)).models, []);
   });
@@ -53,7 +56,13 @@ describe('persist', () => {
       await sleep(200);
       return gauge.records().map(({ model }) => model);
     });
-    assert.deepEqual([logged, (await openTab(profile)).models], [['kept', 'throws'], ['kept', 'throws']]);
+    assert.deepEqual(
+      [logged, (await openTab(profile)).models],
+      [
+        ['kept', 'throws'],
+        ['kept', 'throws'],
+      ],
+    );
   });
 
   it('opens a store of layout 1, with fields that it does not know', async () => {
@@ -63,7 +72,9 @@ describe('persist', () => {
     await seed.evaluate(async () => {
       const request = indexedDB.open('streamgauge', 1);
       request.onupgradeneeded = () =>
-        request.result.createObjectStore('records', { autoIncrement: true }).add('{"schema":1,"model":"old","later":7}');
+        request.result
+          .createObjectStore('records', { autoIncrement: true })
+          .add('{"schema":1,"model":"old","later":7}');
       await new Promise((resolve) => (request.onsuccess = resolve));
     });
     const { tab } = await openTab(profile);
@@ -86,7 +97,10 @@ describe('persist', () => {
   });
 
   for (const [name, body] of [
-    ['forbidden', `<script>Object.defineProperty(window, 'indexedDB', { get() { throw new DOMException('No', 'SecurityError'); } })</script>`],
+    [
+      'forbidden',
+      `<script>Object.defineProperty(window, 'indexedDB', { get() { throw new DOMException('No', 'SecurityError'); } })</script>`,
+    ],
     ['of a later layout', `<script>indexedDB.open('streamgauge', 2)</script>`],
     ['full', ''],
   ]) {
@@ -98,7 +112,9 @@ describe('persist', () => {
       }
       const { tab } = await openTab(profile, {}, body);
       await tab.evaluate(add, ['a', 'b']);
-      const result = await tab.evaluate(async () => (await until(() => said.warn.length), [gauge.records().length, escaped, said.warn]));
+      const result = await tab.evaluate(
+        async () => (await until(() => said.warn.length), [gauge.records().length, escaped, said.warn]),
+      );
       assert.deepEqual(result.slice(0, 2), [2, []]);
       assert.match(result[2].join('\n'), /^streamgauge: the log could not be kept in IndexedDB[^\n]*$/);
     });

@@ -41,13 +41,19 @@ async function checkReport(file) {
   const requested = [];
   opened.on('request', (request) => requested.push(request.url()));
   await opened.goto(pathToFileURL(file).href);
-  for (const [width, colorScheme] of [[1200, 'light'], [360, 'dark']]) {
+  for (const [width, colorScheme] of [
+    [1200, 'light'],
+    [360, 'dark'],
+  ]) {
     await opened.setViewportSize({ width, height: 800 });
     await opened.emulateMedia({ colorScheme });
     assert.deepEqual(await violations(opened), []);
     assert.equal(await opened.evaluate(() => document.documentElement.scrollWidth), width);
   }
-  assert.deepEqual(requested.filter((url) => !url.startsWith('data:')), [pathToFileURL(file).href]);
+  assert.deepEqual(
+    requested.filter((url) => !url.startsWith('data:')),
+    [pathToFileURL(file).href],
+  );
   return opened;
 }
 
@@ -64,7 +70,9 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
   const nginx = await startProxy('nginx', '', { port: server.httpServer.address().port });
   test.after(() => nginx.close());
   // The newest answer is at the top, so that each comes into view.
-  const url = page(`<style>main { display: flex; flex-direction: column-reverse } form { position: fixed; top: 0; right: 0 }</style>${chatBody(backend.url)}`);
+  const url = page(
+    `<style>main { display: flex; flex-direction: column-reverse } form { position: fixed; top: 0; right: 0 }</style>${chatBody(backend.url)}`,
+  );
   const app = { [MANUAL_URL]: `127.0.0.1:${nginx.port}${pathOf(url)}?key=secret` };
   const command = snippet('docs/measure.md', 'Run the probe', 'sh', app);
   assert.equal(snippet('README.md', 'Use it', 'sh', app), command);
@@ -85,7 +93,9 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
   assert.match(await opened.locator('h1').innerText(), /^Readers wait .* a buffer/);
   assert.match(await opened.locator('main').innerText(), /holds pictures of a conversation[^]*proxy_buffering off/);
   assert.equal(await opened.locator('.runs tbody tr').count(), 5);
-  const answered = await Promise.all((await opened.locator('.film img').all()).map((image) => image.evaluate(showsAnswer)));
+  const answered = await Promise.all(
+    (await opened.locator('.film img').all()).map((image) => image.evaluate(showsAnswer)),
+  );
   assert.deepEqual(answered.slice(0, 4), [false, false, false, true]);
   assert.match(await opened.locator('.film li').nth(3).innerText(), /First text/);
   await opened.close();
@@ -93,21 +103,47 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
 
 it('finds a chat in a shadow root in a frame of another site, and its send button', async () => {
   const backend = model();
-  const widget = page(`<div id="widget" data-api="${pathOf(backend.url)}"></div><script type="module" src="/pages/probe/widget.js"></script>`);
+  const widget = page(
+    `<div id="widget" data-api="${pathOf(backend.url)}"></div><script type="module" src="/pages/probe/widget.js"></script>`,
+  );
   const url = page(`<input type="search" autofocus><input placeholder="Your email"><textarea readonly>Terms</textarea>
     <button onclick="document.querySelector('iframe').hidden = false">Help</button>
     <iframe hidden width="500" height="400" src="${widget.replace('127.0.0.1', 'localhost')}"></iframe>`);
   const file = join(newFolder(), 'prompts.txt');
   writeFileSync(file, '\ufeffWhy "é"?\r\n\r\nHow?\r\n');
-  const { status, stderr, records, report } = await probe([url, '--click', 'text=Help', '--prompts', file, '--runs', '2', '--warmup', '0', '--no-pictures', '--cpu', '2']);
+  const { status, stderr, records, report } = await probe([
+    url,
+    '--click',
+    'text=Help',
+    '--prompts',
+    file,
+    '--runs',
+    '2',
+    '--warmup',
+    '0',
+    '--no-pictures',
+    '--cpu',
+    '2',
+  ]);
   assert.equal(status, 0, stderr);
-  assert.deepEqual(promptsTo(backend).map((prompt) => prompt.trim()), ['Why "é"?', 'How?']);
-  assert.deepEqual(records.map((record) => [record.visibility, record.labels.cpu_slowdown]), [['seen', '2'], ['seen', '2']]);
+  assert.deepEqual(
+    promptsTo(backend).map((prompt) => prompt.trim()),
+    ['Why "é"?', 'How?'],
+  );
+  assert.deepEqual(
+    records.map((record) => [record.visibility, record.labels.cpu_slowdown]),
+    [
+      ['seen', '2'],
+      ['seen', '2'],
+    ],
+  );
   assert.doesNotMatch(readFileSync(report, 'utf8'), /<img/);
 });
 
 it('gives each prompt a new page once answers fall below the window', async () => {
-  const url = page(`<style>main p { height: 100vh } form { position: fixed; top: 0; right: 0 }</style>${chatBody(model().url)}`);
+  const url = page(
+    `<style>main p { height: 100vh } form { position: fixed; top: 0; right: 0 }</style>${chatBody(model().url)}`,
+  );
   const { status, stderr, records } = await probe([url, '--runs', '1', '--no-pictures']);
   assert.deepEqual([status, records.map(({ visibility }) => visibility)], [0, ['seen']], stderr);
   assert.match(stderr, /did not come into view/);
@@ -124,7 +160,10 @@ it('films the second answer if the first is above the window', async () => {
 it("a target and a baseline set the exit code, as in the manual's command", async () => {
   const against = (baselineMs, start) => {
     const cwd = newFolder();
-    writeFileSync(join(cwd, 'main.jsonl'), toJsonl(makeRecords(5, () => ({ input_delay_ms: 0, first_visible_ms: baselineMs }))));
+    writeFileSync(
+      join(cwd, 'main.jsonl'),
+      toJsonl(makeRecords(5, () => ({ input_delay_ms: 0, first_visible_ms: baselineMs }))),
+    );
     const command = snippet('docs/ci.md', 'Fail a slow build', 'sh', { [MANUAL_URL]: chat(model(12, { start }).url) });
     return probe([...argumentsOf('probe', command), ...ONCE], { cwd });
   };
@@ -144,7 +183,10 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
     'a 500 for the page': [() => [refusing(500)], /no page at .*HTTP 500/],
     'a login': [() => [page('<input name="user"><input type="password">')], /asks for a login.*--save-login/],
     'no text box': [() => [page('<input type="search">'), '--timeout', '3'], /no text box.*--click/],
-    'no answer': [() => [chat(server.stream({ end: 'hang' }).url), '--timeout', '4'], /No answer ended within 4 s. The prompt was sent/],
+    'no answer': [
+      () => [chat(server.stream({ end: 'hang' }).url), '--timeout', '4'],
+      /No answer ended within 4 s. The prompt was sent/,
+    ],
   };
   for (const [name, [args, cause]] of Object.entries(cases)) {
     it(name, async () => {
@@ -161,7 +203,9 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
 
   it('a 500 for the second answer', async () => {
     const works = model();
-    const api = server.route((_, response) => response.writeHead(works.log.length ? 500 : 307, { location: works.url }).end());
+    const api = server.route((_, response) =>
+      response.writeHead(works.log.length ? 500 : 307, { location: works.url }).end(),
+    );
     const { status, stderr, left, records, report } = await probe([chat(api), '--warmup', '0']);
     assert.match(stderr, /Run 2 of 5: The request failed with HTTP 500/);
     assert.deepEqual([status, left, records.map(({ outcome }) => outcome)], [2, [], ['complete', 'error']]);
@@ -169,7 +213,9 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
   });
 
   it('Ctrl-C', async () => {
-    const { status, stderr, left, records, report } = await probe([chat(model().url), '--warmup', '0'], { interruptAt: /Run 1 of 5/ });
+    const { status, stderr, left, records, report } = await probe([chat(model().url), '--warmup', '0'], {
+      interruptAt: /Run 1 of 5/,
+    });
     assert.match(stderr, /Stopped. Runs kept: 1 of 5/);
     assert.deepEqual([status, left, records.length, existsSync(report)], [130, [], 1, true]);
   });
@@ -201,13 +247,23 @@ it('--watch measures what happens in its window, and saves a login that a later 
     document.cookie = 'session=1';
     setTimeout(() => document.querySelector('streamgauge-overlay') && stream('${backend.url}', 'Why?', document.querySelector('main')), 1000);
   </script>`);
-  const watched = await probe([byHand, '--save-login', 'login.json', '--timeout', '30'], { env: { DISPLAY }, interruptAt: /Answer 1/ });
-  assert.deepEqual([watched.status, watched.left, watched.records.length, existsSync(watched.report)], [0, [], 1, true], watched.stderr);
+  const watched = await probe([byHand, '--save-login', 'login.json', '--timeout', '30'], {
+    env: { DISPLAY },
+    interruptAt: /Answer 1/,
+  });
+  assert.deepEqual(
+    [watched.status, watched.left, watched.records.length, existsSync(watched.report)],
+    [0, [], 1, true],
+    watched.stderr,
+  );
   const login = join(watched.cwd, 'login.json');
   assert.equal(statSync(login).mode & 0o77, 0);
 
   const guarded = server.route((request, response) =>
-    response.writeHead(request.headers.cookie === 'session=1' ? 200 : 403, { 'content-type': 'text/html' }).end(chatBody(backend.url)));
+    response
+      .writeHead(request.headers.cookie === 'session=1' ? 200 : 403, { 'content-type': 'text/html' })
+      .end(chatBody(backend.url)),
+  );
   const { status, stderr, records } = await probe([guarded, '--login', login, '--phone', ...ONCE]);
   assert.deepEqual([status, records[0]?.labels.device], [0, 'phone'], stderr);
 });
@@ -217,7 +273,10 @@ it("the manual's Playwright lines give the answer's record, under a strict CSP",
   mkdirSync(join(folder, 'node_modules'));
   symlinkSync(ROOT, join(folder, 'node_modules/streamgauge'));
   const [, imports, lines] = /^(import .*?\n)(.*)/s.exec(snippet('docs/ci.md', 'Measure in a Playwright test', 'js'));
-  writeFileSync(join(folder, 'test.mjs'), `${imports}export default async (page, url) => { ${lines}; return { meter, record }; }`);
+  writeFileSync(
+    join(folder, 'test.mjs'),
+    `${imports}export default async (page, url) => { ${lines}; return { meter, record }; }`,
+  );
   const [opened, backend] = [await browser.newPage(), model()];
   const { meter, record } = await (await import(join(folder, 'test.mjs'))).default(opened, chat(backend.url));
   assertFields(record, { outcome: 'complete', visibility: 'seen', answer_chars: words(12).join('').length });
@@ -232,7 +291,14 @@ it("the manual's Playwright lines give the answer's record, under a strict CSP",
 });
 
 it("report --format html draws a large log by day, and a log's text stays text", async () => {
-  const finding = { kind: HOSTILE, where: 'path', basis: 'inferred', cost_ms: 400, evidence: HOSTILE, advice: `\`${HOSTILE}` };
+  const finding = {
+    kind: HOSTILE,
+    where: 'path',
+    basis: 'inferred',
+    cost_ms: 400,
+    evidence: HOSTILE,
+    advice: `\`${HOSTILE}`,
+  };
   const records = makeRecords(600, (index) => ({
     started_at: new Date(Date.UTC(2026, 2, 1) + index * 1_440_000).toISOString(),
     model: index % 2 ? HOSTILE : 'small',
@@ -245,7 +311,12 @@ it("report --format html draws a large log by day, and a log's text stays text",
   writeFileSync(file, stdout);
   const opened = await checkReport(file);
   assert.equal(await opened.locator('img, script').count(), 0);
-  assert.deepEqual([await opened.locator('.days tbody tr').count(), await opened.locator('.groups tbody tr').count()], [10, 2]);
-  assert.ok((await opened.locator('.finding .about').innerText()).includes(`${HOSTILE} in the path, 200 of 600 answers`));
+  assert.deepEqual(
+    [await opened.locator('.days tbody tr').count(), await opened.locator('.groups tbody tr').count()],
+    [10, 2],
+  );
+  assert.ok(
+    (await opened.locator('.finding .about').innerText()).includes(`${HOSTILE} in the path, 200 of 600 answers`),
+  );
   await opened.close();
 });

@@ -54,7 +54,10 @@ describe('the record', () => {
     });
     const order = ['headers', 'first_byte', 'first_answer', 'first_visible', 'first_sentence', 'last_visible'];
     const moments = order.map((name) => record[`${name}_ms`]);
-    assert.deepEqual(moments, moments.filter(Number.isFinite).sort((a, b) => a - b));
+    assert.deepEqual(
+      moments,
+      moments.filter(Number.isFinite).sort((a, b) => a - b),
+    );
     // The kit reads each chunk after the server wrote it and before the app has it.
     assertWithin(record.first_answer_ms, 149, reply.deltasAt[0] + 0.2, 'first_answer_ms');
     assertWithin(record.last_answer_ms, 149 + 39 * 15, reply.deltasAt.at(-1) + 0.2, 'last_answer_ms');
@@ -71,7 +74,9 @@ describe('the record', () => {
       async (groups) => {
         await start({ keepText: true });
         let source;
-        const reader = gauge.track(new ReadableStream({ type: 'bytes', start: (given) => void (source = given) })).getReader();
+        const reader = gauge
+          .track(new ReadableStream({ type: 'bytes', start: (given) => void (source = given) }))
+          .getReader();
         const [show, sent] = [bubble(), []];
         for (const group of groups) {
           await sleep(20);
@@ -84,7 +89,7 @@ describe('the record', () => {
           }
         }
         // A chunk that was timed when it is decoded would be late by this much.
-        for (const end = performance.now() + 50; performance.now() < end; );
+        for (const end = performance.now() + 50; performance.now() < end;);
         await sleep(20);
         source.close();
         return { record: (await logged())[0], sent };
@@ -113,26 +118,49 @@ describe('the record', () => {
 
   const partial = [[0, chatEvent({ content: 'Part of it' })]];
   for (const [name, script, expected] of [
-    ['an HTTP error', json(429, { error: { message: 'Slow down' } }), { status: 429, outcome: 'error', error: 'Slow down', background: false }],
-    ['an error page', { status: 502, type: 'text/plain', steps: [[0, 'Bad gateway']] }, { error: 'HTTP 502', answer_chars: 0, format: null }],
-    ['an error inside a 200', { steps: [...partial, [20, sse({ error: { message: 'Overloaded' } })]] }, { status: 200, outcome: 'error', error: 'Overloaded', answer_chars: 10 }],
-    ['an error as the whole body of a 200', json(200, { error: 'No such model' }), { outcome: 'error', error: 'No such model' }],
+    [
+      'an HTTP error',
+      json(429, { error: { message: 'Slow down' } }),
+      { status: 429, outcome: 'error', error: 'Slow down', background: false },
+    ],
+    [
+      'an error page',
+      { status: 502, type: 'text/plain', steps: [[0, 'Bad gateway']] },
+      { error: 'HTTP 502', answer_chars: 0, format: null },
+    ],
+    [
+      'an error inside a 200',
+      { steps: [...partial, [20, sse({ error: { message: 'Overloaded' } })]] },
+      { status: 200, outcome: 'error', error: 'Overloaded', answer_chars: 10 },
+    ],
+    [
+      'an error as the whole body of a 200',
+      json(200, { error: 'No such model' }),
+      { outcome: 'error', error: 'No such model' },
+    ],
     ['a stream that closes early', { steps: partial }, { outcome: 'truncated', error: null, answer_chars: 10 }],
     ['a stream that closes empty', { steps: [] }, { outcome: 'truncated', first_byte_ms: null, output_tokens: null }],
     ['a reset', { steps: partial, end: 'reset' }, { outcome: 'truncated', error: 'network error' }],
-    ['no response', { end: 'refuse' }, { status: null, outcome: 'error', error: 'Failed to fetch', headers_ms: null, model: 'asked-model' }],
+    [
+      'no response',
+      { end: 'refuse' },
+      { status: null, outcome: 'error', error: 'Failed to fetch', headers_ms: null, model: 'asked-model' },
+    ],
   ]) {
     it(`is made for ${name}`, async () => assertFields(await recordOf(serve(script)), expected));
   }
 
   it('is made for an abort before any response, and calls a time limit a failure', async () => {
-    const [stopped, timedOut] = await context.run(async (url) => {
-      await start();
-      const controller = new AbortController();
-      setTimeout(() => controller.abort(), 30);
-      for (const signal of [controller.signal, AbortSignal.timeout(150)]) await chat(url, { signal }).catch(() => {});
-      return logged(2);
-    }, serve({ headersAt: 5000 }));
+    const [stopped, timedOut] = await context.run(
+      async (url) => {
+        await start();
+        const controller = new AbortController();
+        setTimeout(() => controller.abort(), 30);
+        for (const signal of [controller.signal, AbortSignal.timeout(150)]) await chat(url, { signal }).catch(() => {});
+        return logged(2);
+      },
+      serve({ headersAt: 5000 }),
+    );
     assertFields(stopped, { outcome: 'aborted', status: null, error: null, visibility: 'no-answer' });
     assertFields(timedOut, { outcome: 'error', status: null, error: 'signal timed out' });
   });
@@ -144,21 +172,30 @@ describe('the record', () => {
       for (const url of urls) await (await fetch(new Request(url, ASK))).json();
       return logged();
     }, urls);
-    assert.deepEqual(records.map(({ endpoint, outcome, error }) => [endpoint, outcome, error]), [[urls[1], 'error', 'Slow down']]);
+    assert.deepEqual(
+      records.map(({ endpoint, outcome, error }) => [endpoint, outcome, error]),
+      [[urls[1], 'error', 'Slow down']],
+    );
   });
 
   it('holds no header, query, prompt, answer or echoed key unless asked', async () => {
-    const echo = json(401, { error: { message: 'Refused headersecret, querysecret and sk-abc123 for "A private question"' } });
+    const echo = json(401, {
+      error: { message: 'Refused headersecret, querysecret and sk-abc123 for "A private question"' },
+    });
     const { exports, records } = await context.run(
       async (urls) => {
         await start();
-        for (const url of urls) await chat(`${url}?key=querysecret`, { headers: { authorization: 'Bearer headersecret' } });
+        for (const url of urls)
+          await chat(`${url}?key=querysecret`, { headers: { authorization: 'Bearer headersecret' } });
         return { records: await logged(2), exports: gauge.export('jsonl') + gauge.export('csv') };
       },
       [serve(SHORT), serve(echo)],
     );
     assert.doesNotMatch(exports, new RegExp(`secret|sk-abc|private|${words(2).join('')}`));
-    assert.equal(records.find(({ error }) => error).error, 'Refused [removed], [removed] and [removed] for "[removed]"');
+    assert.equal(
+      records.find(({ error }) => error).error,
+      'Refused [removed], [removed] and [removed] for "[removed]"',
+    );
   });
 
   it("holds neither an XHR's key nor a prompt that the kit could not read", async () => {
@@ -180,7 +217,10 @@ describe('the record', () => {
   });
 
   it('takes keepText, salt and timeline', async () => {
-    const steps = [[0, chatEvent({ reasoning: 'Hm.' })], [10, chatEvent({ content: 'Yes indeed' }) + CHAT_ENDING]];
+    const steps = [
+      [0, chatEvent({ reasoning: 'Hm.' })],
+      [10, chatEvent({ content: 'Yes indeed' }) + CHAT_ENDING],
+    ];
     assertFields(await recordOf(serve({ steps }), { keepText: true, salt: 'pepper', timeline: false }), {
       text: { prompt: 'A private question', reasoning: 'Hm.', answer: 'Yes indeed' },
       prompt_hash: sha256('pepperA private question'),
@@ -194,7 +234,10 @@ describe('the record', () => {
     let posted;
     const urls = {
       matched: serve(text, '/matched'),
-      posted: context.server.route((_, response) => (posted = response.writeHead(200, { 'content-type': 'text/plain' })).write('Plain words '), '/posted'),
+      posted: context.server.route(
+        (_, response) => (posted = response.writeHead(200, { 'content-type': 'text/plain' })).write('Plain words '),
+        '/posted',
+      ),
       release: context.server.route((_, response) => (posted.end('in pieces'), response.end())),
       fetched: serve(text, '/fetched'),
       ignored: serve(SHORT, '/ignored'),
@@ -204,15 +247,30 @@ describe('the record', () => {
       failed: serve(json(500, { error: 'No' }), '/failed'),
     };
     const paths = await context.run(async (urls) => {
-      await start({ match: /matched/g, ignore: ['/ignored', (url) => !url], describe: ({ url }) => !url.endsWith('declined') && undefined });
+      await start({
+        match: /matched/g,
+        ignore: ['/ignored', (url) => !url],
+        describe: ({ url }) => !url.endsWith('declined') && undefined,
+      });
       const post = { method: 'POST', body: '{}' };
-      const calls = [[urls.notices, post], [urls.acknowledged, post], [urls.failed, post], [urls.fetched], [urls.ignored, ASK], [urls.declined, ASK]];
+      const calls = [
+        [urls.notices, post],
+        [urls.acknowledged, post],
+        [urls.failed, post],
+        [urls.fetched],
+        [urls.ignored, ASK],
+        [urls.declined, ASK],
+      ];
       for (const call of [...calls, [urls.matched], [urls.matched]]) await (await fetch(...call)).text();
       await (await fetch(urls.posted, post)).body.getReader().read();
       await fetch(urls.release);
       return (await logged(3)).map(({ endpoint, format }) => [new URL(endpoint).pathname, format]);
     }, urls);
-    assert.deepEqual(paths, [['/matched', 'text'], ['/matched', 'text'], ['/posted', 'text']]);
+    assert.deepEqual(paths, [
+      ['/matched', 'text'],
+      ['/matched', 'text'],
+      ['/posted', 'text'],
+    ]);
   });
 
   it('keeps the newest maxRecords, exports them, and clears', async () => {
@@ -229,21 +287,33 @@ describe('the record', () => {
       return { heard, records, jsonl, csv, refusal, left: [gauge.records(), gauge.export('jsonl')] };
     });
     assertFields(result, { heard: ['a', 'b', 'c'], left: [[], ''] });
-    assert.deepEqual(result.records.map(({ model }) => model), ['c', '=1+1']);
-    assert.deepEqual(result.jsonl.trimEnd().split('\n').map((line) => JSON.parse(line)), result.records);
+    assert.deepEqual(
+      result.records.map(({ model }) => model),
+      ['c', '=1+1'],
+    );
+    assert.deepEqual(
+      result.jsonl
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+      result.records,
+    );
     assert.equal(result.csv.trimEnd().split('\n').length, 3);
     assert.match(result.csv, /'=1\+1/);
     assert.match(result.refusal, /'jsonl' or 'csv', not 'xml'/);
   });
 
   it('reports progress at most once a frame, with nothing that is not known yet', async () => {
-    const { calls, record } = await context.run(async (url) => {
-      await start();
-      const calls = [];
-      gauge.onProgress((soFar) => calls.push({ frame: document.timeline.currentTime, ...soFar }));
-      await chat(url);
-      return { record: (await logged())[0], calls };
-    }, serve(chatStream(words(200), { gap: 3 })));
+    const { calls, record } = await context.run(
+      async (url) => {
+        await start();
+        const calls = [];
+        gauge.onProgress((soFar) => calls.push({ frame: document.timeline.currentTime, ...soFar }));
+        await chat(url);
+        return { record: (await logged())[0], calls };
+      },
+      serve(chatStream(words(200), { gap: 3 })),
+    );
     assert.equal(new Set(calls.map(({ frame }) => frame)).size, calls.length);
     assert.ok(calls.every((call) => call.id === record.id && !('outcome' in call) && !('end_ms' in call)));
     assert.ok(calls.some((call) => call.answer_chars > 0 && call.answer_chars < record.answer_chars));
@@ -252,20 +322,27 @@ describe('the record', () => {
 
   it('gives 50 streams at once 50 right records', async () => {
     // Six connections a host is the limit of HTTP/1.1, so the streams are made in the page.
-    const { records, texts } = await context.run(async (answers) => {
-      await start({ keepText: true });
-      document.body.style.cssText = 'font-size: 8px; columns: 4';
-      const send = async (_, { body }) => {
-        const events = answers[JSON.parse(body).model];
-        const pull = async (controller) => (events.length ? controller.enqueue(await sleep(20).then(() => new TextEncoder().encode(events.shift()))) : controller.close());
-        return new Response(new ReadableStream({ pull }));
-      };
-      const ask = (_, model) => chat('/mock', { body: JSON.stringify({ model, messages: [] }) }, gauge.wrap(send));
-      const replies = await Promise.all(answers.map(ask));
-      return { texts: replies.map(({ text }) => text), records: await logged(50) };
-    }, Array.from({ length: 50 }, (_, seed) => chatStream(words(15, 1000 + seed * 77)).steps.map(([, data]) => data)));
+    const { records, texts } = await context.run(
+      async (answers) => {
+        await start({ keepText: true });
+        document.body.style.cssText = 'font-size: 8px; columns: 4';
+        const send = async (_, { body }) => {
+          const events = answers[JSON.parse(body).model];
+          const pull = async (controller) =>
+            events.length
+              ? controller.enqueue(await sleep(20).then(() => new TextEncoder().encode(events.shift())))
+              : controller.close();
+          return new Response(new ReadableStream({ pull }));
+        };
+        const ask = (_, model) => chat('/mock', { body: JSON.stringify({ model, messages: [] }) }, gauge.wrap(send));
+        const replies = await Promise.all(answers.map(ask));
+        return { texts: replies.map(({ text }) => text), records: await logged(50) };
+      },
+      Array.from({ length: 50 }, (_, seed) => chatStream(words(15, 1000 + seed * 77)).steps.map(([, data]) => data)),
+    );
     assert.deepEqual(records.map(({ text }) => text.answer).sort(), texts.sort());
-    for (const record of records) assertFields(record, { outcome: 'complete', concurrent: 50, visibility: 'seen', output_tokens: 15 });
+    for (const record of records)
+      assertFields(record, { outcome: 'complete', concurrent: 50, visibility: 'seen', output_tokens: 15 });
   });
 
   it('counts input_delay_ms from the click, and not for the request after that answer', async () => {
@@ -293,7 +370,10 @@ describe('the record', () => {
     }, CHAT_ENDING);
     // Six standard deviations.
     assertWithin(tapped, 48, 152);
-    assert.deepEqual(records.map((record) => record.sample_rate), Array(tapped).fill(0.25));
+    assert.deepEqual(
+      records.map((record) => record.sample_rate),
+      Array(tapped).fill(0.25),
+    );
   });
 
   it('runs nothing while no request is open', async () => {

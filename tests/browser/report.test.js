@@ -12,7 +12,7 @@ for (const engine of ENGINES) {
     const page = await browser.open(server.page('<p></p>'));
     const result = await page.evaluate(async () => {
       const { parseLog, summarize, toOtlp, toTrace } = await import('/dist/npm/report.js');
-      const labels = { 'a.b': '007', 'flag': 'true', 'empty': '', 'sum': '=1' };
+      const labels = { 'a.b': '007', flag: 'true', empty: '', sum: '=1' };
       const gauge = streamgauge.install({ labels, keepText: true });
       await gauge.ready;
       const finished = new Promise((resolve) => gauge.onRecord(resolve));

@@ -12,7 +12,11 @@ describe('which requests have a record', () => {
   const serve = (script, path) => context.server.stream(script, path).url;
 
   it('samples a job with its stream, whatever is sent between them', async () => {
-    const urls = [serve(json(200, { id: 'job-a1' }), '/start'), serve(json(200, {}), '/analytics'), serve(SHORT, '/stream/job-a1')];
+    const urls = [
+      serve(json(200, { id: 'job-a1' }), '/start'),
+      serve(json(200, {}), '/analytics'),
+      serve(SHORT, '/stream/job-a1'),
+    ];
     const records = await context.run(async ([job, analytics, stream]) => {
       await start({ sampleRate: 0.5 });
       // Every way in which the three requests can fall inside or outside the sample. The last has all inside.
@@ -27,11 +31,17 @@ describe('which requests have a record', () => {
       await sleep(200);
       return gauge.records();
     }, urls);
-    assert.deepEqual(records.map(({ endpoint }) => endpoint), Array(4).fill(urls[0]));
+    assert.deepEqual(
+      records.map(({ endpoint }) => endpoint),
+      Array(4).fill(urls[0]),
+    );
   });
 
   it("keeps a job's key out of its stream's error", async () => {
-    const urls = [serve(json(200, { id: 'job-b2' })), serve({ steps: [[0, sse({ error: { message: 'Refused 9f86d081884c7d65' } })]] }, '/stream/job-b2')];
+    const urls = [
+      serve(json(200, { id: 'job-b2' })),
+      serve({ steps: [[0, sse({ error: { message: 'Refused 9f86d081884c7d65' } })]] }, '/stream/job-b2'),
+    ];
     const [record] = await context.run(async ([job, stream]) => {
       await start();
       await (await fetch(job, { ...ASK, headers: { authorization: 'Bearer 9f86d081884c7d65' } })).json();
@@ -42,17 +52,27 @@ describe('which requests have a record', () => {
   });
 
   it("logs the failure of an embedded chat's route", async () => {
-    const [record] = await context.run(async (url) => {
-      await start();
-      await (await fetch(url, { method: 'POST', body: JSON.stringify({ message: 'Why?', sessionId: 's' }) })).json();
-      return logged();
-    }, serve(json(500, { error: 'No workspace' }), '/api/embed/42/stream-chat'));
+    const [record] = await context.run(
+      async (url) => {
+        await start();
+        await (await fetch(url, { method: 'POST', body: JSON.stringify({ message: 'Why?', sessionId: 's' }) })).json();
+        return logged();
+      },
+      serve(json(500, { error: 'No workspace' }), '/api/embed/42/stream-chat'),
+    );
     assertFields(record, { status: 500, outcome: 'error', error: 'No workspace' });
   });
 
   it("logs neither a table nor people's messages, though the page shows them", async () => {
-    const table = { type: 'text/plain', steps: paced(['id,name,note\n1,Ada,Came twi', 'ce\n2,Bo,Late\n3,C', 'y,Left early\n']) };
-    const said = [['Ada', 'Are you there?'], ['Bo', 'Yes, just back.'], ['Ada', 'Lunch at one?']];
+    const table = {
+      type: 'text/plain',
+      steps: paced(['id,name,note\n1,Ada,Came twi', 'ce\n2,Bo,Late\n3,C', 'y,Left early\n']),
+    };
+    const said = [
+      ['Ada', 'Are you there?'],
+      ['Bo', 'Yes, just back.'],
+      ['Ada', 'Lunch at one?'],
+    ];
     const people = { steps: paced(said.map(([user, text]) => sse({ user, text }))) };
     const urls = [serve(table), serve(people), serve(SHORT)];
     const records = await context.run(async ([table, people, answer]) => {
@@ -67,6 +87,9 @@ describe('which requests have a record', () => {
       dispatchEvent(new Event('pagehide'));
       return gauge.records();
     }, urls);
-    assert.deepEqual(records.map(({ endpoint }) => endpoint), [urls[2]]);
+    assert.deepEqual(
+      records.map(({ endpoint }) => endpoint),
+      [urls[2]],
+    );
   });
 });

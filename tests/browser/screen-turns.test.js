@@ -10,7 +10,10 @@ const ANSWER = 'The tide comes in twice a day. It follows the Moon, which pulls 
 const stream = (deltas = pieces(ANSWER), pace) => chatStream(deltas, { start: 40, gap: 12, ...pace });
 const blames = (record) => findings(record).filter((kind) => ['render-lag', 'not-all-shown'].includes(kind));
 
-const continues = ({ shown }) => (_, delta) => shown(log.firstChild.appendData(delta));
+const continues =
+  ({ shown }) =>
+  (_, delta) =>
+    shown(log.firstChild.appendData(delta));
 const inFrame = async ({ add, shown }) => {
   const frame = add('<iframe srcdoc="<p></p>" width="600"></iframe>');
   await new Promise((resolve) => (frame.onload = resolve));
@@ -34,7 +37,8 @@ const SEEN = {
   'renders into an iframe that it makes for the first text': {
     app: ({ add, shown }) => {
       let frame;
-      return (text) => shown(((frame ??= add('<iframe width="600"></iframe>')).contentDocument.body.textContent = text));
+      return (text) =>
+        shown(((frame ??= add('<iframe width="600"></iframe>')).contentDocument.body.textContent = text));
     },
     check: ({ record }) => assert.equal(record.visibility, 'seen'),
   },
@@ -61,7 +65,8 @@ const SEEN = {
     streams: [stream(pieces(`${ANSWER}\n\n\`\`\`mermaid\ngraph TD\n  Moon --> Tide\n  Sun --> Tide\n\`\`\``))],
     app: ({ add, shown }) => {
       const answer = add('<div></div>');
-      return (text) => shown((answer.innerHTML = text.replace(/`.*/s, '<svg width="80" height="80"><circle r="40"/></svg>')));
+      return (text) =>
+        shown((answer.innerHTML = text.replace(/`.*/s, '<svg width="80" height="80"><circle r="40"/></svg>')));
     },
     check: assertFirstSeen,
   },
@@ -95,7 +100,8 @@ for (const engine of ENGINES) {
       const app = ({ add, shown }) => {
         const main = add('<main></main>');
         let count = 0;
-        return (text) => shown((main.innerHTML = ++count > 20 && count < 80 ? '<p>Another chat</p>' : `<p>${text}</p>`));
+        return (text) =>
+          shown((main.innerHTML = ++count > 20 && count < 80 ? '<p>Another chat</p>' : `<p>${text}</p>`));
       };
       const result = await play({ app, streams: [stream(words(100), { gap: 20 })] });
       assertFirstSeen(result);
@@ -138,28 +144,41 @@ for (const engine of ENGINES) {
       const app = ({ add, shown }) => {
         const answer = add('<div></div>');
         const request = async (url) => {
-          const reader = (await fetch(url, { method: 'POST', body: '{}' })).body.pipeThrough(new TextDecoderStream()).getReader();
-          for (let body = '', read; !(read = await reader.read()).done; ) {
+          const reader = (await fetch(url, { method: 'POST', body: '{}' })).body
+            .pipeThrough(new TextDecoderStream())
+            .getReader();
+          for (let body = '', read; !(read = await reader.read()).done;) {
             shown((answer.innerHTML = [...(body += read.value).matchAll(/data: (.*)\n/g)].at(-1)?.[1] ?? ''));
           }
         };
         return { request };
       };
-      const steps = paced(deltas.map((_, index) => sse(html(index + 1))), { start: 40 });
+      const steps = paced(
+        deltas.map((_, index) => sse(html(index + 1))),
+        { start: 40 },
+      );
       const { record } = await play({ app, streams: [{ steps }] });
       assert.deepEqual([record.visibility, record.answer_words], ['seen', 50]);
       assert.ok(record.answer_tokens < 65, `${record.answer_tokens} tokens`);
     });
 
     test("a router's words, which the page leaves out, are not the answer", async () => {
-      const says = (node) => (content) => sse([{ type: 'AIMessageChunk', id: node, content }, { langgraph_node: node }], 'messages');
-      const steps = [...paced(words(20, 7).map(says('router')), { gap: 5 }), ...paced(pieces(ANSWER).map(says('agent')), { start: 600 })];
+      const says = (node) => (content) =>
+        sse([{ type: 'AIMessageChunk', id: node, content }, { langgraph_node: node }], 'messages');
+      const steps = [
+        ...paced(words(20, 7).map(says('router')), { gap: 5 }),
+        ...paced(pieces(ANSWER).map(says('agent')), { start: 600 }),
+      ];
       const app = ({ add, shown }) => {
         const answer = add('<p></p>');
         const request = async (url) => {
-          const reader = (await fetch(url, { method: 'POST', body: '{}' })).body.pipeThrough(new TextDecoderStream()).getReader();
-          for (let body = '', read; !(read = await reader.read()).done; ) {
-            const text = [...(body += read.value).matchAll(/"agent","content":"(.*?)"/g)].map(([, delta]) => delta).join('');
+          const reader = (await fetch(url, { method: 'POST', body: '{}' })).body
+            .pipeThrough(new TextDecoderStream())
+            .getReader();
+          for (let body = '', read; !(read = await reader.read()).done;) {
+            const text = [...(body += read.value).matchAll(/"agent","content":"(.*?)"/g)]
+              .map(([, delta]) => delta)
+              .join('');
             if (text !== answer.textContent) shown((answer.textContent = text));
           }
         };
@@ -172,14 +191,24 @@ for (const engine of ENGINES) {
     });
 
     test("words in scripts without spaces are the platform's", async () => {
-      const texts = ['བཀྲ་ཤིས་བདེ་ལེགས། ཁྱེད་རང་སྐུ་གཟུགས་བདེ་པོ་ཡིན་པས།', 'ሰላም፡ለዓለም፡ሁሉ፡ይሁን።', 'ខ្ញុំចូលចិត្តអានសៀវភៅ', 'ຂ້ອຍມັກອ່ານປຶ້ມ', 'ကျွန်တော်စာအုပ်ဖတ်တယ်', 'น้ำขึ้นน้ำลงเกิดจากแรงดึงดูดของดวงจันทร์'];
+      const texts = [
+        'བཀྲ་ཤིས་བདེ་ལེགས། ཁྱེད་རང་སྐུ་གཟུགས་བདེ་པོ་ཡིན་པས།',
+        'ሰላም፡ለዓለም፡ሁሉ፡ይሁን።',
+        'ខ្ញុំចូលចិត្តអានសៀវភៅ',
+        'ຂ້ອຍມັກອ່ານປຶ້ມ',
+        'ကျွန်တော်စာအုပ်ဖတ်တယ်',
+        'น้ำขึ้นน้ำลงเกิดจากแรงดึงดูดของดวงจันทร์',
+      ];
       const urls = texts.map((text) => context.server.stream(stream(text.match(/.{1,4}/g))).url);
       const counts = await context.run(async (urls) => {
         await start();
         const counts = [];
         for (const [index, url] of urls.entries()) {
           const segments = [...new Intl.Segmenter(undefined, { granularity: 'word' }).segment((await chat(url)).text)];
-          counts.push([(await logged(index + 1))[index].answer_words, segments.filter((segment) => segment.isWordLike).length]);
+          counts.push([
+            (await logged(index + 1))[index].answer_words,
+            segments.filter((segment) => segment.isWordLike).length,
+          ]);
         }
         return counts;
       }, urls);

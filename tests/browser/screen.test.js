@@ -199,10 +199,12 @@ const SEEN = {
   'skips the rendering of blocks that are out of view': {
     html: `<style>pre { margin-top: 5000px; overflow: hidden; content-visibility: auto; contain-intrinsic-size: 20px }
       </style><p id="opening"></p><pre id="rest"></pre>`,
-    app: ({ shown }) => (text) => {
-      opening.textContent = text.slice(0, 30);
-      shown((rest.textContent = text.slice(30).replaceAll(' ', '\n')));
-    },
+    app:
+      ({ shown }) =>
+      (text) => {
+        opening.textContent = text.slice(0, 30);
+        shown((rest.textContent = text.slice(30).replaceAll(' ', '\n')));
+      },
   },
   'is scrolled away from the answer by its user': {
     app: ({ add, shown }) => {

@@ -15,7 +15,8 @@ const DELTAS = words(41);
 const ANSWER = DELTAS.join('');
 const THOUGHT = 'They ask about tides.';
 
-const fixture = (name) => readFileSync(new URL(`../fixtures/formats/${name}.case`, import.meta.url), 'utf8').split('\n---\n')[1];
+const fixture = (name) =>
+  readFileSync(new URL(`../fixtures/formats/${name}.case`, import.meta.url), 'utf8').split('\n---\n')[1];
 const streamOf = (items) => ReadableStream.from(items);
 async function all(iterable) {
   const items = [];
@@ -29,12 +30,16 @@ describe('with its own SDK', { concurrency: true }, () => {
   let opened;
 
   async function measure(chunks, type = 'text/event-stream') {
-    opened ??= context.browser.open(context.server.page('<script>gauge = streamgauge.install({ keepText: true })</script>'));
+    opened ??= context.browser.open(
+      context.server.page('<script>gauge = streamgauge.install({ keepText: true })</script>'),
+    );
     const { url } = context.server.stream({ type, steps: paced(chunks) });
     return (await opened).evaluate(async (url) => {
       await gauge.ready;
       const recorded = new Promise((resolve) => gauge.onRecord((record) => record.endpoint === url && resolve(record)));
-      await (await fetch(url, { method: 'POST', body: '{"messages":[{"role":"user","content":"Why tides?"}]}' })).text();
+      await (
+        await fetch(url, { method: 'POST', body: '{"messages":[{"role":"user","content":"Why tides?"}]}' })
+      ).text();
       return Promise.race([recorded, new Promise((resolve) => setTimeout(resolve, 30_000, null))]);
     }, url);
   }
@@ -44,28 +49,52 @@ describe('with its own SDK', { concurrency: true }, () => {
   const serving = (body, path) => new URL(context.server.stream({ steps: [[0, body]] }, path).url).origin;
 
   test("the AI SDK's hidden reasoning is no part of the rate", async () => {
-    const usage = { inputTokens: { total: 30, noCache: 10, cacheRead: 20 }, outputTokens: { total: 169, text: 41, reasoning: 128 } };
+    const usage = {
+      inputTokens: { total: 30, noCache: 10, cacheRead: 20 },
+      outputTokens: { total: 169, text: 41, reasoning: 128 },
+    };
     const parts = [
       { type: 'text-start', id: 't' },
       ...DELTAS.map((delta) => ({ type: 'text-delta', id: 't', delta })),
       { type: 'text-end', id: 't' },
       { type: 'finish', finishReason: { unified: 'stop' }, usage },
     ];
-    const result = streamText({ model: new MockLanguageModelV4({ doStream: { stream: streamOf(parts) } }), prompt: 'Why tides?' });
+    const result = streamText({
+      model: new MockLanguageModelV4({ doStream: { stream: streamOf(parts) } }),
+      prompt: 'Why tides?',
+    });
     const messageMetadata = ({ part }) => (part.type === 'finish' ? { usage: part.totalUsage } : undefined);
     const record = await measureResponse(result.toUIMessageStreamResponse({ messageMetadata }));
-    assertFields(record, { format: 'ai-sdk', outcome: 'complete', output_tokens: 169, reasoning_tokens: 128, answer_tokens: 41, cached_tokens: 20 });
+    assertFields(record, {
+      format: 'ai-sdk',
+      outcome: 'complete',
+      output_tokens: 169,
+      reasoning_tokens: 128,
+      answer_tokens: 41,
+      cached_tokens: 20,
+    });
     assert.equal(record.text.answer, ANSWER);
     const seconds = (record.last_answer_ms - record.first_answer_ms) / 1000;
     if (record.decode_tps !== null) assertWithin(record.decode_tps * seconds, 1, 41);
   });
 
-  const says = (id, text) => [{ type: 'text-start', id }, { type: 'text-delta', id, delta: text }];
+  const says = (id, text) => [
+    { type: 'text-start', id },
+    { type: 'text-delta', id, delta: text },
+  ];
   const uiResponse = (parts) =>
-    createUIMessageStreamResponse({ stream: createUIMessageStream({ execute: ({ writer }) => parts.forEach((part) => writer.write(part)) }) });
+    createUIMessageStreamResponse({
+      stream: createUIMessageStream({ execute: ({ writer }) => parts.forEach((part) => writer.write(part)) }),
+    });
 
   test("the AI SDK's reset-step takes text back", async () => {
-    const parts = [{ type: 'start' }, { type: 'start-step' }, ...says('a', 'A first try'), { type: 'reset-step' }, ...says('b', ANSWER)];
+    const parts = [
+      { type: 'start' },
+      { type: 'start-step' },
+      ...says('a', 'A first try'),
+      { type: 'reset-step' },
+      ...says('b', ANSWER),
+    ];
     parts.push({ type: 'text-end', id: 'b' }, { type: 'finish' });
     const message = (await all(readUIMessageStream({ stream: streamOf(parts), terminateOnError: true }))).at(-1);
     const record = await measureResponse(uiResponse(parts));
@@ -73,10 +102,15 @@ describe('with its own SDK', { concurrency: true }, () => {
   });
 
   test("the AI SDK's [DONE] without a finish is not complete", async () => {
-    assertFields(await measureResponse(uiResponse([{ type: 'start' }, ...says('a', ANSWER)])), { outcome: 'truncated' });
+    assertFields(await measureResponse(uiResponse([{ type: 'start' }, ...says('a', ANSWER)])), {
+      outcome: 'truncated',
+    });
   });
 
-  for (const [ending, outcome] of [['success', 'complete'], ['cancelled', 'aborted']]) {
+  for (const [ending, outcome] of [
+    ['success', 'complete'],
+    ['cancelled', 'aborted'],
+  ]) {
     test(`an AG-UI run that ends as ${ending} is ${outcome}`, async () => {
       const [run, messageId] = [{ threadId: 't', runId: 'r' }, 'm'];
       const events = [
@@ -87,7 +121,10 @@ describe('with its own SDK', { concurrency: true }, () => {
         { type: 'RUN_FINISHED', ...run, outcome: { type: ending } },
       ];
       const encoder = new EventEncoder();
-      const record = await measure(events.map((event) => encoder.encode(event)), encoder.getContentType());
+      const record = await measure(
+        events.map((event) => encoder.encode(event)),
+        encoder.getContentType(),
+      );
       assert.deepEqual([record.format, record.outcome, record.text.answer], ['ag-ui', outcome, ANSWER]);
     });
   }
@@ -121,7 +158,12 @@ describe('with its own SDK', { concurrency: true }, () => {
     const events = await all(interactions.create({ model: 'm', input: 'Why tides?', stream: true }));
     const deltas = (type) => events.map((event) => event.delta).filter((delta) => delta?.type === type);
     const record = await measure([body]);
-    assert.equal(record.text.answer, deltas('text').map((delta) => delta.text).join(''));
+    assert.equal(
+      record.text.answer,
+      deltas('text')
+        .map((delta) => delta.text)
+        .join(''),
+    );
     assert.equal(record.text.reasoning, deltas('thought_summary')[0].content.text);
     assert.equal(record.reasoning_tokens, events.at(-1).interaction.usage.total_thought_tokens);
   });
@@ -130,15 +172,24 @@ describe('with its own SDK', { concurrency: true }, () => {
     const body = fixture('langgraph');
     const client = new Client({ apiUrl: serving(body, '/runs/stream'), apiKey: null });
     const parts = await all(client.runs.stream(null, 'agent', { streamMode: ['messages-tuple', 'updates'] }));
-    assert.equal((await measure([body])).text.answer, parts.find(({ event }) => event === 'updates').data.agent.messages[0].content);
+    assert.equal(
+      (await measure([body])).text.answer,
+      parts.find(({ event }) => event === 'updates').data.agent.messages[0].content,
+    );
   });
 
   test("LangGraph's event stream has the message that its SDK assembles", async () => {
     const body = fixture('langgraph-events');
     const assembler = new MessageAssembler();
     const events = [...body.matchAll(/^data: (.*)/gm)].map(([, data]) => JSON.parse(data));
-    const { message } = events.filter(({ method }) => method === 'messages').map((event) => assembler.consume(event)).at(-1);
+    const { message } = events
+      .filter(({ method }) => method === 'messages')
+      .map((event) => assembler.consume(event))
+      .at(-1);
     const { text, output_tokens } = await measure([body]);
-    assert.deepEqual([text.reasoning, text.answer, output_tokens], [message.blocks[0].reasoning, message.blocks[1].text, message.usage.output_tokens]);
+    assert.deepEqual(
+      [text.reasoning, text.answer, output_tokens],
+      [message.blocks[0].reasoning, message.blocks[1].text, message.usage.output_tokens],
+    );
   });
 });

@@ -19,7 +19,10 @@ after(() => server.close());
 
 /** The manual's command, for this test's site and port. */
 function collect(t, cwd, port = '0') {
-  const line = snippet('docs/production.md', 'Collect records', 'sh', { 4400: port, 'https://app.example': server.origin });
+  const line = snippet('docs/production.md', 'Collect records', 'sh', {
+    4400: port,
+    'https://app.example': server.origin,
+  });
   return startCollector(t, argumentsOf('collect', line), { cwd });
 }
 
@@ -34,7 +37,10 @@ async function ask({ url, count }) {
     const body = JSON.stringify({ model: 'm', stream: true, messages: [{ role: 'user', content: 'Hi' }] });
     const reply = await (await fetch(url, { method: 'POST', body })).text();
     const pieces = [...reply.matchAll(/"content":"(.*?)"/g)].map(([, piece]) => piece);
-    document.querySelector('main').appendChild(document.createElement('p')).append(...pieces);
+    document
+      .querySelector('main')
+      .appendChild(document.createElement('p'))
+      .append(...pieces);
   }
 }
 
@@ -71,7 +77,9 @@ test('1,000 answers, across reloads, closed tabs and a restart of the collector,
   await until(() => distinct(join(cwd, 'logs')) >= 1000);
   await page.close();
 
-  const groups = JSON.parse(streamgauge(['report', 'logs', '--group-by', 'endpoint', '--format', 'json'], { cwd }).stdout);
+  const groups = JSON.parse(
+    streamgauge(['report', 'logs', '--group-by', 'endpoint', '--format', 'json'], { cwd }).stdout,
+  );
   assert.deepEqual([...new Set(groups.map(({ key }) => key.endpoint))], [model.url]);
   assert.deepEqual([model.log.length, groups.reduce((sum, group) => sum + group.requests, 0)], [1000, 1000]);
   t.diagnostic(`${storedRecords(join(cwd, 'logs')).length - 1000} copies were stored`);
@@ -88,12 +96,17 @@ for (const engine of ENGINES) {
     const page = await browser.open(pageWithTags(collector.url));
     await page.evaluate(() => streamgauge.install().ready);
     await page.evaluate(ask, { url: server.stream(chatStream(words(6), { gap: 5 })).url, count: 1 });
-    await page.evaluate((elsewhere) => {
-      streamgauge.install().begin({ model: 'left open' }).push({ answer: 'Half an ans' });
-      setTimeout(() => location.assign(elsewhere), 50);
-    }, server.page('', { kit: false }));
+    await page.evaluate(
+      (elsewhere) => {
+        streamgauge.install().begin({ model: 'left open' }).push({ answer: 'Half an ans' });
+        setTimeout(() => location.assign(elsewhere), 50);
+      },
+      server.page('', { kit: false }),
+    );
     await until(() => distinct(join(cwd, 'logs')) === 2);
-    assert.ok(storedRecords(join(cwd, 'logs')).some(({ model, outcome }) => model === 'left open' && outcome === 'aborted'));
+    assert.ok(
+      storedRecords(join(cwd, 'logs')).some(({ model, outcome }) => model === 'left open' && outcome === 'aborted'),
+    );
   });
 }
 
@@ -115,5 +128,13 @@ test('its own requests make no record, even where they fail and `match` names ev
   }, url);
   await until(() => bodies.length === 2);
   assert.equal(bodies[1], bodies[0]);
-  assert.deepEqual(await page.evaluate(() => streamgauge.install().records().map(({ model }) => model)), ['only']);
+  assert.deepEqual(
+    await page.evaluate(() =>
+      streamgauge
+        .install()
+        .records()
+        .map(({ model }) => model),
+    ),
+    ['only'],
+  );
 });

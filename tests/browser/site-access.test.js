@@ -14,7 +14,10 @@ before(async () => {
 after(() => closeSite(page).finally(() => (server.close(), browser.close())));
 
 async function check() {
-  for (const [colorScheme, width] of [['dark', 375], ['light', 1400]]) {
+  for (const [colorScheme, width] of [
+    ['dark', 375],
+    ['light', 1400],
+  ]) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
     assert.deepEqual(await violations(page), [], `${colorScheme} at ${width} px`);

@@ -5,7 +5,20 @@ import { pathToFileURL } from 'node:url';
 import { launchHeadlessShell } from '../support/browser.js';
 import { startDemo } from '../support/demo.js';
 import { ROOT, startServer } from '../support/server.js';
-import { HOSTILE, ask, button, closeSite, lastVerdict, millisecondsOf, openSite, parseLines, recordsOf, saved, stagesOf, visit } from '../support/site.js';
+import {
+  HOSTILE,
+  ask,
+  button,
+  closeSite,
+  lastVerdict,
+  millisecondsOf,
+  openSite,
+  parseLines,
+  recordsOf,
+  saved,
+  stagesOf,
+  visit,
+} from '../support/site.js';
 import { chatStream, paced, words } from '../support/streams.js';
 import { assertFields, assertWithin } from '../support/suite.js';
 
@@ -54,7 +67,10 @@ describe('the chat with the simulated model, and no tokenizer', () => {
     assert.equal(left, right);
     assert.notEqual(direct.delivery, 'buffered');
     assert.ok(direct.first_visible_ms < held.first_answer_ms && held.first_answer_ms <= held.first_visible_ms);
-    assert.match(await panel.locator('.finding', { hasText: 'whole-body' }).textContent(), /whole-body.*measured.*Fix: \w/s);
+    assert.match(
+      await panel.locator('.finding', { hasText: 'whole-body' }).textContent(),
+      /whole-body.*measured.*Fix: \w/s,
+    );
   });
 
   test('each slow page is blamed, and reasoning is not the answer', async () => {
@@ -106,7 +122,10 @@ describe('the chat with the simulated model, and no tokenizer', () => {
     const record = await ask(page);
     const stages = await stagesOf(panel);
     assert.equal(stages.Path, 0);
-    assert.ok(stages['Page, after arrival'] >= record.first_visible_ms - record.first_answer_ms + 50, JSON.stringify(stages));
+    assert.ok(
+      stages['Page, after arrival'] >= record.first_visible_ms - record.first_answer_ms + 50,
+      JSON.stringify(stages),
+    );
     const finding = await panel.locator('.finding', { hasText: 'main-thread-blocked' }).locator('h3').boundingBox();
     assert.ok(finding.y + finding.height < page.viewportSize().height, `at ${finding.y} px`);
   });
@@ -132,7 +151,10 @@ describe('the chat with the simulated model, and no tokenizer', () => {
   });
 
   test('a socket that is stopped, before its text or within it, is not left measuring', async () => {
-    for (const [delay, awaited] of [[10_000, '.activity'], [0, '.answer strong']]) {
+    for (const [delay, awaited] of [
+      [10_000, '.activity'],
+      [0, '.answer strong'],
+    ]) {
       await visit(page, `#/chat?delay=${delay}&rate=20&transport=websocket`);
       await button(page, 'New chat').click();
       await button(page, 'Where does the time go?').click();
@@ -194,7 +216,10 @@ describe('the chat with an upstream', () => {
     await ask(page, HOSTILE);
     await ask(page, 'And then?');
     assert.match(await page.locator('.source').textContent(), /real-model/);
-    assert.deepEqual(JSON.parse(log[1].body).messages.map(({ content }) => content), [HOSTILE, text, 'And then?']);
+    assert.deepEqual(
+      JSON.parse(log[1].body).messages.map(({ content }) => content),
+      [HOSTILE, text, 'And then?'],
+    );
 
     const answer = page.locator('.answer').first();
     assert.ok((await answer.textContent()).includes(HOSTILE));

@@ -10,8 +10,10 @@ import { assertFields } from '../support/suite.js';
 /** Runs in the page, and leaves `user` there. */
 function addUser() {
   const find = async (selector, text = '') => {
-    for (const deadline = Date.now() + 30_000; Date.now() < deadline; ) {
-      const found = [...document.querySelectorAll(selector)].find((one) => one.textContent.includes(text) && !one.disabled);
+    for (const deadline = Date.now() + 30_000; Date.now() < deadline;) {
+      const found = [...document.querySelectorAll(selector)].find(
+        (one) => one.textContent.includes(text) && !one.disabled,
+      );
       if (found) return found;
       await new Promise((resolve) => setTimeout(resolve, 50));
     }
@@ -31,7 +33,9 @@ function addUser() {
       const control = await find('button', name);
       const records = [];
       await new Promise((resolve) => {
-        const stop = globalThis[Symbol.for('streamgauge')].onRecord((record) => records.push(record) === count && resolve(stop()));
+        const stop = globalThis[Symbol.for('streamgauge')].onRecord(
+          (record) => records.push(record) === count && resolve(stop()),
+        );
         control.click();
       });
       return records;
@@ -91,7 +95,9 @@ for (const engine of ENGINES.filter((name) => name !== 'chromium')) {
     });
 
     test('lists its own records, and compares two files', async () => {
-      const logs = [800, 400].map((ms) => toJsonl(makeRecords(20, (index) => ({ id: `${ms}-${index}`, first_visible_ms: ms }))));
+      const logs = [800, 400].map((ms) =>
+        toJsonl(makeRecords(20, (index) => ({ id: `${ms}-${index}`, first_visible_ms: ms }))),
+      );
       const { own, row } = await page.evaluate(async (texts) => {
         await user.visit('#/log');
         const [listed] = user.texts('.pager [role=status]');

@@ -6,7 +6,18 @@ import { getEncoding } from 'js-tiktoken';
 import { launchHeadlessShell } from '../support/browser.js';
 import { snippet } from '../support/manual.js';
 import { ROOT, startServer } from '../support/server.js';
-import { HOSTILE, ask, button, closeSite, openSite, parseLines, recordsOf, saved, violations, visit } from '../support/site.js';
+import {
+  HOSTILE,
+  ask,
+  button,
+  closeSite,
+  openSite,
+  parseLines,
+  recordsOf,
+  saved,
+  violations,
+  visit,
+} from '../support/site.js';
 
 const o200k = getEncoding('o200k_base');
 const sampleText = (name) => readFileSync(join(ROOT, `www/site/src/feel/samples/${name}.txt`), 'utf8');
@@ -36,7 +47,10 @@ test('lanes race real tokens, and each shows its own measurement', async () => {
   await visit(page, '#/feel?lane=60,0&lane=100,200,50&tokens=60&text=code');
   const records = await run(2);
   assert.deepEqual(await texts(), Array(2).fill(firstTokens('code', 60)));
-  for (const [index, [rate, first]] of [[60, 0], [100, 700]].entries()) {
+  for (const [index, [rate, first]] of [
+    [60, 0],
+    [100, 700],
+  ].entries()) {
     const record = records.find(({ model }) => model === `lane at ${rate}/s`);
     assert.equal(record.answer_tokens, 60);
     assert.ok(record.first_answer_ms >= first && record.first_visible_ms >= record.first_answer_ms);
@@ -113,9 +127,16 @@ test('rates under one token a second are raced as they are, in the chosen text',
   await button(page, 'Race these rates').click();
   await button(page, 'Pause').waitFor();
   assert.deepEqual(await page.locator('.lane h2 strong').allTextContents(), ['0.36', '0.54', '0.71']);
-  assert.deepEqual(await page.locator('.lane tbody tr:first-child td:nth-child(2)').allTextContents(), ['0.36', '0.54', '0.71']);
+  assert.deepEqual(await page.locator('.lane tbody tr:first-child td:nth-child(2)').allTextContents(), [
+    '0.36',
+    '0.54',
+    '0.71',
+  ]);
   await page.reload();
-  assert.deepEqual([await page.locator('.lane h2 strong').first().textContent(), page.url().split('&').at(-1)], ['0.36', 'text=german']);
+  assert.deepEqual(
+    [await page.locator('.lane h2 strong').first().textContent(), page.url().split('&').at(-1)],
+    ['0.36', 'text=german'],
+  );
 });
 
 test('lanes are emptied by another preset, or another number of lanes', async () => {
@@ -129,7 +150,10 @@ test('lanes are emptied by another preset, or another number of lanes', async ()
   await run(3);
   for (const name of ['Late start', 'Restart']) {
     await button(page, name).click();
-    await page.locator('.lane-text', { hasText: firstTokens('prose', 3) }).first().waitFor();
+    await page
+      .locator('.lane-text', { hasText: firstTokens('prose', 3) })
+      .first()
+      .waitFor();
     const [early, late] = await texts();
     assert.ok(sampleText('prose').startsWith(early));
     assert.equal(late, '');
@@ -155,11 +179,15 @@ test('no race enters the log, not even one that is resumed', async () => {
   const { id } = await ask(own);
   await visit(own, '#/feel?lane=50&lane=80&tokens=60');
   await recordsOf(own, 4, async () => {
-    for (const name of ['Start', 'Restart', 'Pause', 'Resume', 'Run again']) await button(own, name).click({ trial: name === 'Run again' });
+    for (const name of ['Start', 'Restart', 'Pause', 'Resume', 'Run again'])
+      await button(own, name).click({ trial: name === 'Run again' });
   });
   await own.reload();
   await visit(own, '#/log');
-  assert.deepEqual(parseLines(await saved(own, button(own, 'JSONL'))).map((record) => record.id), [id]);
+  assert.deepEqual(
+    parseLines(await saved(own, button(own, 'JSONL'))).map((record) => record.id),
+    [id],
+  );
   await closeSite(own);
 });
 
@@ -183,14 +211,18 @@ test('a reader who is left behind stays in view, and figures keep apart on a pho
   const lane = page.locator('.lane').first();
   const [marker, box] = await Promise.all(['.marker', '.lane-text'].map((part) => lane.locator(part).boundingBox()));
   assert.ok(marker.y >= box.y - 1 && marker.y < box.y + box.height, `${marker.y} for ${box.y}`);
-  const gaps = await lane.locator('tr').evaluateAll((rows) => rows.flatMap((row) => {
-    const boxes = [...row.cells].filter((cell) => cell.textContent).map((cell) => {
-      const range = new Range();
-      range.selectNodeContents(cell);
-      return range.getBoundingClientRect();
-    });
-    return boxes.slice(1).map((one, index) => one.left - boxes[index].right);
-  }));
+  const gaps = await lane.locator('tr').evaluateAll((rows) =>
+    rows.flatMap((row) => {
+      const boxes = [...row.cells]
+        .filter((cell) => cell.textContent)
+        .map((cell) => {
+          const range = new Range();
+          range.selectNodeContents(cell);
+          return range.getBoundingClientRect();
+        });
+      return boxes.slice(1).map((one, index) => one.left - boxes[index].right);
+    }),
+  );
   assert.ok(Math.min(...gaps) >= 4, `${gaps}`);
   await page.setViewportSize({ width: 1400, height: 900 });
 });
@@ -209,19 +241,30 @@ test('without its tokenizer the view says why it cannot start, and tries again',
 test("the custom element is readable under a small rem, keeps a text's breaks, and shows that it is loading", async () => {
   const blog = await openSite(browser, 'about:blank', { tokenizer: true });
   const held = new Promise((resolve) => blog.route('**/site.js', resolve));
-  await blog.goto(server.page(`
+  await blog.goto(
+    server.page(
+      `
     <style>html { font-size: 62.5% }</style><script src="/dist/site/lane.js" defer></script>
     <streamgauge-lane rate="500" tokens="12" autoplay>Hello world.</streamgauge-lane>
     <streamgauge-lane rate="500" autoplay>
       One<br>two<br>
       three
         four
-    </streamgauge-lane>`, { kit: false }), { waitUntil: 'domcontentloaded' });
+    </streamgauge-lane>`,
+      { kit: false },
+    ),
+    { waitUntil: 'domcontentloaded' },
+  );
   await blog.getByText('Loading…').first().waitFor();
   await (await held).continue();
   await button(blog, 'Run again').nth(1).waitFor();
-  assert.deepEqual(await blog.locator('.lane-text').allTextContents(), [Array(4).fill('Hello world.').join(' '), 'One\ntwo\nthree\n  four']);
-  const sizes = await blog.locator('.lane-text, .waited, button').evaluateAll((all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize)));
+  assert.deepEqual(await blog.locator('.lane-text').allTextContents(), [
+    Array(4).fill('Hello world.').join(' '),
+    'One\ntwo\nthree\n  four',
+  ]);
+  const sizes = await blog
+    .locator('.lane-text, .waited, button')
+    .evaluateAll((all) => all.map((one) => parseFloat(getComputedStyle(one).fontSize)));
   assert.ok(Math.min(...sizes) >= 12, `${sizes}`);
   assert.equal(await blog.getByText('Loading…').count(), 0);
   await closeSite(blog);
@@ -230,11 +273,18 @@ test("the custom element is readable under a small rem, keeps a text's breaks, a
 test("the custom element plays in another origin's page, and leaves that page's fetch alone", async (t) => {
   const blogs = await startServer();
   t.after(() => blogs.close());
-  const blog = await openSite(browser, blogs.page(`
+  const blog = await openSite(
+    browser,
+    blogs.page(
+      `
     <script>window.own = fetch</script>
     ${snippet('docs/demo.md', 'Show a token rate in your own page', 'html', { 'src="/': `src="${server.origin}/dist/` })}
     <streamgauge-lane rate="500" autoplay>${HOSTILE.replaceAll('<', '&lt;')}</streamgauge-lane>
-    <streamgauge-lane rate="fast"></streamgauge-lane>`, { kit: false }), { tokenizer: true });
+    <streamgauge-lane rate="fast"></streamgauge-lane>`,
+      { kit: false },
+    ),
+    { tokenizer: true },
+  );
   const [sample, own, bad] = await blog.locator('streamgauge-lane').all();
   await button(sample, 'Start').click();
   await Promise.all([sample, own].map((lane) => button(lane, 'Run again').waitFor()));

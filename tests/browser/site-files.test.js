@@ -75,10 +75,17 @@ test('the earlier run is before, a swap stays, and a log is not compared with it
 });
 
 test('a comparison follows the filter, though its groups stay the same', async () => {
-  const both = (number, ms) => [...day(number, ms, { model: 'large' }), ...day(number + 10, ms / 2, { model: 'small' })];
+  const both = (number, ms) => [
+    ...day(number, ms, { model: 'large' }),
+    ...day(number + 10, ms / 2, { model: 'small' }),
+  ];
   await openLogs(page, logFile('one.jsonl', both(1, 800)), logFile('two.jsonl', both(2, 400)));
   await show('Compare');
-  for (const [filter, before] of [['large', '800 ms'], ['small', '400 ms'], ['large', '800 ms']]) {
+  for (const [filter, before] of [
+    ['large', '800 ms'],
+    ['small', '400 ms'],
+    ['large', '800 ms'],
+  ]) {
     await page.getByLabel('Filter').fill(filter);
     assert.equal((await compared())[0], before);
   }
@@ -89,7 +96,10 @@ test('logs that have a file label of their own are compared, and keep it', async
   await openLogs(page, logFile('one.jsonl', day(1, 800, { labels })), logFile('two.jsonl', day(2, 400, { labels })));
   await show('Compare');
   assert.deepEqual(await compared(), ['800 ms', '400 ms', '0.50']);
-  assert.deepEqual(parseLines(await saved(page, button(page, 'JSONL')))[0].labels, { ...labels, log_file: 'one.jsonl' });
+  assert.deepEqual(parseLines(await saved(page, button(page, 'JSONL')))[0].labels, {
+    ...labels,
+    log_file: 'one.jsonl',
+  });
 });
 
 test('a record in two exports counts once, in the earlier, whichever is opened first', async () => {
@@ -125,7 +135,8 @@ test('a folder, a .gz and a torn last line are read', async () => {
   const drop = async () => {
     const session = await page.context().newCDPSession(page);
     const data = { items: [], files: [folder], dragOperationsMask: 1 };
-    for (const type of ['dragEnter', 'dragOver', 'drop']) await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
   };
   for (const open of [() => page.getByLabel('Open a folder').setInputFiles(folder), drop]) {
     await open();

@@ -65,7 +65,10 @@ test('10,000 rows are sorted, paged and filtered, and the export follows the fil
   await page.getByLabel('Filter').fill('needle view=chat');
   assert.deepEqual(await firstVisible(), ['–']);
   const exported = parseLines(await saved(page, button(page, 'JSONL')));
-  assert.deepEqual(exported.map((one) => [one.id, one.unknown_field, one.labels]), [['100-500', 7, record.labels]]);
+  assert.deepEqual(
+    exported.map((one) => [one.id, one.unknown_field, one.labels]),
+    [['100-500', 7, record.labels]],
+  );
   await page.getByLabel('Filter').fill('no such thing');
   await page.getByText('None of the 10,000 requests').waitFor();
   await page.getByLabel('Filter').fill('');
@@ -89,7 +92,13 @@ test('two files are summarised with their warnings, and compared with their cave
 test("a file's text stays text, and its wild numbers break nothing", async () => {
   const said = { evidence: HOSTILE, advice: `\`${HOSTILE}\`` };
   const findings = [{ kind: HOSTILE, where: HOSTILE, basis: 'inferred', cost_ms: -1, ...said }];
-  const timeline = { arrival: [[1e308, 4e9], [-5, 0]], visible: [] };
+  const timeline = {
+    arrival: [
+      [1e308, 4e9],
+      [-5, 0],
+    ],
+    visible: [],
+  };
   const labels = { [HOSTILE]: HOSTILE };
   const wild = { model: HOSTILE, endpoint: HOSTILE, error: HOSTILE, labels, findings, timeline };
   await openLogs(page, logFile(`${HOSTILE}.jsonl`, copies(record, 2, 1, wild)));
@@ -109,9 +118,16 @@ test('a row gives the same wait as its headline, and the detail opens with the o
   assert.deepEqual(await firstVisible(), [await page.locator('.headline strong').textContent()]);
   assert.match(await page.locator('.intro').textContent(), /latest 1,000 records/);
 
-  const added = { page: '/help', trace: { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8) }, server_timing: { db: 53 } };
+  const added = {
+    page: '/help',
+    trace: { trace_id: 'ab'.repeat(16), span_id: 'cd'.repeat(8) },
+    server_timing: { db: 53 },
+  };
   for (const outcome of ['truncated', 'aborted']) {
-    await openLogs(page, logFile('one.jsonl', copies(record, 1, 7, { outcome, delivery: 'smooth', findings: [], ...added })));
+    await openLogs(
+      page,
+      logFile('one.jsonl', copies(record, 1, 7, { outcome, delivery: 'smooth', findings: [], ...added })),
+    );
     assert.match(await page.locator('.readout > :first-child').textContent(), new RegExp(`^${outcome} .*HTTP 200`));
     const detail = await page.locator('.detail').textContent();
     assert.match(detail, /Record 7-0.*trace_id(ab){16}page\/help.*found_byformat.*server_timingdb 53 ms/s);
@@ -122,16 +138,40 @@ test('a row gives the same wait as its headline, and the detail opens with the o
 
 test('a filter means what it says, Started sorts by time, and Back keeps both', async () => {
   const fine = { delivery: 'smooth', findings: [], status: 200, outcome: 'complete' };
-  await openLogs(page, logFile('mixed.jsonl', [
-    { ...record, ...fine, id: 'a429', model: 'third', started_at: '2026-01-01 09:00:00' },
-    { ...record, ...fine, id: 'b', model: 'first', started_at: '2026-01-01T12:00:00+05:00', outcome: 'error', status: 429 },
-    { ...record, ...fine, id: 'c', model: 'second', started_at: '2026-01-01T08:00:00Z', outcome: 'truncated', labels: { build: '12' } },
-    { ...record, ...fine, id: 'd', model: 'fourth', started_at: '2026-01-01T05:00:00-05:00', labels: { build: '1' } },
-  ]));
+  await openLogs(
+    page,
+    logFile('mixed.jsonl', [
+      { ...record, ...fine, id: 'a429', model: 'third', started_at: '2026-01-01 09:00:00' },
+      {
+        ...record,
+        ...fine,
+        id: 'b',
+        model: 'first',
+        started_at: '2026-01-01T12:00:00+05:00',
+        outcome: 'error',
+        status: 429,
+      },
+      {
+        ...record,
+        ...fine,
+        id: 'c',
+        model: 'second',
+        started_at: '2026-01-01T08:00:00Z',
+        outcome: 'truncated',
+        labels: { build: '12' },
+      },
+      { ...record, ...fine, id: 'd', model: 'fourth', started_at: '2026-01-01T05:00:00-05:00', labels: { build: '1' } },
+    ]),
+  );
   const models = () => page.locator('tbody td:nth-child(7)').allTextContents();
   await button(page, 'Started').click();
   assert.deepEqual(await models(), ['first', 'second', 'third', 'fourth']);
-  for (const [filter, found] of [['429', ['first']], ['build=1', ['fourth']], ['trunc', ['second']], ['smooth', ['third', 'fourth']]]) {
+  for (const [filter, found] of [
+    ['429', ['first']],
+    ['build=1', ['fourth']],
+    ['trunc', ['second']],
+    ['smooth', ['third', 'fourth']],
+  ]) {
     await page.getByLabel('Filter').fill(filter);
     assert.deepEqual(await models(), found, filter);
   }
@@ -145,7 +185,10 @@ test('a filter means what it says, Started sorts by time, and Back keeps both', 
 
 test("tabs show each other's records, and Clear log counts what will go", async () => {
   const context = await browser.newContext();
-  const [first, second] = [await openSite(context, `${page.url().split('#')[0]}#/log`), await openSite(context, `${page.url().split('#')[0]}#/chat?delay=0&rate=200&tokens=20`)];
+  const [first, second] = [
+    await openSite(context, `${page.url().split('#')[0]}#/log`),
+    await openSite(context, `${page.url().split('#')[0]}#/chat?delay=0&rate=200&tokens=20`),
+  ];
   for (let count = 0; count < 3; count++) await ask(second);
   await first.getByText('1–3 of 3').waitFor();
   const question = first.waitForEvent('dialog').then((dialog) => dialog.accept().then(() => dialog.message()));

@@ -80,7 +80,12 @@ test('a refusal is shown, and so is the reason for half an answer', async () => 
 test('what an upstream says in place of a stream is told in its own words', async () => {
   for (const [status, type, body, told] of [
     [200, 'application/json', '{"error":{"message":"You have no credit."}}', /200 OK\. You have no credit\./],
-    [502, 'text/html', '<html><head><title>Down</title></head><body><h1>Down</h1><p>Back &amp; forth</p></body></html>', /Gateway\. Down Back & forth \(/],
+    [
+      502,
+      'text/html',
+      '<html><head><title>Down</title></head><body><h1>Down</h1><p>Back &amp; forth</p></body></html>',
+      /Gateway\. Down Back & forth \(/,
+    ],
   ]) {
     server.stream({ status, type, steps: [[0, body]] }, PATH);
     assert.equal((await ask(page)).outcome, 'error');
@@ -90,15 +95,31 @@ test('what an upstream says in place of a stream is told in its own words', asyn
 
 test('the relay speaks HTTPS to a server that the system trusts, and to no other', async (t) => {
   const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(scratchFolder(), name));
-  const subject = ['-subj', '/CN=test', '-addext', 'subjectAltName=IP:127.0.0.1', '-addext', 'basicConstraints=CA:FALSE'];
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], { stdio: 'pipe' });
+  const subject = [
+    '-subj',
+    '/CN=test',
+    '-addext',
+    'subjectAltName=IP:127.0.0.1',
+    '-addext',
+    'basicConstraints=CA:FALSE',
+  ];
+  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', '-keyout', key, '-out', cert, ...subject], {
+    stdio: 'pipe',
+  });
   const { log } = server.stream(chatStream(words(30)), PATH);
-  const secure = createServer({ key: readFileSync(key), cert: readFileSync(cert), noDelay: true }, (...exchange) => server.httpServer.emit('request', ...exchange));
+  const secure = createServer({ key: readFileSync(key), cert: readFileSync(cert), noDelay: true }, (...exchange) =>
+    server.httpServer.emit('request', ...exchange),
+  );
   await once(secure.listen(0, '127.0.0.1'), 'listening');
   t.after(() => (secure.closeAllConnections(), secure.close()));
 
   async function askWith(env) {
-    const relay = await startDemo({ upstream: `https://127.0.0.1:${secure.address().port}`, model: 'm', key: 'sk-0123456789', env });
+    const relay = await startDemo({
+      upstream: `https://127.0.0.1:${secure.address().port}`,
+      model: 'm',
+      key: 'sk-0123456789',
+      env,
+    });
     const chat = await openSite(browser, relay.url);
     return ask(chat).finally(() => closeSite(chat).finally(relay.close));
   }

@@ -18,8 +18,12 @@ const BODY = `<textarea>A question</textarea><script>
 for (const engine of ENGINES) {
   describe(`WebSocket, in ${engine}`, () => {
     const context = useBrowser(engine);
-    const echo = (socket) => socket.on('message', (data, binary) => (String(data) === 'bye' ? socket.close(4001, 'done') : socket.send(data, { binary })));
-    const run = async (scenario) => (await bothWays(context, scenario, socketRoute(context.server, echo), { records: 0, body: BODY })).result;
+    const echo = (socket) =>
+      socket.on('message', (data, binary) =>
+        String(data) === 'bye' ? socket.close(4001, 'done') : socket.send(data, { binary }),
+      );
+    const run = async (scenario) =>
+      (await bothWays(context, scenario, socketRoute(context.server, echo), { records: 0, body: BODY })).result;
 
     it('looks and fails as the original does', async () => {
       const result = await run(async (url) => {
@@ -41,9 +45,23 @@ for (const engine of ENGINES) {
           echoed: (await next(socket, 'message')).data,
           protocol: socket.protocol,
           kinds: [socket instanceof Own, plain instanceof WebSocket, plain.constructor === WebSocket, String(plain)],
-          statics: [WebSocket.name, WebSocket.length, WebSocket.OPEN, WebSocket.CLOSED, send.name, send.length, attributes],
+          statics: [
+            WebSocket.name,
+            WebSocket.length,
+            WebSocket.OPEN,
+            WebSocket.CLOSED,
+            send.name,
+            send.length,
+            attributes,
+          ],
           untouched: [Reflect.ownKeys(socket).length, socket.onmessage, socket.onclose, socket.binaryType],
-          errors: [() => WebSocket(url), () => new WebSocket('ftp://127.0.0.1'), () => send.call({}, ''), () => send.call(socket), () => send.call(socket, Symbol())].map(thrown),
+          errors: [
+            () => WebSocket(url),
+            () => new WebSocket('ftp://127.0.0.1'),
+            () => send.call({}, ''),
+            () => send.call(socket),
+            () => send.call(socket, Symbol()),
+          ].map(thrown),
         };
       });
       assert.deepEqual([result.early, result.echoed, result.protocol], ['InvalidStateError', 'own words', 'first']);
@@ -60,14 +78,34 @@ for (const engine of ENGINES) {
           submit();
           const bytes = new Uint8Array([0, 255, 65, 66, 200]);
           const object = { toString: () => `A question ${++conversions}` };
-          for (const data of ['A question', '', '\ud800 海', bytes, bytes.buffer, new DataView(bytes.buffer, 2, 2), new Blob(['blob']), object, null, 'bye']) socket.send(data);
+          for (const data of [
+            'A question',
+            '',
+            '\ud800 海',
+            bytes,
+            bytes.buffer,
+            new DataView(bytes.buffer, 2, 2),
+            new Blob(['blob']),
+            object,
+            null,
+            'bye',
+          ])
+            socket.send(data);
           const { code, reason, wasClean } = await next(socket, 'close');
-          for (const data of messages) got.push(typeof data === 'string' ? data : [data.constructor.name, ...new Uint8Array(await new Response(data).arrayBuffer())]);
+          for (const data of messages)
+            got.push(
+              typeof data === 'string'
+                ? data
+                : [data.constructor.name, ...new Uint8Array(await new Response(data).arrayBuffer())],
+            );
           got.push([code, reason, wasClean, thrown(() => socket.send('too late'))]);
         }
         return { got, conversions };
       });
-      assert.deepEqual([got.length, conversions, got[5], got[9]], [20, 2, ['ArrayBuffer', 65, 66], [4001, 'done', true, 'nothing']]);
+      assert.deepEqual(
+        [got.length, conversions, got[5], got[9]],
+        [20, 2, ['ArrayBuffer', 65, 66], [4001, 'done', true, 'nothing']],
+      );
     });
 
     it('lets a listener give its buffer away, stop the event or throw', async () => {

@@ -36,7 +36,10 @@ describe('task', () => {
       [slow, failing, quick].map((url, index) => [url, result.id, index + 1, true, { action: 'send', app: 'test' }]),
     );
     assertWithin(attempts[0].task.useful_ms, attempts[0].last_answer_ms, result.usefulBy + 0.2);
-    assert.deepEqual(result.records.filter(({ task }) => !task).map(({ background }) => background), [true, false]);
+    assert.deepEqual(
+      result.records.filter(({ task }) => !task).map(({ background }) => background),
+      [true, false],
+    );
   });
 
   it('gives up its records without a verdict when the gauge is uninstalled', async () => {

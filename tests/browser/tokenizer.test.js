@@ -34,20 +34,26 @@ async function open(body, options) {
 
 const ANSWER = ['Straße', ' 流式', ' antidisestablishmentarianism', ' 🫠'];
 const recordOfAnswer = (page) =>
-  page.evaluate(async (url) => {
-    const gauge = streamgauge.install({ tokenizer: streamgauge.o200k() });
-    const record = new Promise((resolve) => gauge.onRecord(resolve));
-    const body = await (await fetch(url)).text();
-    for (const [, text] of body.matchAll(/"content":"(.*?)"/g)) document.body.append(text);
-    return record;
-  }, server.stream(chatStream(ANSWER, { usage: false })).url);
+  page.evaluate(
+    async (url) => {
+      const gauge = streamgauge.install({ tokenizer: streamgauge.o200k() });
+      const record = new Promise((resolve) => gauge.onRecord(resolve));
+      const body = await (await fetch(url)).text();
+      for (const [, text] of body.matchAll(/"content":"(.*?)"/g)) document.body.append(text);
+      return record;
+    },
+    server.stream(chatStream(ANSWER, { usage: false })).url,
+  );
 
 const { page } = await open(CLASSIC);
 
 test('counts equal those of js-tiktoken', async () => {
   const texts = Object.values(SAMPLES);
   const counts = await page.evaluate((all) => Promise.all(all.map(streamgauge.o200k().count)), texts);
-  assert.deepEqual(counts, texts.map((text) => encode(text).length));
+  assert.deepEqual(
+    counts,
+    texts.map((text) => encode(text).length),
+  );
 });
 
 test('split gives a string for each token, and cuts no character', async () => {
@@ -55,7 +61,11 @@ test('split gives a string for each token, and cuts no character', async () => {
     const pieces = await page.evaluate((sample) => streamgauge.o200k().split(sample), text);
     assert.equal(pieces.join(''), text, name);
     assert.equal(pieces.length, encode(text).length, name);
-    if (name === 'prose') assert.deepEqual(pieces, encode(text).map((token) => independent.decode([token])));
+    if (name === 'prose')
+      assert.deepEqual(
+        pieces,
+        encode(text).map((token) => independent.decode([token])),
+      );
     if (name === 'emoji') assert.ok(pieces.includes(''));
   }
 });
@@ -70,7 +80,10 @@ test('a million equal characters are counted', async () => {
 });
 
 test('what is not a string is refused, and the tokenizer goes on', async () => {
-  await assert.rejects(page.evaluate(() => streamgauge.o200k().count(7)), /count\(\) takes a string, not number/);
+  await assert.rejects(
+    page.evaluate(() => streamgauge.o200k().count(7)),
+    /count\(\) takes a string, not number/,
+  );
   assert.equal(await page.evaluate(() => streamgauge.o200k().count('\ud83d')), encode('\ufffd').length);
 });
 
@@ -90,7 +103,10 @@ test('the module fetches its vocabulary on first use, and nothing else', async (
 
 test('where Workers are forbidden, count rejects and the record has an estimate', async () => {
   const { page: strict, errors } = await open(CLASSIC, { headers: { 'content-security-policy': "worker-src 'none'" } });
-  await assert.rejects(strict.evaluate(() => streamgauge.o200k().count('Hi')), /worker-src blob:/);
+  await assert.rejects(
+    strict.evaluate(() => streamgauge.o200k().count('Hi')),
+    /worker-src blob:/,
+  );
   const record = await recordOfAnswer(strict);
   assert.equal(record.token_source, 'estimate');
   assert.ok(record.output_tokens > 0);

@@ -38,11 +38,21 @@ for (const engine of ENGINES) {
     const serve = (script) => context.server.stream(script).url;
 
     for (const [name, script, options, expected] of [
-      ['completes', ENDED, {}, { outcome: 'complete', format: 'openai-chat', model: 'test-model', status: 200, skipped_events: 0 }],
+      [
+        'completes',
+        ENDED,
+        {},
+        { outcome: 'complete', format: 'openai-chat', model: 'test-model', status: 200, skipped_events: 0 },
+      ],
       ['is aborted', UNENDING, { stop: 'abort' }, { outcome: 'aborted', format: 'openai-chat' }],
       ['is opened again', UNENDING, { stop: 'open' }, { outcome: 'aborted', format: 'openai-chat' }],
       ['gets no response', { end: 'refuse' }, {}, { outcome: 'error', status: null }],
-      ['is refused in JSON', { status: 400, type: 'application/json', steps: [[0, '{"error":"No"}']] }, { responseType: 'json' }, { error: 'No' }],
+      [
+        'is refused in JSON',
+        { status: 400, type: 'application/json', steps: [[0, '{"error":"No"}']] },
+        { responseType: 'json' },
+        { error: 'No' },
+      ],
     ]) {
       it(`leaves alone an XHR that ${name}`, async () => {
         const { log } = await bothWays(context, exchange, { url: serve(script), ...options });
@@ -51,13 +61,16 @@ for (const engine of ENGINES) {
     }
 
     it("never calls XHR's own throttle buffering", async () => {
-      const record = await context.run(async (url) => {
-        await start();
-        const xhr = new XMLHttpRequest();
-        xhr.open('POST', url);
-        xhr.send(ASK.body);
-        return (await logged())[0];
-      }, serve(chatStream(words(200), { gap: 5 })));
+      const record = await context.run(
+        async (url) => {
+          await start();
+          const xhr = new XMLHttpRequest();
+          xhr.open('POST', url);
+          xhr.send(ASK.body);
+          return (await logged())[0];
+        },
+        serve(chatStream(words(200), { gap: 5 })),
+      );
       assertFields(record, { outcome: 'complete', answer_words: 200 });
       assert.notEqual(record.delivery, 'buffered', JSON.stringify(record.findings));
     });
@@ -67,7 +80,12 @@ for (const engine of ENGINES) {
         class Own extends EventSource {}
         const own = new Own('/none', { withCredentials: true });
         own.close();
-        const misuses = [() => EventSource('/x'), () => new EventSource('http://['), () => new XMLHttpRequest().send(), () => XMLHttpRequest.prototype.abort.call({})];
+        const misuses = [
+          () => EventSource('/x'),
+          () => new EventSource('http://['),
+          () => new XMLHttpRequest().send(),
+          () => XMLHttpRequest.prototype.abort.call({}),
+        ];
         const errors = misuses.map((misuse) => {
           try {
             return misuse();
@@ -76,7 +94,15 @@ for (const engine of ENGINES) {
           }
         });
         const shapes = [fetch, EventSource, XMLHttpRequest.prototype.open].map(({ name, length }) => [name, length]);
-        return [own instanceof Own, own.withCredentials, own.readyState, EventSource.CLOSED, EventSource.prototype.constructor === EventSource, errors, shapes];
+        return [
+          own instanceof Own,
+          own.withCredentials,
+          own.readyState,
+          EventSource.CLOSED,
+          EventSource.prototype.constructor === EventSource,
+          errors,
+          shapes,
+        ];
       };
       await bothWays(context, scenario, null, { records: 0 });
     });
@@ -114,7 +140,12 @@ for (const engine of ENGINES) {
       });
       const { log } = await bothWays(context, listen, { url, until: 11 }, { records: 4 });
       const endings = log.map(({ outcome, resumed, concurrent }) => [outcome, resumed, concurrent]);
-      assert.deepEqual(endings, [['complete', false, 1], ['complete', false, 1], ['truncated', false, 1], ['complete', true, 1]]);
+      assert.deepEqual(endings, [
+        ['complete', false, 1],
+        ['complete', false, 1],
+        ['truncated', false, 1],
+        ['complete', true, 1],
+      ]);
     });
 
     it("makes no record of an EventSource that is no model's", async () => {

@@ -18,7 +18,12 @@ const METRICS = {
 
 const scattered = (index, prime) => ((index * prime) % 30_000) / 10;
 const finding = (kind, cost_ms) => ({ ...sampleRecords()[3].findings[0], kind, cost_ms });
-const FINDINGS = [[], [finding('whole-body', 900.5)], [finding('queued', 20), finding('queued', 30)], [finding('bursty', null)]];
+const FINDINGS = [
+  [],
+  [finding('whole-body', 900.5)],
+  [finding('queued', 20), finding('queued', 30)],
+  [finding('bursty', null)],
+];
 
 const records = makeRecords(3000, (index) => ({
   started_at: new Date(Date.UTC(2026, 0, 14, 20) + index * 60_000).toISOString(),
@@ -45,38 +50,67 @@ const records = makeRecords(3000, (index) => ({
 
 const cwd = scratchFolder();
 mkdirSync(join(cwd, 'logs'));
-writeFileSync(join(cwd, 'logs/2026-01-15.jsonl.gz'), gzipSync(toJsonl([...sampleRecords(), ...records.slice(0, 1500)])));
+writeFileSync(
+  join(cwd, 'logs/2026-01-15.jsonl.gz'),
+  gzipSync(toJsonl([...sampleRecords(), ...records.slice(0, 1500)])),
+);
 writeFileSync(join(cwd, 'logs/2026-01-16.jsonl'), `${toJsonl(records.slice(1400))}{"schema":1,"id":"torn","sta`);
-const report = (groupBy) => JSON.parse(streamgauge(['report', 'logs', '--group-by', groupBy, '--format', 'json'], { cwd, maxBuffer: 1e8 }).stdout);
+const report = (groupBy) =>
+  JSON.parse(
+    streamgauge(['report', 'logs', '--group-by', groupBy, '--format', 'json'], { cwd, maxBuffer: 1e8 }).stdout,
+  );
 
-const rounded = (value) => JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'number' ? Number(inner.toFixed(6)) : inner));
+const rounded = (value) =>
+  JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === 'number' ? Number(inner.toFixed(6)) : inner));
 
 // ClickHouse is loaded twice, as an hourly job would load a day's file.
-for (const [engine, setUp] of [['clickhouse', ['table', 'load', 'load']], ['duckdb', ['table']]]) {
+for (const [engine, setUp] of [
+  ['clickhouse', ['table', 'load', 'load']],
+  ['duckdb', ['table']],
+]) {
   test(`${engine} gives the report's figures from a log with copies, older records and a torn line`, () => {
-    const results = runSql(engine, [...setUp, 'summary', 'findings'].map((name) => sql(`${engine}/${name}`)), cwd);
+    const results = runSql(
+      engine,
+      [...setUp, 'summary', 'findings'].map((name) => sql(`${engine}/${name}`)),
+      cwd,
+    );
     const [summary, findings] = results.slice(-2).map(({ rows }) => rows);
 
-    const expected = report('day,model,load').map(({ key, requests, estimated_requests, failures, aborted, measured, metrics }) => {
-      const figures = Object.entries(METRICS).map(([column, name]) => [column, ['p50', 'p75', 'p95', 'p99'].map((p) => metrics[name]?.[p] ?? null)]);
-      return { ...key, requests, estimated_requests, failures, aborted, measured, ...Object.fromEntries(figures) };
-    });
+    const expected = report('day,model,load').map(
+      ({ key, requests, estimated_requests, failures, aborted, measured, metrics }) => {
+        const figures = Object.entries(METRICS).map(([column, name]) => [
+          column,
+          ['p50', 'p75', 'p95', 'p99'].map((p) => metrics[name]?.[p] ?? null),
+        ]);
+        return { ...key, requests, estimated_requests, failures, aborted, measured, ...Object.fromEntries(figures) };
+      },
+    );
     for (const row of summary) for (const column of Object.keys(METRICS)) row[column] ??= [null, null, null, null];
     assert.ok(expected.length >= 18);
     assert.deepEqual(rounded(summary), rounded(expected));
 
     const totals = report('').flatMap((group) => group.findings);
-    assert.deepEqual(findings.map(({ kind }) => kind), ['whole-body', 'queued', 'block-buffer', 'bursty']);
+    assert.deepEqual(
+      findings.map(({ kind }) => kind),
+      ['whole-body', 'queued', 'block-buffer', 'bursty'],
+    );
     for (const { kind, requests, total_cost_ms } of findings) {
-      const sum = (field) => totals.filter((total) => total.kind === kind).reduce((all, total) => all + total[field], 0);
+      const sum = (field) =>
+        totals.filter((total) => total.kind === kind).reduce((all, total) => all + total[field], 0);
       assert.deepEqual([requests, total_cost_ms ?? 0], [sum('requests'), sum('total_cost_ms')], kind);
     }
   });
 }
 
 test('ClickHouse parses the replicated form, which needs a cluster to run', () => {
-  const statements = sql('clickhouse/cluster').split(';').filter((statement) => statement.trim());
-  const parsed = runSql('clickhouse', statements.map((statement) => `SELECT formatQuerySingleLine($$${statement}$$) AS sql`), cwd);
+  const statements = sql('clickhouse/cluster')
+    .split(';')
+    .filter((statement) => statement.trim());
+  const parsed = runSql(
+    'clickhouse',
+    statements.map((statement) => `SELECT formatQuerySingleLine($$${statement}$$) AS sql`),
+    cwd,
+  );
   const [layout] = /PARTITION BY[^;]*/.exec(sql('clickhouse/table'));
   assert.ok(parsed[0].rows[0].sql.endsWith(layout.replace('\n', ' ')), parsed[0].rows[0].sql);
   assert.match(parsed[1].rows[0].sql, /Distributed\(.*cityHash64\(id\)\)/);

@@ -12,7 +12,10 @@ const cargo = (...args) => execFileSync('cargo', args, { cwd: ROOT, encoding: 'u
 test('the crate packages with its JavaScript and licences, and builds from the package', () => {
   cargo('package', '--package', 'streamgauge', '--allow-dirty');
   const files = cargo('package', '--package', 'streamgauge', '--allow-dirty', '--list').split('\n');
-  assert.deepEqual(['js/gauge.js', 'LICENSE-MIT', 'README.md'].filter((file) => !files.includes(file)), []);
+  assert.deepEqual(
+    ['js/gauge.js', 'LICENSE-MIT', 'README.md'].filter((file) => !files.includes(file)),
+    [],
+  );
 });
 
 test('a Leptos app outside the checkout uses the crate by git URL', async (context) => {
@@ -30,7 +33,13 @@ test('a Leptos app outside the checkout uses the crate by git URL', async (conte
   // The glue is written by this workspace's tool, so wasm-bindgen must be of the same version.
   copyFileSync(join(ROOT, 'Cargo.lock'), join(folder, 'Cargo.lock'));
   run('cargo', 'build', '--target', 'wasm32-unknown-unknown', '--target-dir', 'target');
-  cargo('run', '--package', 'streamgauge-bindgen', join(folder, 'target/wasm32-unknown-unknown/debug/outside.wasm'), join(folder, 'site'));
+  cargo(
+    'run',
+    '--package',
+    'streamgauge-bindgen',
+    join(folder, 'target/wasm32-unknown-unknown/debug/outside.wasm'),
+    join(folder, 'site'),
+  );
 
   const [server, browser] = await Promise.all([startServer(), launchChromium()]);
   context.after(() => (server.close(), browser.close()));

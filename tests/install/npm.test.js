@@ -16,7 +16,11 @@ const TOOLS = ['vite@8', 'webpack@5', 'webpack-cli@6', 'esbuild@0.28', 'next@16'
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 after(() => (server.close(), browser.close()));
-const endpoint = server.stream({ type: 'text/plain', headers: { 'access-control-allow-origin': '*' }, steps: paced(words(12)) }).url;
+const endpoint = server.stream({
+  type: 'text/plain',
+  headers: { 'access-control-allow-origin': '*' },
+  steps: paced(words(12)),
+}).url;
 
 async function assertMeasures(url) {
   const page = await browser.newPage();
@@ -58,12 +62,16 @@ for (const [source, specifier] of [
 
     it('measures under webpack', async () => {
       run(bin('webpack'), './main.js', '--mode', 'production', '--output-path', 'by-webpack');
-      await assertMeasures(pageWith(`<script src="${serveFolder(server, join(folder, 'by-webpack'))}/main.js"></script>`));
+      await assertMeasures(
+        pageWith(`<script src="${serveFolder(server, join(folder, 'by-webpack'))}/main.js"></script>`),
+      );
     });
 
     it('measures under esbuild', async () => {
       run(bin('esbuild'), 'main.js', '--bundle', '--outdir=by-esbuild');
-      await assertMeasures(pageWith(`<script src="${serveFolder(server, join(folder, 'by-esbuild'))}/main.js"></script>`));
+      await assertMeasures(
+        pageWith(`<script src="${serveFolder(server, join(folder, 'by-esbuild'))}/main.js"></script>`),
+      );
     });
 
     it('measures under Next.js, and is inert on its server', async (test) => {
@@ -83,7 +91,10 @@ for (const [source, specifier] of [
     });
 
     it('has the command', () => {
-      assert.match(run(bin('streamgauge'), 'report', join(ROOT, 'tests/fixtures/logs/schema-1.jsonl')), /first_visible_ms/);
+      assert.match(
+        run(bin('streamgauge'), 'report', join(ROOT, 'tests/fixtures/logs/schema-1.jsonl')),
+        /first_visible_ms/,
+      );
     });
   });
 }

@@ -25,7 +25,8 @@ export function serveFolder(server, folder) {
   const types = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
   const prefix = `/${randomUUID()}`;
   for (const file of readdirSync(folder, { recursive: true }).filter((name) => types[extname(name)])) {
-    const send = (_, response) => response.writeHead(200, { 'content-type': types[extname(file)] }).end(readFileSync(join(folder, file)));
+    const send = (_, response) =>
+      response.writeHead(200, { 'content-type': types[extname(file)] }).end(readFileSync(join(folder, file)));
     server.route(send, `${prefix}/${file}`);
   }
   return server.origin + prefix;

@@ -57,7 +57,7 @@ test('it refuses what it should, with the cause, and stores none of it', async (
   }
   assert.deepEqual(storedRecords(dir), []);
 
-  const headers = { 'origin': 'https://app.example', 'access-control-request-headers': 'authorization' };
+  const headers = { origin: 'https://app.example', 'access-control-request-headers': 'authorization' };
   const preflight = await fetch(url, { method: 'OPTIONS', headers });
   assert.equal(preflight.headers.get('access-control-allow-headers'), 'authorization');
   const allowed = await post(url, good, { headers });
@@ -85,7 +85,10 @@ test('killed under load, it has lost nothing that it acknowledged, and a torn li
   }
   await startCollector(t, ['--dir', dir]);
   const stored = new Set(storedRecords(dir).map(({ id }) => id));
-  assert.deepEqual([...acknowledged].filter((id) => !stored.has(id)), []);
+  assert.deepEqual(
+    [...acknowledged].filter((id) => !stored.has(id)),
+    [],
+  );
   const { stdout, stderr } = streamgauge(['report', dir, '--format', 'json']);
   assert.deepEqual([JSON.parse(stdout)[0].requests, stderr], [stored.size, '']);
 });
@@ -109,7 +112,10 @@ test('a full disk gives a 507, and records are taken again once there is room', 
   for (const file of files) symlinkSync('/dev/full', file);
   const records = makeRecords(2);
   const refused = await post(url, toJsonl(records));
-  assert.deepEqual([refused.status, await refused.text()], [507, 'the records could not be stored: no space left on device\n']);
+  assert.deepEqual(
+    [refused.status, await refused.text()],
+    [507, 'the records could not be stored: no space left on device\n'],
+  );
   for (const file of files) rmSync(file);
   assert.equal((await post(url, toJsonl(records))).status, 204);
   assert.deepEqual(storedRecords(dir), records);

@@ -10,7 +10,13 @@ import { stripVTControlCharacters } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { compare, summarize, toOtlp, toTrace } from '../../dist/npm/report.js';
 import {
-  COMMAND, makeRecords, samplePath, sampleRecords, scratchFolder, streamgauge, toJsonl,
+  COMMAND,
+  makeRecords,
+  samplePath,
+  sampleRecords,
+  scratchFolder,
+  streamgauge,
+  toJsonl,
 } from '../support/logs.js';
 import { runShell, snippet } from '../support/manual.js';
 
@@ -118,7 +124,10 @@ test("the manual's reports run", async () => {
 
 test("the manual's targets pass an unchanged log, and fail a slower one", async () => {
   writeFileSync(join(cwd, 'main.jsonl'), toJsonl(fast));
-  for (const [records, expected, complaint] of [[fast, 0, /^$/], [slow, 1, /perceived_ms.ratio is 1\.98/]]) {
+  for (const [records, expected, complaint] of [
+    [fast, 0, /^$/],
+    [slow, 1, /perceived_ms.ratio is 1\.98/],
+  ]) {
     writeFileSync(join(cwd, 'log.jsonl'), toJsonl(records));
     const { status, stderr } = await runShell(snippet('docs/ci.md', 'Choose targets', 'sh'), { cwd });
     assert.match(stderr, complaint);

@@ -20,23 +20,36 @@ const pages = ['README.md', ...filesIn('docs', '.md')].map((path) => ({ path, ..
 
 /** Each match in the prose of any page, as the page's path and the pattern's groups. */
 function mentions(pattern) {
-  const found = pages.flatMap(({ path, prose }) => [...prose.matchAll(pattern)].map(([, ...groups]) => [path, ...groups]));
+  const found = pages.flatMap(({ path, prose }) =>
+    [...prose.matchAll(pattern)].map(([, ...groups]) => [path, ...groups]),
+  );
   assert.notEqual(found.length, 0, `Nothing matches ${pattern}`);
   return found;
 }
 
 test('each code block is taken by a test, unless it is marked as text', () => {
-  const taken = new Set(filesIn('tests', '.js').flatMap((path) =>
-    [...read(path).matchAll(/^(?!\s*\/\/).*/gm)].flatMap(([line]) =>
-      [...line.matchAll(/\bsnippet\('([^']+)', '([^']+)', '(\w+)'/g)].map(([, ...names]) => names.join(' | ')))));
+  const taken = new Set(
+    filesIn('tests', '.js').flatMap((path) =>
+      [...read(path).matchAll(/^(?!\s*\/\/).*/gm)].flatMap(([line]) =>
+        [...line.matchAll(/\bsnippet\('([^']+)', '([^']+)', '(\w+)'/g)].map(([, ...names]) => names.join(' | ')),
+      ),
+    ),
+  );
   const printed = pages.flatMap(({ path, blocks }) =>
-    blocks.filter(({ language }) => language !== 'text').map(({ heading, language }) => [path, heading, language].join(' | ')));
+    blocks
+      .filter(({ language }) => language !== 'text')
+      .map(({ heading, language }) => [path, heading, language].join(' | ')),
+  );
   // As lists, so that a second block under the same names, or a test of a block that has gone, fails too.
   assert.deepEqual(printed.sort(), [...taken].sort());
 });
 
 test('each relative link leads to a file, and to a heading if it names one', () => {
-  const anchorOf = (heading) => heading.toLowerCase().replace(/[^\p{L}\p{N}_ -]/gu, '').replaceAll(' ', '-');
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-');
   const broken = mentions(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g).filter(([path, file, anchor]) => {
     const target = file ? join(dirname(path), file) : path;
     return !existsSync(join(ROOT, target)) || (anchor && !readPage(target).headings.map(anchorOf).includes(anchor));
@@ -47,8 +60,11 @@ test('each relative link leads to a file, and to a heading if it names one', () 
 test('each ./dev command, suite and benchmark that it names exists', () => {
   const usage = read('dev');
   const unknown = mentions(/`\.\/dev (\w+)(?:\s+([\w-]+))?/g).filter(([, command, argument]) => {
-    if (command === 'bench' && argument && argument !== 'NAME') return !existsSync(join(ROOT, `tests/bench/${argument}.js`));
-    return !usage.includes(`\n./dev ${command === 'test' && argument?.startsWith('--') ? `test ${argument}` : command} `);
+    if (command === 'bench' && argument && argument !== 'NAME')
+      return !existsSync(join(ROOT, `tests/bench/${argument}.js`));
+    return !usage.includes(
+      `\n./dev ${command === 'test' && argument?.startsWith('--') ? `test ${argument}` : command} `,
+    );
   });
   assert.deepEqual(unknown, []);
 });

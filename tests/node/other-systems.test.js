@@ -34,10 +34,17 @@ test('toOtlp passes through the protobuf definitions with nothing lost', () => {
 });
 
 test('every attribute is one of the conventions 1.41, or ours', () => {
-  const official = new Set(Object.entries(conventions).filter(([name]) => name.startsWith('ATTR_')).map(([, key]) => key));
+  const official = new Set(
+    Object.entries(conventions)
+      .filter(([name]) => name.startsWith('ATTR_'))
+      .map(([, key]) => key),
+  );
   const otlp = toOtlp(sampleRecords());
   const keys = new Set(spansOf(otlp).flatMap((span) => span.attributes.map(({ key }) => key)));
-  assert.deepEqual([...keys].filter((key) => !official.has(key) && !key.startsWith('streamgauge.')), []);
+  assert.deepEqual(
+    [...keys].filter((key) => !official.has(key) && !key.startsWith('streamgauge.')),
+    [],
+  );
   assert.equal([...keys].filter((key) => key.startsWith('gen_ai.')).length, 12);
   assert.ok(keys.has('streamgauge.first_visible_ms') && keys.has('streamgauge.labels.region'));
   assert.equal(otlp.resourceSpans[0].scopeSpans[0].schemaUrl, 'https://opentelemetry.io/schemas/1.41.0');
@@ -48,7 +55,10 @@ test("DevTools' trace engine finds network and screen side by side", async () =>
   const { parsedTrace } = await analyzeEvents(toTrace([buffered]).traceEvents);
   const tracks = [...parsedTrace.data.Renderer.processes.values()].flatMap(({ threads }) => [...threads.values()]);
   const slices = ({ entries }) =>
-    entries.filter(({ dur }) => dur).map(({ name, ts, dur }) => `${name} ${ts}+${dur}`).sort();
+    entries
+      .filter(({ dur }) => dur)
+      .map(({ name, ts, dur }) => `${name} ${ts}+${dur}`)
+      .sort();
   assert.deepEqual(Object.fromEntries(tracks.map((track) => [track.name, slices(track)])), {
     Network: [
       'answer arriving 1300400+1000000',
@@ -91,10 +101,18 @@ test("the DuckDB recipe gives the report's figures", async () => {
   assert.equal(rows.length, 4);
   assert.deepEqual(
     rows.map(({ model, loaded, requests, failures, first_visible_p95 }) => [
-      model, loaded, Number(requests), Number(failures), first_visible_p95.toFixed(6),
+      model,
+      loaded,
+      Number(requests),
+      Number(failures),
+      first_visible_p95.toFixed(6),
     ]),
     summarize(records, { groupBy: ['model'] }).map(({ key, requests, failures, metrics }) => [
-      key.model, key.load === 'loaded', requests, failures, metrics.first_visible_ms.p95.toFixed(6),
+      key.model,
+      key.load === 'loaded',
+      requests,
+      failures,
+      metrics.first_visible_ms.p95.toFixed(6),
     ]),
   );
 });

@@ -17,7 +17,10 @@ import { freePort } from '../support/path/proxies.js';
 import { bufferOf } from '../support/path/setups.js';
 
 const cwd = scratchFolder();
-const originFlags = argumentsOf('origin', snippet('docs/find-a-buffer.md', 'Test without a model', 'sh', { 8000: '0' }));
+const originFlags = argumentsOf(
+  'origin',
+  snippet('docs/find-a-buffer.md', 'Test without a model', 'sh', { 8000: '0' }),
+);
 const [origin, backend] = await Promise.all([startOrigin(...originFlags), startBackend()]);
 after(() => [origin, backend].forEach((server) => server.close()));
 
@@ -40,7 +43,10 @@ async function serve(t, respond, tls) {
 const answer = (response) => response.writeHead(200, STREAM).end(`${EVENT}data: [DONE]\n\n`);
 
 describe('finding the hop', { concurrency: 3 }, () => {
-  const [flowing, buffering] = [['nginx', 'proxy_buffering off;'], ['nginx', '']];
+  const [flowing, buffering] = [
+    ['nginx', 'proxy_buffering off;'],
+    ['nginx', ''],
+  ];
 
   test('the second of two nginx is named, with its cure', async () => {
     const { urls, status, stdout, stderr } = await testChain(origin, [flowing, buffering], []);
@@ -63,22 +69,36 @@ describe('finding the hop', { concurrency: 3 }, () => {
     const { status, stdout } = await runPath([...urls, '--data', '{"stream":true}', '--format', 'json']);
     const { hops, first_buffered } = JSON.parse(stdout);
     assert.deepEqual([status, first_buffered, bufferOf(hops[1]).kind], [1, urls[1], 'whole-body']);
-    assert.deepEqual(hops.map((hop) => hop.without_compression?.delivery), [undefined, 'smooth']);
+    assert.deepEqual(
+      hops.map((hop) => hop.without_compression?.delivery),
+      [undefined, 'smooth'],
+    );
     assert.match(bufferOf(hops[1]).advice, /res\.flush\(\)/);
   });
 
   test("the manual's command names the hop, and the manual's timestamps prove its buffer", async (t) => {
-    const writeEvent = new Function('response', 'event', snippet('docs/find-a-buffer.md', 'Add server timestamps', 'js'));
+    const writeEvent = new Function(
+      'response',
+      'event',
+      snippet('docs/find-a-buffer.md', 'Add server timestamps', 'js'),
+    );
     const holding = await serve(t, async (response) => {
       const held = [];
       for (let count = 0; count < 30; count++) {
-        writeEvent({ write: (data) => held.push(data) }, { choices: [{ index: 0, delta: { content: ` word ${count}` } }] });
+        writeEvent(
+          { write: (data) => held.push(data) },
+          { choices: [{ index: 0, delta: { content: ` word ${count}` } }] },
+        );
         await sleep(20);
       }
       response.writeHead(200, STREAM).end(`${held.join('')}data: [DONE]\n\n`);
     });
     const [first, second] = [await serve(t, answer), await serve(t, answer)];
-    const hops = { 'http://127.0.0.1:8000/': `${first.url}/`, 'http://127.0.0.1:8080/': `${second.url}/`, 'https://app.example': holding.url };
+    const hops = {
+      'http://127.0.0.1:8000/': `${first.url}/`,
+      'http://127.0.0.1:8080/': `${second.url}/`,
+      'https://app.example': holding.url,
+    };
     const command = snippet('docs/find-a-buffer.md', 'Test each hop', 'sh', hops);
     const { status, stdout, stderr } = await runShell(`KEY=abc\n${command.trim()} --format json`);
     assert.equal(status, 1, stderr);
@@ -143,18 +163,26 @@ test('each address that cannot be tested gets its cause, and no credential is pr
   const at = async (respond) => (await serve(t, respond)).url;
   const json = { 'content-type': 'application/json' };
   const echo = (response, { headers, url }) =>
-    response.writeHead(401, json).end(JSON.stringify({ error: { message: `Bad ${headers.authorization} for ${url}` } }));
+    response
+      .writeHead(401, json)
+      .end(JSON.stringify({ error: { message: `Bad ${headers.authorization} for ${url}` } }));
   const whole = { object: 'chat.completion', choices: [{ message: { content: 'Hi' }, finish_reason: 'stop' }] };
   const causes = [
     [`http://me:hunter-two@127.0.0.1:${await freePort()}`, /connection was refused/],
-    [await at((response) => response.writeHead(302, { location: `${elsewhere.url}/login?t=hunter-two` }).end()), /redirects \(HTTP 302\) to .*\/login,/],
+    [
+      await at((response) => response.writeHead(302, { location: `${elsewhere.url}/login?t=hunter-two` }).end()),
+      /redirects \(HTTP 302\) to .*\/login,/,
+    ],
     [selfSigned.url, /certificate was rejected: self.signed/],
     [elsewhere.url.replace('http:', 'https:'), /TLS handshake failed/],
     [await at(() => {}), /no response in 2 s/],
     [await at((response) => response.writeHead(200, STREAM).flushHeaders()), /began, then hung/],
     [await at((response) => response.writeHead(200, STREAM).write(EVENT, () => response.destroy())), /broke off/],
     [`${await at(echo)}/?key=hunter-two`, /HTTP 401: Bad /],
-    [await at((response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Sign in</p>')), /text\/html.* no answer/],
+    [
+      await at((response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Sign in</p>')),
+      /text\/html.* no answer/,
+    ],
     [await at((response) => response.writeHead(200, json).end(JSON.stringify(whole))), /one whole reply/],
   ];
   const flags = ['--header', 'Authorization: Bearer hunter-three', '--timeout', '2', '--format', 'json'];
@@ -166,7 +194,9 @@ test('each address that cannot be tested gets its cause, and no credential is pr
   assert.deepEqual([status, elsewhere.requests.length], [2, 0]);
   assert.doesNotMatch(stdout + stderr, /hunter/);
 
-  const trusting = await runPath([selfSigned.url], { env: { ...process.env, NODE_EXTRA_CA_CERTS: join(cwd, 'cert.pem') } });
+  const trusting = await runPath([selfSigned.url], {
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: join(cwd, 'cert.pem') },
+  });
   assert.equal(trusting.status, 0, trusting.stderr);
 });
 

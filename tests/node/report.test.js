@@ -28,7 +28,13 @@ test('unknown fields are kept, and can be grouped by', () => {
   const read = parseLog(toJsonl(records));
   assert.deepEqual(read, records);
   const groups = summarize(read, { groupBy: ['geo.country'] });
-  assert.deepEqual(groups.map(({ key, requests }) => [key['geo.country'], requests]), [['JP', 1], ['NO', 2]]);
+  assert.deepEqual(
+    groups.map(({ key, requests }) => [key['geo.country'], requests]),
+    [
+      ['JP', 1],
+      ['NO', 2],
+    ],
+  );
 });
 
 test('a summary is plain data with the options applied', () => {
@@ -51,7 +57,13 @@ test('a summary is plain data with the options applied', () => {
 
 test('records that lack fields are taken as not having measured them', () => {
   const bare = makeRecords(3).map(({ schema, id, started_at, outcome, end_ms }) => ({
-    schema, id, started_at, outcome, end_ms, first_visible_ms: undefined, decode_tps: NaN,
+    schema,
+    id,
+    started_at,
+    outcome,
+    end_ms,
+    first_visible_ms: undefined,
+    decode_tps: NaN,
   }));
   assert.deepEqual(Object.keys(summarize(bare)[0].metrics), ['end_ms']);
   assert.deepEqual(compare(bare, bare).metrics.end_ms.interval, [1, 1]);

@@ -32,7 +32,13 @@ function openPage(t, options) {
       t.mock.timers.tick(ms);
       for (let turn = 0; turn < 40; turn++) await settle(t.mock.timers.tick(0));
     },
-    ids: (requests = page.requests) => requests.flatMap(({ body }) => body.trim().split('\n').map((line) => JSON.parse(line).id)),
+    ids: (requests = page.requests) =>
+      requests.flatMap(({ body }) =>
+        body
+          .trim()
+          .split('\n')
+          .map((line) => JSON.parse(line).id),
+      ),
   };
   t.mock.method(globalThis, 'fetch', async (_, init) => {
     page.requests.push(init);
@@ -65,7 +71,12 @@ test('it backs off on 429, 5xx and a dead network, and obeys Retry-After', async
   page.answer = { status: 503 };
   page.record(makeRecords(1));
   await page.pass(2000);
-  const steps = [[{ status: 429 }, 1000], [null, 2000], [{ status: 429, headers: { 'retry-after': '90' } }, 4000], [{}, 90_000]];
+  const steps = [
+    [{ status: 429 }, 1000],
+    [null, 2000],
+    [{ status: 429, headers: { 'retry-after': '90' } }, 4000],
+    [{}, 90_000],
+  ];
   for (const [index, [answer, wait]] of steps.entries()) {
     page.answer = answer;
     await page.pass(wait * 0.7);
@@ -133,9 +144,20 @@ test('with storage off, nothing is stored', async (t) => {
 test("its spans are toOtlp's, but for their ids", async (t) => {
   const page = openPage(t, { format: 'otlp' });
   const trace = { trace_id: '4b'.repeat(16), span_id: '7a'.repeat(8) };
-  const hosts = ['api.openai.com', 'a.openai.azure.com', 'api.anthropic.com', 'generativelanguage.googleapis.com',
-    'aiplatform.googleapis.com', 'api.cohere.com', 'api.deepseek.com', 'api.groq.com', 'api.mistral.ai',
-    'api.perplexity.ai', 'api.x.ai', '[::1]:8080'];
+  const hosts = [
+    'api.openai.com',
+    'a.openai.azure.com',
+    'api.anthropic.com',
+    'generativelanguage.googleapis.com',
+    'aiplatform.googleapis.com',
+    'api.cohere.com',
+    'api.deepseek.com',
+    'api.groq.com',
+    'api.mistral.ai',
+    'api.perplexity.ai',
+    'api.x.ai',
+    '[::1]:8080',
+  ];
   const formats = ['openai-responses', 'anthropic', 'gemini', 'cohere', 'bedrock', 'text', null];
   const edits = [
     { trace, page: '/chat', found_by: 'screen', server_timing: { db: 12, 'cache.read': 0.5 } },
@@ -156,10 +178,11 @@ test("its spans are toOtlp's, but for their ids", async (t) => {
   assert.deepEqual([spans[7].traceId, spans[7].parentSpanId], Object.values(trace));
   assert.deepEqual([spans[1].traceId === spans[2].traceId, spans[0].traceId === spans[1].traceId], [true, false]);
 
-  const comparable = (value) => JSON.parse(JSON.stringify(value), (key, inner) => {
-    if (key === 'traceId' || key === 'spanId') return inner.length;
-    return key === 'attributes' ? Object.fromEntries(inner.map((pair) => [pair.key, pair.value])) : inner;
-  });
+  const comparable = (value) =>
+    JSON.parse(JSON.stringify(value), (key, inner) => {
+      if (key === 'traceId' || key === 'spanId') return inner.length;
+      return key === 'attributes' ? Object.fromEntries(inner.map((pair) => [pair.key, pair.value])) : inner;
+    });
   bodies[0].resourceSpans[0].scopeSpans[0].spans = spans;
   assert.deepEqual(comparable(bodies[0]), comparable(toOtlp(records)));
 });

@@ -18,7 +18,13 @@ const entries = Object.entries(JSON.parse(read(ROOT, 'package.json')).exports)
 
 /** The compiler's complaints about a file of tests/types. `texts` holds files, by path, that stand in for the disk's. */
 function errorsOf(name, texts = {}) {
-  const { options } = ts.convertCompilerOptionsFromJson({ strict: true, skipLibCheck: true, target: 'es2022', module: 'preserve', types: [] });
+  const { options } = ts.convertCompilerOptionsFromJson({
+    strict: true,
+    skipLibCheck: true,
+    target: 'es2022',
+    module: 'preserve',
+    types: [],
+  });
   options.paths = { ...Object.fromEntries(entries), 'specified/*': [join(SPECIFIED, '*')], '*': [join(VIRTUAL, '*')] };
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => texts[path] ?? ts.sys.readFile(path);
@@ -30,7 +36,8 @@ function errorsOf(name, texts = {}) {
 
 /** What specification.ts imports besides the package and the specification itself. */
 const virtualModules = () => ({
-  [join(VIRTUAL, 'every-entry.d.ts')]: `export type Exported = ${entries.map(([name]) => `typeof import('${name}')`).join(' & ')};`,
+  [join(VIRTUAL, 'every-entry.d.ts')]:
+    `export type Exported = ${entries.map(([name]) => `typeof import('${name}')`).join(' & ')};`,
   [join(VIRTUAL, 'with-our-outputs/additions.d.ts')]: read(SPECIFIED, 'additions.d.ts'),
   [join(VIRTUAL, 'with-our-outputs/contract.d.ts')]: `
     import type { GaugeRecord, Outcome } from 'streamgauge';
@@ -55,6 +62,10 @@ test('that comparison notices a break', { skip }, () => {
     ['playwright.d.ts', 'records(): Promise<GaugeRecord[]>', 'records(): GaugeRecord[]'],
   ]) {
     const path = join(ROOT, 'dist/npm', file);
-    assert.notEqual(errorsOf('specification.ts', { ...virtualModules(), [path]: read(path).replace(right, wrong) }), '', `${right} in ${file}`);
+    assert.notEqual(
+      errorsOf('specification.ts', { ...virtualModules(), [path]: read(path).replace(right, wrong) }),
+      '',
+      `${right} in ${file}`,
+    );
   }
 });

@@ -37,6 +37,8 @@ window.startAngular = async (binding, url) => {
   }
   const answer = binding === 'innerHTML' ? '<div [innerHTML]="html()"></div>' : '<div>{{ text }}</div>';
   document.body.append(document.createElement('test-chat'));
-  const app = await bootstrapApplication(Component({ selector: 'test-chat', template: `<button (click)="ask()">Ask</button>${answer}` })(Chat));
+  const app = await bootstrapApplication(
+    Component({ selector: 'test-chat', template: `<button (click)="ask()">Ask</button>${answer}` })(Chat),
+  );
   return Object.assign(state, { zone: app.injector.get(NgZone) });
 };

@@ -11,7 +11,11 @@ window.sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 window.ASK = {
   method: 'POST',
-  body: JSON.stringify({ model: 'asked-model', stream: true, messages: [{ role: 'user', content: 'A private question' }] }),
+  body: JSON.stringify({
+    model: 'asked-model',
+    stream: true,
+    messages: [{ role: 'user', content: 'A private question' }],
+  }),
 };
 
 /** Installs the kit and waits for its engine. */

@@ -20,7 +20,11 @@ const CADDY_ENCODE = '{\ngzip\nminimum_length 1\n}';
 
 /** `cures` has, for words that must be in the advice, the hop with that advice followed. */
 const CULPRITS = {
-  nginx: { hop: ['nginx', ''], kind: 'block-buffer', cures: { 'proxy_buffering off': ['nginx', 'proxy_buffering off;'] } },
+  nginx: {
+    hop: ['nginx', ''],
+    kind: 'block-buffer',
+    cures: { 'proxy_buffering off': ['nginx', 'proxy_buffering off;'] },
+  },
   'nginx gzip': {
     hop: ['nginx', NGINX_GZIP],
     kind: 'whole-body',
@@ -38,7 +42,11 @@ const CULPRITS = {
     kind: 'whole-body',
     cures: { buffer_responses: ['caddy', ''] },
   },
-  HAProxy: { hop: ['haproxy', ''], kind: 'timer-flush', cures: { 'option http-no-delay': ['haproxy', 'option http-no-delay'] } },
+  HAProxy: {
+    hop: ['haproxy', ''],
+    kind: 'timer-flush',
+    cures: { 'option http-no-delay': ['haproxy', 'option http-no-delay'] },
+  },
   'Traefik buffering': {
     hop: ['traefik', '{ buffering: { maxResponseBodyBytes: 1000000 } }'],
     kind: 'whole-body',
@@ -78,7 +86,11 @@ after(origin.close);
 
 async function assertFlows(hops) {
   const { status, stdout, stderr } = await testChain(origin, hops);
-  assert.deepEqual(JSON.parse(stdout).hops.map((hop) => hop.delivery), ['smooth', ...hops.map(() => 'smooth')], stdout + stderr);
+  assert.deepEqual(
+    JSON.parse(stdout).hops.map((hop) => hop.delivery),
+    ['smooth', ...hops.map(() => 'smooth')],
+    stdout + stderr,
+  );
   assert.equal(status, 0);
 }
 
@@ -115,7 +127,10 @@ describe('chains', { concurrency: 4 }, () => {
     }
   }
 
-  for (const names of [['nginx', 'Express compression'], ['Caddy encode', 'HAProxy']]) {
+  for (const names of [
+    ['nginx', 'Express compression'],
+    ['Caddy encode', 'HAProxy'],
+  ]) {
     test(`${names.join(', then ')}: curing the first uncovers the second`, async () => {
       const [inner, outer] = names.map((name) => CULPRITS[name]);
       const [innerCured, outerCured] = [inner, outer].map(({ cures }) => Object.values(cures)[0]);

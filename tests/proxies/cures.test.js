@@ -10,7 +10,9 @@ after(backend.close);
 
 async function through(software, lines, query = '') {
   const proxy = await startProxy(software, lines, backend);
-  const { status, stdout } = await runPath([`http://127.0.0.1:${proxy.port}/chat?stamps&${query}`]).finally(proxy.close);
+  const { status, stdout } = await runPath([`http://127.0.0.1:${proxy.port}/chat?stamps&${query}`]).finally(
+    proxy.close,
+  );
   return { status, printed: stdout.replace(/\s+/g, ' ') };
 }
 

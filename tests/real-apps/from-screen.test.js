@@ -43,14 +43,20 @@ async function ask(app, page, truth, records, question) {
   });
   assert.ok(records.length > count, `no record for "${question.name}"`);
   const [record, actedAt] = [await records[count], await truth.actedAt()];
-  const arrival = record.first_answer_ms === null ? null : actedAt + record.input_delay_ms + record.first_answer_ms - truth.arrivedAt(word);
+  const arrival =
+    record.first_answer_ms === null
+      ? null
+      : actedAt + record.input_delay_ms + record.first_answer_ms - truth.arrivedAt(word);
   return { question, record, pixels: record.perceived_ms - (first - actedAt), arrival };
 }
 
 /** The whole answer, or the part before a stall that the app does not wait out. */
 async function shownAnswer(app, page, { answer, stall }) {
   if (!(stall?.ms > app.givesUpAfterMs)) return answer;
-  const shown = pieces(answer).slice(0, stall.after + 1).join('').trim();
+  const shown = pieces(answer)
+    .slice(0, stall.after + 1)
+    .join('')
+    .trim();
   assert.equal(await page.getByText(shown).innerText(), shown);
   return shown;
 }
@@ -76,7 +82,9 @@ for (const name of chosenApps()) {
     for (const question of QUESTIONS) runs.push(await ask(app, page, truth, records, question));
     await sleep(NO_MORE_RECORDS_MS);
     const each = (read) => runs.map(read);
-    t.diagnostic(`found: ${each(({ record }) => `${record.found_by}/${record.transport}/${record.outcome}/${record.answer_chars}`).join(' ')}`);
+    t.diagnostic(
+      `found: ${each(({ record }) => `${record.found_by}/${record.transport}/${record.outcome}/${record.answer_chars}`).join(' ')}`,
+    );
     t.diagnostic(`perceived_ms less the pixels': ${listed(each((run) => run.pixels))}`);
     t.diagnostic(`arrival less the network log's: ${listed(each((run) => run.arrival))}`);
     if (!app.entry) pythonRuns.push(...runs);
@@ -87,7 +95,10 @@ for (const name of chosenApps()) {
       const answer = await shownAnswer(app, page, question);
       // What is found on screen lacks the Markdown syntax.
       const lengths = [answer.length, answer.replaceAll('*', '').length];
-      assert.ok(lengths.includes(record.answer_chars), `"${question.name}" has ${record.answer_chars} characters, not ${lengths[0]}`);
+      assert.ok(
+        lengths.includes(record.answer_chars),
+        `"${question.name}" has ${record.answer_chars} characters, not ${lengths[0]}`,
+      );
     }
     assert.ok(median(each((run) => Math.abs(run.pixels))) <= PIXELS_WITHIN_MS);
     assert.ok(median(runs.flatMap((run) => (run.arrival === null ? [] : Math.abs(run.arrival)))) <= ARRIVAL_WITHIN_MS);

@@ -3,7 +3,17 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -77,7 +87,8 @@ export const APPS = {
   panel: {
     title: 'Panel',
     fromManual: { 'app.py': snippet('docs/python.md', 'Panel', 'python') },
-    command: 'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
+    command:
+      'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
     scriptIn: 'assets',
     box: 'textarea:visible',
     send: 'button:has-text("Send")',
@@ -103,7 +114,12 @@ export const APPS = {
   },
   'deep-chat': { title: 'Deep Chat', entry: 'deep-chat.js', box: '#text-input', send: '.input-button' },
   nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', givesUpAfterMs: 2000 },
-  'assistant-ui': { title: 'assistant-ui', entry: 'assistant-ui.jsx', box: 'textarea:visible', send: 'button:has-text("Send")' },
+  'assistant-ui': {
+    title: 'assistant-ui',
+    entry: 'assistant-ui.jsx',
+    box: 'textarea:visible',
+    send: 'button:has-text("Send")',
+  },
 };
 
 /** The apps that a run is about. `APPS=gradio,shiny` narrows it. */
@@ -117,7 +133,10 @@ export function chosenApps() {
 async function servePython(name, model, folder) {
   const { command, env, scriptIn, fromManual = {} } = APPS[name];
   for (const [file, lines] of Object.entries(fromManual)) {
-    assert.ok(readFileSync(join(SOURCES, name, file), 'utf8').includes(lines), `${name}/${file} lacks the manual's lines:\n${lines}`);
+    assert.ok(
+      readFileSync(join(SOURCES, name, file), 'utf8').includes(lines),
+      `${name}/${file} lacks the manual's lines:\n${lines}`,
+    );
   }
   if (existsSync(join(SOURCES, name))) cpSync(join(SOURCES, name), folder, { recursive: true });
   mkdirSync(join(folder, 'data'));
@@ -151,7 +170,12 @@ async function servePython(name, model, folder) {
 
   const url = `http://127.0.0.1:${port}/`;
   const deadline = Date.now() + START_TIMEOUT_MS;
-  while (!(await fetch(url).then(({ ok }) => ok, () => false))) {
+  while (
+    !(await fetch(url).then(
+      ({ ok }) => ok,
+      () => false,
+    ))
+  ) {
     if (child.exitCode !== null || Date.now() > deadline) {
       await stop();
       throw new Error(`${name} did not start:\n${output}`);

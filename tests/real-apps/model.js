@@ -15,25 +15,29 @@ export const QUESTIONS = [
   {
     name: 'Enter',
     prompt: 'Why do some horses have stripes?',
-    answer: 'Zebras are thought to wear stripes because biting flies find it hard to land on them. The pattern of each animal is its own, and foals learn it within days.',
+    answer:
+      'Zebras are thought to wear stripes because biting flies find it hard to land on them. The pattern of each animal is its own, and foals learn it within days.',
   },
   {
     name: 'click',
     click: true,
     prompt: 'What keeps time in a wristwatch?',
-    answer: 'Quartz does, in most of them. A sliver of the crystal **rings** at a steady pitch when a current passes, and a small circuit counts the beats into seconds.',
+    answer:
+      'Quartz does, in most of them. A sliver of the crystal **rings** at a steady pitch when a current passes, and a small circuit counts the beats into seconds.',
   },
   {
     name: 'tool step',
     prompt: 'Please look up the largest planet.',
     reasoning: 'The reader wants a planet, so I should compare their sizes first.',
-    answer: 'Jupiter is the largest by far. It holds more than twice the mass of all the other planets together, and its great storm is wider than the whole of our world.',
+    answer:
+      'Jupiter is the largest by far. It holds more than twice the mass of all the other planets together, and its great storm is wider than the whole of our world.',
   },
   {
     name: 'stall',
     stall: { after: 9, ms: 3000 },
     prompt: 'Which gas glows blue in a lamp?',
-    answer: 'Xenon gives a bluish light when a spark crosses it. It is rare in the air, which makes it costly, so it is kept for cinema projectors and camera flashes.',
+    answer:
+      'Xenon gives a bluish light when a spark crosses it. It is rare in the air, which makes it costly, so it is kept for cinema projectors and camera flashes.',
   },
   { name: 'one word', prompt: 'Name the old capital of Japan in one word.', answer: 'Kyoto' },
 ];
@@ -59,7 +63,8 @@ async function* generate(prompt) {
   }
 }
 
-const sendJson = (response, body) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+const sendJson = (response, body) =>
+  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 const startEvents = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
 
 async function completeChat(request, response) {

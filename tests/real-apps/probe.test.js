@@ -29,7 +29,8 @@ for (const name of chosenApps()) {
       assertWithin(record.answer_chars / QUESTIONS[0].answer.length, 0.95, 1.05, 'the share of the answer');
       assertWithin(record.perceived_ms, FIRST_TOKEN_MS, Infinity, 'perceived_ms');
       // Every answer is the same, so an arrival before the model wrote would be an earlier answer's.
-      const arrived = record.first_answer_ms === null ? record.perceived_ms : record.input_delay_ms + record.first_answer_ms;
+      const arrived =
+        record.first_answer_ms === null ? record.perceived_ms : record.input_delay_ms + record.first_answer_ms;
       assertWithin(arrived, FIRST_TOKEN_MS, record.perceived_ms + 1, "the text's arrival");
     }
     assert.match(readFileSync(result.report, 'utf8'), /<li class="first"[^>]*><img/);

@@ -9,7 +9,8 @@ function markFirstLetter() {
   let word;
 
   function mark(node) {
-    if (node.nodeType !== Node.TEXT_NODE) return [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes].forEach(mark);
+    if (node.nodeType !== Node.TEXT_NODE)
+      return [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes].forEach(mark);
     // A typewriter shows less than a word at first.
     const begun = node.data.trim().slice(0, word.length);
     if (!begun || !word.startsWith(begun) || !node.isConnected) return;
@@ -21,7 +22,10 @@ function markFirstLetter() {
   }
 
   const observer = new MutationObserver((changes) => {
-    if (word) changes.flatMap((change) => (change.type === 'childList' ? [...change.addedNodes] : [change.target])).forEach(mark);
+    if (word)
+      changes
+        .flatMap((change) => (change.type === 'childList' ? [...change.addedNodes] : [change.target]))
+        .forEach(mark);
   });
   const observe = (root) => (observer.observe(root, { subtree: true, childList: true, characterData: true }), root);
   observe(document);
@@ -42,14 +46,17 @@ export async function takeTruth(page) {
   const devtools = await page.context().newCDPSession(page);
   const received = [];
   let epoch;
-  const note = (timestamp, data, encoding) => received.push({ timestamp, text: Buffer.from(data, encoding).toString() });
+  const note = (timestamp, data, encoding) =>
+    received.push({ timestamp, text: Buffer.from(data, encoding).toString() });
   devtools.on('Network.requestWillBeSent', ({ wallTime, timestamp }) => (epoch = wallTime - timestamp));
   devtools.on('Network.webSocketFrameReceived', ({ timestamp, response }) =>
     note(timestamp, response.payloadData, response.opcode === 2 ? 'base64' : 'utf8'),
   );
   // Chunks that come before their content is asked for are logged with only their length.
   const unread = [];
-  devtools.on('Network.dataReceived', (chunk) => (chunk.data ? note(chunk.timestamp, chunk.data, 'base64') : unread.push(chunk)));
+  devtools.on('Network.dataReceived', (chunk) =>
+    chunk.data ? note(chunk.timestamp, chunk.data, 'base64') : unread.push(chunk),
+  );
   devtools.on('Network.responseReceived', async ({ requestId, type }) => {
     if (!['Fetch', 'XHR', 'EventSource'].includes(type)) return;
     const { bufferedData } = await devtools.send('Network.streamResourceContent', { requestId }).catch(async () => {
@@ -57,13 +64,16 @@ export async function takeTruth(page) {
       return { bufferedData: Buffer.from(body).toString('base64') };
     });
     let [bytes, from] = [Buffer.from(bufferedData, 'base64'), 0];
-    for (const chunk of unread.filter((early) => early.requestId === requestId)) note(chunk.timestamp, bytes.subarray(from, (from += chunk.dataLength)));
+    for (const chunk of unread.filter((early) => early.requestId === requestId))
+      note(chunk.timestamp, bytes.subarray(from, (from += chunk.dataLength)));
   });
   await devtools.send('Network.enable');
 
   return {
     expect: (word) => page.evaluate((next) => void truth.expect(next), word),
     actedAt: () => page.evaluate(() => truth.actedAt),
-    arrivedAt: (word) => (Math.min(...received.filter(({ text }) => text.includes(word)).map(({ timestamp }) => timestamp)) + epoch) * 1000,
+    arrivedAt: (word) =>
+      (Math.min(...received.filter(({ text }) => text.includes(word)).map(({ timestamp }) => timestamp)) + epoch) *
+      1000,
   };
 }

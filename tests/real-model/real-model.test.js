@@ -11,8 +11,23 @@ import { assertFields, assertWithin } from '../support/suite.js';
 import { MODEL, startLlamaCpp, startOllama } from './servers.js';
 
 const QUESTION = 'Explain in a few paragraphs why the sky is blue.';
-const FIGURES = ['format', 'visibility', 'first_answer_ms', 'first_visible_ms', 'output_tokens', 'token_source', 'decode_tps', 'visible_tps', 'server', 'delivery'];
-const figuresOf = (record) => JSON.stringify({ ...Object.fromEntries(FIGURES.map((name) => [name, record[name]])), findings: record.findings.map(({ kind }) => kind) });
+const FIGURES = [
+  'format',
+  'visibility',
+  'first_answer_ms',
+  'first_visible_ms',
+  'output_tokens',
+  'token_source',
+  'decode_tps',
+  'visible_tps',
+  'server',
+  'delivery',
+];
+const figuresOf = (record) =>
+  JSON.stringify({
+    ...Object.fromEntries(FIGURES.map((name) => [name, record[name]])),
+    findings: record.findings.map(({ kind }) => kind),
+  });
 
 /** Keeps a copy of the chat's body beneath the kit, for a ground truth that the kit has no part in. */
 function keepBody() {
@@ -51,7 +66,10 @@ describe('a real model', () => {
 
   it("has a decode_tps within 5% of the rate by Ollama's own timestamps", async (test) => {
     const { record, body } = await askDemo(test, `${ollama.url}/api/chat`);
-    const lines = body.trim().split('\n').map((line) => JSON.parse(line));
+    const lines = body
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     const moments = lines.filter(({ message }) => message.content).map((line) => Date.parse(line.created_at));
     // Ollama writes a line for each token.
     const truth = (1000 * (moments.length - 1)) / (moments.at(-1) - moments[0]);
@@ -76,7 +94,9 @@ describe('a real model', () => {
     const llamaCpp = await startLlamaCpp(ollama.weights);
     test.after(() => llamaCpp.close());
     const page = await browser.newPage();
-    await page.addInitScript(`${await readFile(join(ROOT, 'dist/streamgauge.js'), 'utf8')};streamgauge.install({ keepText: true })`);
+    await page.addInitScript(
+      `${await readFile(join(ROOT, 'dist/streamgauge.js'), 'utf8')};streamgauge.install({ keepText: true })`,
+    );
     await page.goto(llamaCpp.url);
     const box = page.locator('textarea');
     await box.fill(QUESTION);

@@ -23,7 +23,12 @@ PARAMETER num_thread 1
 async function serve(program, args, env, healthUrl) {
   const child = spawn(program, args, { env, stdio: 'ignore' });
   const closed = once(child, 'close');
-  while (!(await fetch(healthUrl).then(({ ok }) => ok, () => false))) {
+  while (
+    !(await fetch(healthUrl).then(
+      ({ ok }) => ok,
+      () => false,
+    ))
+  ) {
     if (child.exitCode !== null) throw new Error(`${program} ended with ${child.exitCode}`);
     await sleep(200);
   }
@@ -36,7 +41,8 @@ export async function startOllama() {
   const env = { ...process.env, HOME: join(TOOLS, 'ollama-home'), OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
   const program = join(TOOLS, 'ollama/bin/ollama');
   const close = await serve(program, ['serve'], env, `http://${host}`);
-  const ollama = (...args) => execFileSync(program, args, { env, cwd: join(TOOLS, 'model'), encoding: 'utf8', stdio: 'pipe' });
+  const ollama = (...args) =>
+    execFileSync(program, args, { env, cwd: join(TOOLS, 'model'), encoding: 'utf8', stdio: 'pipe' });
   writeFileSync(join(TOOLS, 'model/Modelfile'), MODELFILE);
   ollama('create', MODEL);
   return { url: `http://${host}`, weights: ollama('show', MODEL, '--modelfile').match(/^FROM (.*)/m)[1], close };
@@ -47,6 +53,20 @@ export async function startLlamaCpp(weights) {
   const port = String(await freePort());
   const url = `http://127.0.0.1:${port}`;
   // A short answer, since a slow machine makes only a few tokens a second.
-  const args = ['--model', weights, '--alias', MODEL, '--port', port, '--threads', '1', '--predict', '60', '--offline', '--chat-template', 'chatml'];
+  const args = [
+    '--model',
+    weights,
+    '--alias',
+    MODEL,
+    '--port',
+    port,
+    '--threads',
+    '1',
+    '--predict',
+    '60',
+    '--offline',
+    '--chat-template',
+    'chatml',
+  ];
   return { url, close: await serve(join(TOOLS, 'llama.cpp/bin/llama-server'), args, process.env, `${url}/health`) };
 }

@@ -7,11 +7,18 @@ import { startDemo } from '../support/demo.js';
 import { button, closeSite, openSite, recordsOf, visit } from '../support/site.js';
 
 const BUFFERS = ['block-buffer', 'whole-body', 'timer-flush', 'held-start', 'bursty'];
-const PAGES = { prompt: null, throttled: 'render-lag', typewriter: 'render-lag', busy: 'main-thread-blocked', 'slow-submit': 'slow-submit' };
+const PAGES = {
+  prompt: null,
+  throttled: 'render-lag',
+  typewriter: 'render-lag',
+  busy: 'main-thread-blocked',
+  'slow-submit': 'slow-submit',
+};
 const SEEDS = [1, 2, 3];
 
 function knownMiss(buffer, slow) {
-  if (slow === 'busy' && !['block-buffer', 'whole-body'].includes(buffer)) return 'missed: a busy page hides a short hold';
+  if (slow === 'busy' && !['block-buffer', 'whole-body'].includes(buffer))
+    return 'missed: a busy page hides a short hold';
   return buffer === 'bursty' && 'missed: a few random gaps can look like a period';
 }
 
@@ -43,7 +50,10 @@ for (const [slow, blamed] of Object.entries(PAGES)) {
       }
       t.diagnostic(named.join('; '));
       await t.test(`is named on the ${slow} page`, { todo: knownMiss(buffer, slow) }, () => {
-        assert.deepEqual(named, SEEDS.map(() => buffer));
+        assert.deepEqual(
+          named,
+          SEEDS.map(() => buffer),
+        );
       });
     });
   }

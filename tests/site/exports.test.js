@@ -15,7 +15,10 @@ import { assertWithin } from '../support/suite.js';
 let browser, server, page, records;
 before(async () => {
   [browser, server] = await Promise.all([launchChromium(), startServer()]);
-  page = await openSite(browser, `${server.origin}/dist/site/index.html#/chat?tokens=60&reasoning=10&buffer=whole-body`);
+  page = await openSite(
+    browser,
+    `${server.origin}/dist/site/index.html#/chat?tokens=60&reasoning=10&buffer=whole-body`,
+  );
   const labels = { équipe: 'Zürich; "Süd", 東京', build: '007' };
   records = [{ ...(await ask(page)), model: 'modèle-α', labels }, ...sampleRecords()];
   await visit(page, '#/log');
@@ -48,7 +51,7 @@ test("the trace opens in Perfetto's own trace processor, with no event dropped",
   assert.deepEqual(await column("select name from stats where severity != 'info' and value > 0"), []);
   assert.deepEqual(await column("select count(*) from slice where name = 'request'"), [String(records.length)]);
   const [waited] = await column(
-    "select dur from thread_track join slice on track_id = thread_track.id join thread using (utid) join process using (upid) " +
+    'select dur from thread_track join slice on track_id = thread_track.id join thread using (utid) join process using (upid) ' +
       "where process.name like 'modèle-α%' and slice.name = 'waiting for the first text'",
   );
   assertWithin(waited / 1e6 - records[0].first_visible_ms, -0.01, 0.01);
@@ -58,19 +61,32 @@ test("the trace opens in Perfetto's own trace processor, with no event dropped",
 test('a CSV with accents comes back whole from LibreOffice', async () => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'log.csv'), await saved(page, button(page, 'CSV')));
-  const convert = (...args) => execFileSync('soffice', [`-env:UserInstallation=file://${folder}/profile`, '--headless', ...args], { cwd: folder, stdio: 'pipe' });
+  const convert = (...args) =>
+    execFileSync('soffice', [`-env:UserInstallation=file://${folder}/profile`, '--headless', ...args], {
+      cwd: folder,
+      stdio: 'pipe',
+    });
   // The options are the separator, the quote and the encoding: 76 is UTF-8, and 1 is Windows-1252.
   convert('--infilter=CSV:44,34,76', '--convert-to', 'xlsx', 'log.csv');
   const savedAs = (name, options) => {
     convert('--convert-to', `csv:Text - txt - csv (StarCalc):${options}`, '--outdir', name, 'log.xlsx');
     return join(folder, name, 'log.csv');
   };
-  const expected = parseLines(await saved(page, button(page, 'JSONL'))).map(({ id, model, labels, first_visible_ms }) => ({ id, model, labels, first_visible_ms }));
-  for (const [name, options] of [['commas', '44,34,76'], ['semicolons', '59,34,76']]) {
+  const expected = parseLines(await saved(page, button(page, 'JSONL'))).map(
+    ({ id, model, labels, first_visible_ms }) => ({ id, model, labels, first_visible_ms }),
+  );
+  for (const [name, options] of [
+    ['commas', '44,34,76'],
+    ['semicolons', '59,34,76'],
+  ]) {
     await button(page, 'Close files').click();
     await openLogs(page, savedAs(name, options));
     const back = parseLines(await saved(page, button(page, 'JSONL')));
-    assert.deepEqual(back.map(({ id, model, labels, first_visible_ms }) => ({ id, model, labels, first_visible_ms })), expected, name);
+    assert.deepEqual(
+      back.map(({ id, model, labels, first_visible_ms }) => ({ id, model, labels, first_visible_ms })),
+      expected,
+      name,
+    );
   }
   await openLogs(page, savedAs('western', '59,34,1'));
   assert.match(await page.getByRole('alert').textContent(), /not UTF-8/);

@@ -25,7 +25,8 @@ test('a 240 MB log opens in short tasks, with progress, and one more is refused'
   await visit(page, '#/log');
   const seen = await page.evaluateHandle(() => {
     const noted = { longest: 0, shares: new Set() };
-    const note = (tasks) => (noted.longest = Math.max(noted.longest, ...tasks.getEntries().map(({ duration }) => duration)));
+    const note = (tasks) =>
+      (noted.longest = Math.max(noted.longest, ...tasks.getEntries().map(({ duration }) => duration)));
     new PerformanceObserver(note).observe({ type: 'longtask' });
     setInterval(() => noted.shares.add(document.querySelector('progress')?.value), 50);
     return noted;

@@ -44,17 +44,26 @@ async function showFromSocket(url) {
   // Every tool is charged for the time in which streamgauge makes sure that the answer has ended.
   await sleep(700);
   const { answer_chars, first_answer_ms } = (await record) ?? {};
-  if (record && (answer_chars !== text.length || first_answer_ms === null)) throw new Error('streamgauge did not find the answer');
+  if (record && (answer_chars !== text.length || first_answer_ms === null))
+    throw new Error('streamgauge did not find the answer');
 }
 
 /** Each kind of page: its markup, the function that shows an answer in it, and the URLs of two answers. */
 export const PAGES = {
-  fetch: { body: '', show: showFetched, answers: (server) => SEEDS.map((seed) => server.stream(chatStream(words(600, seed), PACE)).url) },
+  fetch: {
+    body: '',
+    show: showFetched,
+    answers: (server) => SEEDS.map((seed) => server.stream(chatStream(words(600, seed), PACE)).url),
+  },
   socket: {
     body: '<textarea></textarea>',
     show: showFromSocket,
     answers(server) {
-      const url = serveReplies(server, 'socket', SEEDS.map((seed) => answerOf([...words(599, seed), '.'], PACE)));
+      const url = serveReplies(
+        server,
+        'socket',
+        SEEDS.map((seed) => answerOf([...words(599, seed), '.'], PACE)),
+      );
       return [url, url];
     },
   },
@@ -93,20 +102,28 @@ export const cpuOf = (setting, script, { body, show, answers }) =>
       readings.push(await read());
     }
     const [empty, started, first, second] = readings;
-    return { first: first.ThreadTime - started.ThreadTime, second: second.ThreadTime - first.ThreadTime, all: first.ProcessTime - empty.ProcessTime };
+    return {
+      first: first.ThreadTime - started.ThreadTime,
+      second: second.ThreadTime - first.ThreadTime,
+      all: first.ProcessTime - empty.ProcessTime,
+    };
   });
 
 /** The tasks, in ms of CPU, in which the tool's script ran, from its loading to the end of the first answer. */
 export const tasksOf = (setting, script, { body, show, answers }) =>
   onPage(setting, script, body, async (page, startTool) => {
     await page.evaluate(() => sleep(100));
-    await setting.browser.startTracing(page, { categories: ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline'] });
+    await setting.browser.startTracing(page, {
+      categories: ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline'],
+    });
     await startTool();
     await page.evaluate(show, answers(setting.server)[0]);
     const { traceEvents } = JSON.parse(await setting.browser.stopTracing());
     const own = traceEvents.filter(({ args }) => script && args?.data?.url === script && !args.data.requestId);
     const main = own.find(({ name }) => name === 'EvaluateScript');
-    const tasks = traceEvents.filter(({ name, pid, tid }) => name === 'RunTask' && pid === main?.pid && tid === main?.tid);
+    const tasks = traceEvents.filter(
+      ({ name, pid, tid }) => name === 'RunTask' && pid === main?.pid && tid === main?.tid,
+    );
     // Whole tasks, the page's own share of them included, so this is an upper bound.
     const isOwn = (task) => own.some(({ ts, tid }) => tid === task.tid && ts >= task.ts && ts <= task.ts + task.dur);
     return tasks.filter(isOwn).map(({ tdur = 0 }) => tdur / 1000);

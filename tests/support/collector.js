@@ -10,7 +10,9 @@ import { COMMAND } from './logs.js';
  * `kill` resolves with the exit code.
  */
 export async function startCollector(t, flags, { shell = ':', cwd } = {}) {
-  const child = spawn('sh', ['-c', `${shell}; exec "$@"`, 'sh', process.execPath, COMMAND, 'collect', ...flags], { cwd });
+  const child = spawn('sh', ['-c', `${shell}; exec "$@"`, 'sh', process.execPath, COMMAND, 'collect', ...flags], {
+    cwd,
+  });
   const exited = once(child, 'close');
   const kill = async (signal = 'SIGKILL') => (child.kill(signal), (await exited)[0]);
   t.after(() => kill());
@@ -24,7 +26,8 @@ export async function startCollector(t, flags, { shell = ':', cwd } = {}) {
 
 /** The whole lines of a collector's folder, copies included. */
 export const storedRecords = (folder) =>
-  readdirSync(folder).flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n').slice(0, -1))
+  readdirSync(folder)
+    .flatMap((name) => readFileSync(join(folder, name), 'utf8').split('\n').slice(0, -1))
     .map((line) => JSON.parse(line));
 
 /** Waits until `check` gives something, and returns that. */

@@ -13,8 +13,11 @@ export const sql = (name) => readFileSync(new URL(`../../sql/${name}.sql`, impor
 
 /** Gives `{ rows, seconds }` for each statement. The database is kept in `cwd`. */
 export const runSql = (engine, statements, cwd) =>
-  JSON.parse(execFileSync(
-    join(FLEET_TOOLS, 'bin/python'),
-    [fileURLToPath(new URL('sql.py', import.meta.url)), engine],
-    { cwd, input: JSON.stringify(statements), encoding: 'utf8', maxBuffer: 1e8 },
-  ));
+  JSON.parse(
+    execFileSync(join(FLEET_TOOLS, 'bin/python'), [fileURLToPath(new URL('sql.py', import.meta.url)), engine], {
+      cwd,
+      input: JSON.stringify(statements),
+      encoding: 'utf8',
+      maxBuffer: 1e8,
+    }),
+  );

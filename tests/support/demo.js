@@ -10,9 +10,16 @@ let binary;
 
 function build() {
   const output = execFileSync('cargo', ['build', '-q', '-p', 'streamgauge-server', '--message-format=json'], {
-    cwd: root, encoding: 'utf8', maxBuffer: 2 ** 26, stdio: ['ignore', 'pipe', 'inherit'],
+    cwd: root,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 26,
+    stdio: ['ignore', 'pipe', 'inherit'],
   });
-  return output.trim().split('\n').map((line) => JSON.parse(line)).findLast((message) => message.executable).executable;
+  return output
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .findLast((message) => message.executable).executable;
 }
 
 /**
@@ -23,16 +30,21 @@ export async function startDemo({ upstream, model, key = '', args = [], env } = 
   binary ??= build();
   const relay = upstream ? ['--upstream', upstream, '--model', model] : [];
   const server = spawn(binary, ['--port', '0', ...relay, ...args], {
-    cwd: root, env: { ...process.env, STREAMGAUGE_API_KEY: key, ...env },
+    cwd: root,
+    env: { ...process.env, STREAMGAUGE_API_KEY: key, ...env },
   });
   const stop = () => server.kill();
   process.once('exit', stop);
   let complaints = '';
-  server.stderr.on('data', (text) => { complaints += text; });
+  server.stderr.on('data', (text) => {
+    complaints += text;
+  });
   const closed = once(server, 'close');
   const url = await Promise.race([
     once(createInterface({ input: server.stdout }), 'line').then(([line]) => line),
-    closed.then(() => { throw new Error(`The demo server did not start: ${complaints}`); }),
+    closed.then(() => {
+      throw new Error(`The demo server did not start: ${complaints}`);
+    }),
   ]);
   return {
     url,

@@ -15,10 +15,11 @@ function shape(index) {
   if (index % 50 === 0) return { ...refused, task: null };
   const [first, rate, tokens] = [200 + 2000 * random() ** 3, 20 + 100 * random(), 50 + Math.floor(750 * random())];
   const [length, points] = [(1000 * tokens) / rate, Math.min(tokens, 200)];
-  const timeline = (from) => Array.from({ length: points }, (_, at) => [
-    tenth(from + (length * at) / (points - 1)),
-    Math.round((4 * tokens * (at + 1)) / points),
-  ]);
+  const timeline = (from) =>
+    Array.from({ length: points }, (_, at) => [
+      tenth(from + (length * at) / (points - 1)),
+      Math.round((4 * tokens * (at + 1)) / points),
+    ]);
   return {
     ...(index % 10 === 1 ? buffered : plain),
     model: `model-${index % 3}`,
@@ -47,7 +48,9 @@ const identity = (index) => ({
 });
 
 const OWN_COLUMNS = ['id', 'started_at', 'prompt_hash', 'labels.visit'];
-const SHAPE_COLUMNS = readFileSync(samplePath('csv'), 'utf8').split('\n')[0].split(',')
+const SHAPE_COLUMNS = readFileSync(samplePath('csv'), 'utf8')
+  .split('\n')[0]
+  .split(',')
   .filter((column) => !OWN_COLUMNS.includes(column) && !/^(labels|text)\./.test(column));
 
 function cells(record, columns) {

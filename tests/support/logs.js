@@ -14,7 +14,10 @@ export const COMMAND = inRoot(JSON.parse(readFileSync(inRoot('package.json'), 'u
 export const samplePath = (ending = 'jsonl') => inRoot(`tests/fixtures/logs/schema-1.${ending}`);
 
 export const sampleRecords = () =>
-  readFileSync(samplePath(), 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  readFileSync(samplePath(), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 export const toJsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 

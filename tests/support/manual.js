@@ -55,5 +55,9 @@ export async function runShell(lines, options) {
 
 /** Lets a page's modules import the package by name, as a bundler would. */
 export const IMPORT_MAP = `<script type="importmap">${JSON.stringify({
-  imports: { 'streamgauge': '/dist/npm/index.js', 'streamgauge/send': '/dist/npm/send.js', 'streamgauge/tokenizer': '/dist/npm/tokenizer.js' },
+  imports: {
+    streamgauge: '/dist/npm/index.js',
+    'streamgauge/send': '/dist/npm/send.js',
+    'streamgauge/tokenizer': '/dist/npm/tokenizer.js',
+  },
 })}</script>`;

@@ -35,7 +35,12 @@ export async function probe(args, { command = COMMAND, cwd = newFolder(), env, i
   child.stderr.on('data', () => !child.killed && interruptAt?.test(output.stderr) && child.kill('SIGINT'));
   const [status] = await once(child, 'close');
   const [log, report] = ['log.jsonl', 'report.html'].map((name) => join(cwd, 'streamgauge-probe', name));
-  const records = existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) : [];
+  const records = existsSync(log)
+    ? readFileSync(log, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    : [];
   return { status, ...output, cwd, log, report, records, left: processesIn(TMPDIR) };
 }
 

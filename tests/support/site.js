@@ -63,7 +63,9 @@ export const millisecondsOf = (text) => parseFloat(text.replace(/^[≤≥] /, ''
 
 /** The milliseconds of each stage of the wait that is drawn, by its name. */
 export async function stagesOf(scope) {
-  const [names, figures] = await Promise.all(['span', 'b'].map((tag) => scope.locator(`.stages li ${tag}`).allTextContents()));
+  const [names, figures] = await Promise.all(
+    ['span', 'b'].map((tag) => scope.locator(`.stages li ${tag}`).allTextContents()),
+  );
   return Object.fromEntries(names.map((name, index) => [name, millisecondsOf(figures[index])]));
 }
 
@@ -73,7 +75,11 @@ export async function saved(page, control) {
   return readFile(await download.path(), 'utf8');
 }
 
-export const parseLines = (jsonl) => jsonl.trim().split('\n').map((line) => JSON.parse(line));
+export const parseLines = (jsonl) =>
+  jsonl
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 /** What axe finds at WCAG 2.2 AA, as one line for each element. */
 export async function violations(page) {

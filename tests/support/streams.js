@@ -24,7 +24,8 @@ export function words(count, seed = 1) {
 }
 
 /** Steps that write each piece `gap` ms after the last, from `start`. */
-export const paced = (pieces, { start = 0, gap = 20 } = {}) => pieces.map((piece, index) => [start + index * gap, piece]);
+export const paced = (pieces, { start = 0, gap = 20 } = {}) =>
+  pieces.map((piece, index) => [start + index * gap, piece]);
 
 /** An OpenAI chat stream: a role-only event, then a delta for each string, then the ending. */
 export function chatStream(deltas, { start = 100, gap = 20, usage = true } = {}) {

@@ -19,9 +19,9 @@ POST / takes up to ${MAX_BODY_MIB} MiB of JSONL, and answers 204 once it is on d
 `;
 
 export const flags = /** @type {const} */ ({
-  'dir': { type: 'string' },
-  'port': { type: 'string' },
-  'host': { type: 'string' },
+  dir: { type: 'string' },
+  port: { type: 'string' },
+  host: { type: 'string' },
   'allow-origin': { type: 'string', multiple: true },
   'keep-days': { type: 'string' },
 });
@@ -71,5 +71,7 @@ function originOf(url) {
   if (url === '*') return url;
   const { protocol, host } = URL.canParse(url) ? new URL(url) : { protocol: '', host: '' };
   const isOneSite = host !== '' && !host.includes('*');
-  return isOneSite ? `${protocol}//${host}` : refuse(`--allow-origin is written like https://app.example, not "${url}".`);
+  return isOneSite
+    ? `${protocol}//${host}`
+    : refuse(`--allow-origin is written like https://app.example, not "${url}".`);
 }

@@ -16,7 +16,10 @@ export async function openStore(folder) {
   await mkdir(folder, { recursive: true });
   await access(folder, constants.W_OK);
   // Only the newest file can have been cut by a crash, and if its day is over no append will mend it.
-  const newest = (await readdir(folder)).filter((name) => DAY_FILE.test(name) && !name.endsWith('.gz')).sort().at(-1);
+  const newest = (await readdir(folder))
+    .filter((name) => DAY_FILE.test(name) && !name.endsWith('.gz'))
+    .sort()
+    .at(-1);
   if (newest) await appendDurably(folder, newest, '').catch((error) => warn(`${newest}: ${error.message}`));
 
   /** @type {{ lines: string[], written: Promise<void> } | undefined} */

@@ -14,7 +14,9 @@ function testPath(streamgauge) {
   /** @type {(tone: string, headline: string, paragraphs: string[]) => void} */
   const say = (tone, headline, paragraphs) => {
     Object.assign(verdict, { className: tone, textContent: headline });
-    details.replaceChildren(...paragraphs.map((textContent) => Object.assign(document.createElement('p'), { textContent })));
+    details.replaceChildren(
+      ...paragraphs.map((textContent) => Object.assign(document.createElement('p'), { textContent })),
+    );
     again.hidden = tone === '';
   };
 

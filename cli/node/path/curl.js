@@ -3,20 +3,20 @@ import { parseArgs } from 'node:util';
 
 /** The options that browsers write. */
 const OPTIONS = /** @type {const} */ ({
-  'url': { type: 'string' },
-  'request': { type: 'string', short: 'X' },
-  'header': { type: 'string', short: 'H', multiple: true },
-  'cookie': { type: 'string', short: 'b' },
-  'user': { type: 'string', short: 'u' },
-  'data': { type: 'string', short: 'd' },
+  url: { type: 'string' },
+  request: { type: 'string', short: 'X' },
+  header: { type: 'string', short: 'H', multiple: true },
+  cookie: { type: 'string', short: 'b' },
+  user: { type: 'string', short: 'u' },
+  data: { type: 'string', short: 'd' },
   'data-raw': { type: 'string' },
   'data-binary': { type: 'string' },
-  'compressed': { type: 'boolean' },
-  'globoff': { type: 'boolean', short: 'g' },
-  'insecure': { type: 'boolean', short: 'k' },
-  'location': { type: 'boolean', short: 'L' },
+  compressed: { type: 'boolean' },
+  globoff: { type: 'boolean', short: 'g' },
+  insecure: { type: 'boolean', short: 'k' },
+  location: { type: 'boolean', short: 'L' },
   'no-buffer': { type: 'boolean', short: 'N' },
-  'silent': { type: 'boolean', short: 's' },
+  silent: { type: 'boolean', short: 's' },
 });
 
 /** @type {(problem: string) => never} */

@@ -24,7 +24,14 @@ function ownHeaders(headers, cleared) {
     if (earlier.length === 0 || !NAMES_SOFTWARE.test(name)) return [name, values.join(', ')];
     // The others hold a request's id, which always differs.
     const lists = ['server', 'via', 'x-powered-by'].includes(name);
-    return [name, lists ? parts(values).filter((part) => !earlier.includes(part)).join(', ') : ''];
+    return [
+      name,
+      lists
+        ? parts(values)
+            .filter((part) => !earlier.includes(part))
+            .join(', ')
+        : '',
+    ];
   });
   return Object.fromEntries(own.filter(([, value]) => value));
 }
@@ -41,9 +48,13 @@ function faultOf({ status, headers, timedOut, failure, endAt }, record, url) {
   if (record.error && !failure) return `the stream holds an error: ${record.error}`;
   const hung = record.first_token_ms === null || record.findings.some(({ kind }) => kind === 'no-response');
   // A stream that was still flowing when the time ran out is judged on what came.
-  if (timedOut) return hung ? `timed out: the response began, then hung until ${Math.round(endAt / 1000)} s (see --timeout)` : null;
+  if (timedOut)
+    return hung ? `timed out: the response began, then hung until ${Math.round(endAt / 1000)} s (see --timeout)` : null;
   if (failure && record.outcome !== 'complete') return `the response broke off: ${failure}`;
-  if (record.first_token_ms === null || headers['content-type']?.[0].startsWith('text/html') && record.format === 'text') {
+  if (
+    record.first_token_ms === null ||
+    (headers['content-type']?.[0].startsWith('text/html') && record.format === 'text')
+  ) {
     return `its reply (${headers['content-type']?.[0].split(';')[0] ?? 'no type'}) holds no answer in a known format`;
   }
   return record.streamed ? null : 'it sent one whole reply. Ask for a stream, as with "stream": true';
@@ -58,7 +69,10 @@ function faultOf({ status, headers, timedOut, failure, endAt }, record, url) {
  */
 export async function judge(url, request, { seconds, cleared }) {
   /** @type {(error: string, findings?: Judgement['findings']) => { judgement: Judgement, headers: Headers }} */
-  const failed = (error, findings = []) => ({ judgement: { delivery: 'unknown', findings, first_token_ms: null, error }, headers: {} });
+  const failed = (error, findings = []) => ({
+    judgement: { delivery: 'unknown', findings, first_token_ms: null, error },
+    headers: {},
+  });
   const result = await exchange(url, request, seconds).catch((/** @type {Error} */ error) => error);
   if (result instanceof Error) return failed(result.message);
 
@@ -76,14 +90,22 @@ export async function judge(url, request, { seconds, cleared }) {
   const recordWith = (headers) => JSON.parse(wasm.recordExchange(JSON.stringify({ ...facts, headers }), body));
   const record = recordWith(facts.headers);
   const error = faultOf(result, record, url);
-  if (error) return failed(error, record.findings.filter(({ kind }) => kind === 'idle-timeout'));
+  if (error)
+    return failed(
+      error,
+      record.findings.filter(({ kind }) => kind === 'idle-timeout'),
+    );
   // There is no page here, only this process.
   const findings = record.findings.filter(({ where }) => where !== 'page');
   const { 'content-encoding': coding, ...uncompressed } = facts.headers;
   // It was compressed already where it flowed, so this hop's buffer is to be cured, and not a compressor.
   if (coding && coding === cleared['content-encoding']?.[0]) {
     const others = recordWith(uncompressed).findings;
-    for (const finding of findings) finding.advice = others.find(({ kind }) => kind === finding.kind)?.advice ?? finding.advice;
+    for (const finding of findings)
+      finding.advice = others.find(({ kind }) => kind === finding.kind)?.advice ?? finding.advice;
   }
-  return { judgement: { delivery: record.delivery, findings, first_token_ms: record.first_token_ms, error }, headers: result.headers };
+  return {
+    judgement: { delivery: record.delivery, findings, first_token_ms: record.first_token_ms, error },
+    headers: result.headers,
+  };
 }

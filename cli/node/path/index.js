@@ -54,7 +54,8 @@ export async function run(values, operands) {
   const options = { seconds, cleared: {} };
   for (const { url, shown } of addresses) {
     const { judgement, headers } = await judge(url, request, options);
-    const again = judgement.delivery === 'buffered' && mayCompress ? await judge(url, uncompressed, options) : undefined;
+    const again =
+      judgement.delivery === 'buffered' && mayCompress ? await judge(url, uncompressed, options) : undefined;
     hops.push({ url: shown, ...judgement, without_compression: again?.judgement ?? null });
     if (judgement.delivery === 'smooth') options.cleared = headers;
   }

@@ -62,7 +62,14 @@ function conclusion(hops) {
 function idleTimeout(hops) {
   for (const { url, findings } of hops) {
     const idle = findings.find(({ kind }) => kind === 'idle-timeout');
-    if (idle) return ['', `The stream is first cut at ${url}`, '', ...paragraph('Evidence', idle.evidence), ...paragraph('Fix', idle.advice)];
+    if (idle)
+      return [
+        '',
+        `The stream is first cut at ${url}`,
+        '',
+        ...paragraph('Evidence', idle.evidence),
+        ...paragraph('Fix', idle.advice),
+      ];
   }
   return [];
 }

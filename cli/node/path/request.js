@@ -30,7 +30,8 @@ function read(flag, path) {
 function addressIn(text, index, copied) {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) refuse(`Address ${index + 1} is no http:// or https:// URL.`);
   const url = new URL(text);
-  if (copied && url.pathname === '/' && !url.search) Object.assign(url, { pathname: copied.pathname, search: copied.search });
+  if (copied && url.pathname === '/' && !url.search)
+    Object.assign(url, { pathname: copied.pathname, search: copied.search });
   const shown = text
     .replace(/\/\/[^/?#]*@/, '//')
     .replace(/#.*/s, '')
@@ -56,7 +57,7 @@ export async function requestIn({ data, header, curl }, operands) {
   const given = [...(copied?.headers ?? []).map(headerIn).filter(([name]) => name !== 'host'), ...header.map(headerIn)];
   /** @type {Record<string, string>} */
   const headers = {
-    'accept': '*/*',
+    accept: '*/*',
     'accept-encoding': [...DECODERS.keys()].join(', '),
     'user-agent': 'Mozilla/5.0 (compatible; streamgauge)',
     ...(body && { 'content-type': 'application/json' }),

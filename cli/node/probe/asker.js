@@ -66,13 +66,17 @@ export function asker(page, log, settings) {
     await beforeSending?.();
     traffic.follow(prompt);
     try {
-      return await awaitAnswer(page, log, () => send(box, prompt), { timeout: settings.timeout, giveUp: () => traffic.failure });
+      return await awaitAnswer(page, log, () => send(box, prompt), {
+        timeout: settings.timeout,
+        giveUp: () => traffic.failure,
+      });
     } catch (error) {
       if (!(error instanceof NoAnswer)) throw error;
       // Some apps send each keystroke, so that Enter sends only a signal.
-      const advice = traffic.left || enterSends
-        ? "The prompt was sent: check the app's backend, or allow longer with --timeout."
-        : 'The prompt was not seen to leave the page: name the controls with --input and --send, or try --watch.';
+      const advice =
+        traffic.left || enterSends
+          ? "The prompt was sent: check the app's backend, or allow longer with --timeout."
+          : 'The prompt was not seen to leave the page: name the controls with --input and --send, or try --watch.';
       throw new Error(`${error.message} ${advice}`, { cause: error });
     }
   };
@@ -87,16 +91,21 @@ async function type({ element }, prompt) {
 }
 
 /** @type {(box: Found, prompt: string) => Promise<number>} */
-const echoesOf = ({ frame }, prompt) => frame.getByText(prompt).count().catch(() => 0);
+const echoesOf = ({ frame }, prompt) =>
+  frame
+    .getByText(prompt)
+    .count()
+    .catch(() => 0);
 
 /**
  * Whether Enter sent the prompt, going by the box, or else by `otherSign`.
  * @type {(box: Found, prompt: string, otherSign: () => Promise<boolean>) => Promise<boolean>}
  */
 async function tookEffect({ element }, prompt, otherSign) {
-  const read = () => element.evaluate((box) => (box.isConnected && !box.disabled && !box.readOnly ? (box.value ?? box.innerText) : ''));
+  const read = () =>
+    element.evaluate((box) => (box.isConnected && !box.disabled && !box.readOnly ? (box.value ?? box.innerText) : ''));
   const squeezed = (/** @type {string} */ text) => text.replace(/\s/g, '');
-  for (const deadline = Date.now() + EFFECT_WITHIN_MS; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + EFFECT_WITHIN_MS; Date.now() < deadline;) {
     await sleep(PAUSE_MS);
     // The box cannot be read if the page has moved on.
     if (squeezed(await read().catch(() => '')) !== squeezed(prompt) || (await otherSign())) return true;
@@ -129,7 +138,10 @@ function followPrompt(page) {
   const carries = (request) => holds(request.url()) || holds(request.postData());
   /** @type {(request: import('playwright-core').Request, cause: string) => void} */
   const fail = (request, cause) => {
-    if (carries(request)) traffic.failure = new Error(`The request to ${shown(request.url())} failed with ${cause}. Check the app's backend.`);
+    if (carries(request))
+      traffic.failure = new Error(
+        `The request to ${shown(request.url())} failed with ${cause}. Check the app's backend.`,
+      );
   };
   page.on('request', (request) => carries(request) && Object.assign(traffic, { left: true, failure: undefined }));
   page.on('websocket', (socket) => socket.on('framesent', ({ payload }) => (traffic.left ||= holds(payload))));

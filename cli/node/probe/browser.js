@@ -19,7 +19,8 @@ const VIEWPORT = { width: 1100, height: 720 };
 const SLOW_4G = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
 
 /** @param {unknown} error Playwright's message, less the name of the call and its log. */
-export const firstLine = (error) => /** @type {Error} */ (error).message.split('\n')[0].replace(/^\w+\.\w+: (Error: )?/, '');
+export const firstLine = (error) =>
+  /** @type {Error} */ (error).message.split('\n')[0].replace(/^\w+\.\w+: (Error: )?/, '');
 
 /** @type {(named: string | undefined, downloaded: string) => import('playwright-core').LaunchOptions[]} */
 function candidates(named, downloaded) {
@@ -38,7 +39,13 @@ function candidates(named, downloaded) {
 export async function launch({ browser, watch, timeout }) {
   const { chromium } = await playwright();
   // The command closes the browser itself, once it has kept what was measured.
-  const common = { headless: !watch, timeout: Math.max(timeout, 30_000), handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const common = {
+    headless: !watch,
+    timeout: Math.max(timeout, 30_000),
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+  };
   let failure;
   for (const candidate of candidates(browser, chromium.executablePath())) {
     for (const chromiumSandbox of [true, false]) {
@@ -48,7 +55,10 @@ export async function launch({ browser, watch, timeout }) {
         return started;
       } catch (/** @type {any} */ error) {
         if (/X ?server|\$DISPLAY/i.test(error.message)) {
-          throw new Error('--watch opens a window, and this machine has no display. Leave it out, or run it on a desktop.', { cause: error });
+          throw new Error(
+            '--watch opens a window, and this machine has no display. Leave it out, or run it on a desktop.',
+            { cause: error },
+          );
         }
         if (!(candidate.channel && /is not found|not supported/.test(error.message))) failure ??= error;
         if (!/sandbox/i.test(error.message)) break;
@@ -57,7 +67,9 @@ export async function launch({ browser, watch, timeout }) {
   }
   if (failure) throw new Error(`The browser did not start: ${firstLine(failure)}. Name another with --browser.`);
   const { version } = createRequire(import.meta.url)('playwright-core/package.json');
-  throw new Error(`No Chrome, Edge or Chromium was found. Get one with: npx playwright-core@${version} install chromium`);
+  throw new Error(
+    `No Chrome, Edge or Chromium was found. Get one with: npx playwright-core@${version} install chromium`,
+  );
 }
 
 /** @type {(browser: import('playwright-core').Browser, settings: Settings) => Promise<import('playwright-core').BrowserContext>} */

@@ -28,7 +28,10 @@ export async function visit(page, { url, timeout, watch }) {
     if (/ERR_INVALID_AUTH/.test(error.message)) {
       throw new Error(`${shown(url)} asks for a login. Put it in the address, as in https://user:password@host.`);
     }
-    const cause = error.name === 'TimeoutError' ? `nothing came in ${timeout / 1000} s` : (/net::\w+/.exec(error.message)?.[0] ?? firstLine(error));
+    const cause =
+      error.name === 'TimeoutError'
+        ? `nothing came in ${timeout / 1000} s`
+        : (/net::\w+/.exec(error.message)?.[0] ?? firstLine(error));
     throw new Error(`There is no page at ${shown(url)}: ${cause}. Check the address, and that the app is running.`);
   });
   const status = response?.status() ?? 200;
@@ -48,7 +51,9 @@ export async function openChat(page, settings, { again } = { again: false }) {
   await page.goto('about:blank');
   await visit(page, settings);
   for (const selector of settings.clicks) {
-    const found = await findNamed(page, '--click', selector, settings).catch((error) => (again ? null : Promise.reject(error)));
+    const found = await findNamed(page, '--click', selector, settings).catch((error) =>
+      again ? null : Promise.reject(error),
+    );
     await page.waitForLoadState('networkidle', { timeout: IDLE_WITHIN_MS }).catch(() => {});
     await found?.element.click({ timeout: SETTLED_MS }).catch((error) => {
       throw new Error(`--click ${selector} could not be clicked: ${firstLine(error)}`);
@@ -65,10 +70,14 @@ export async function openChat(page, settings, { again } = { again: false }) {
 export async function findNamed(page, flag, selector, settings) {
   const found = await whileLoading(page, settings, async () => {
     for (const frame of page.frames()) {
-      const [element] = await frame.locator(selector).filter({ visible: true }).elementHandles().catch((error) => {
-        if (/selector|parsing/i.test(firstLine(error))) throw new Error(`${flag} ${selector}: ${firstLine(error)}`);
-        return [];
-      });
+      const [element] = await frame
+        .locator(selector)
+        .filter({ visible: true })
+        .elementHandles()
+        .catch((error) => {
+          if (/selector|parsing/i.test(firstLine(error))) throw new Error(`${flag} ${selector}: ${firstLine(error)}`);
+          return [];
+        });
       if (element) return { frame, element };
     }
   });
@@ -84,7 +93,12 @@ export async function findBox(page, settings) {
   const found = await whileLoading(page, settings, async (keepWaiting) => {
     const best = await bestBox(page);
     // A bare line beside a password field is a user name. A chat may have such a field too, for its API key.
-    const hasPassword = (!best || best.isPlain) && (await page.locator('[type=password]:visible').count().catch(() => 0)) > 0;
+    const hasPassword =
+      (!best || best.isPlain) &&
+      (await page
+        .locator('[type=password]:visible')
+        .count()
+        .catch(() => 0)) > 0;
     loginSince = hasPassword ? Math.min(loginSince, Date.now()) : Infinity;
     if (Date.now() - loginSince > LOGIN_MS) throw new Error(`${shown(page.url())} asks for a login. ${LOG_IN}`);
     disabled = Boolean(best && !best.usable);
@@ -93,7 +107,10 @@ export async function findBox(page, settings) {
     return best && element && { frame: best.frame, element };
   });
   if (found) return found;
-  if (disabled) throw new Error(`The text box stayed disabled for ${settings.timeout / 1000} s. See what the app needs with --watch.`);
+  if (disabled)
+    throw new Error(
+      `The text box stayed disabled for ${settings.timeout / 1000} s. See what the app needs with --watch.`,
+    );
   throw new Error(
     `There is no text box for a prompt on ${shown(page.url())}. If a control opens the chat, name it with --click; ` +
       'or name the box with --input. Behind a login, use --save-login.',
@@ -106,11 +123,18 @@ async function bestBox(page) {
     // A frame that has not begun to load would be waited for.
     if (!frame.url() || (frame.parentFrame() && !(await (await frame.frameElement()).isVisible()))) return [];
     const boxes = frame.locator(TEXT_BOXES);
-    return (await boxes.evaluateAll(rateBoxes)).map((rating, index) => ({ ...rating, frame, locator: boxes.nth(index) }));
+    return (await boxes.evaluateAll(rateBoxes)).map((rating, index) => ({
+      ...rating,
+      frame,
+      locator: boxes.nth(index),
+    }));
   });
   // A frame may go away while it is searched.
   const boxes = (await Promise.all(inFrames.map((search) => search.catch(() => [])))).flat();
-  return boxes.filter(({ score }) => score >= 0).toSorted((a, b) => b.score - a.score).at(0);
+  return boxes
+    .filter(({ score }) => score >= 0)
+    .toSorted((a, b) => b.score - a.score)
+    .at(0);
 }
 
 /**

@@ -10,16 +10,23 @@ export const TEXT_BOXES =
  */
 export function rateBoxes(boxes) {
   const CHAT = /messag|\bask|chat|prompt|question|\bsend|\bsay|reply|\btype|\bhelp|\btalk|compos/;
-  const OTHER = /search|filter|e-?mail|user ?name|log ?in|sign ?in|password|api.?key|\burl\b|system|instruction|\btitle|your name|coupon|newsletter/;
+  const OTHER =
+    /search|filter|e-?mail|user ?name|log ?in|sign ?in|password|api.?key|\burl\b|system|instruction|\btitle|your name|coupon|newsletter/;
   return boxes.map((box) => {
     const { width, height, bottom, right, left } = box.getBoundingClientRect();
     const hidden = !box.checkVisibility({ visibilityProperty: true }) || box.closest('[aria-hidden=true], [inert]');
     if (hidden || width < 40 || height < 8 || right < 0 || left > innerWidth) return { score: -1, usable: false };
-    const label = (box.getAttribute('aria-labelledby') ?? '').split(' ').map((/** @type {string} */ id) => box.getRootNode().getElementById(id));
+    const label = (box.getAttribute('aria-labelledby') ?? '')
+      .split(' ')
+      .map((/** @type {string} */ id) => box.getRootNode().getElementById(id));
     const words = [
-      ...['placeholder', 'aria-label', 'aria-placeholder', 'data-placeholder', 'name', 'id', 'autocomplete'].map((name) => box.getAttribute(name)),
+      ...['placeholder', 'aria-label', 'aria-placeholder', 'data-placeholder', 'name', 'id', 'autocomplete'].map(
+        (name) => box.getAttribute(name),
+      ),
       ...[...(box.labels ?? []), ...label].map((element) => element?.textContent.slice(0, 80)),
-    ].join(' ').toLowerCase();
+    ]
+      .join(' ')
+      .toLowerCase();
     const isLine = box.localName === 'input';
     const isOther = OTHER.test(words) || box.type === 'search' || box.closest('[role=search], search');
     const isChat = CHAT.test(words);
@@ -49,24 +56,34 @@ export function rateBoxes(boxes) {
  */
 export function sendButtonOf(box) {
   const SENDS = /send|submit|\bask\b|\bgo\b|\brun\b|generate|arrow.?up|paper.?plane|[➤➔→↑⏎]/;
-  const OTHER = /attach|upload|file|\bmic|voice|record|dictat|clear|stop|cancel|delete|remove|reset|retry|undo|\bnew\b|setting|menu|copy|feedback|flag|log ?out|sign ?out/;
+  const OTHER =
+    /attach|upload|file|\bmic|voice|record|dictat|clear|stop|cancel|delete|remove|reset|retry|undo|\bnew\b|setting|menu|copy|feedback|flag|log ?out|sign ?out/;
   /** Further out, only a button that says that it sends is believed. */
   const NEAR_LEVELS = 4;
   /** @type {(root: any) => any[]} */
   const within = (root) =>
-    [root.shadowRoot, root].flatMap((tree) => [...(tree?.querySelectorAll('*') ?? [])])
+    [root.shadowRoot, root]
+      .flatMap((tree) => [...(tree?.querySelectorAll('*') ?? [])])
       .flatMap((element) => (element.shadowRoot ? [element, ...within(element.shadowRoot)] : [element]));
   /** @param {any} button */
   const wordsOf = (button) =>
-    [button.textContent, button.value, ...['aria-label', 'title', 'id', 'class', 'data-testid'].map((name) => button.getAttribute(name))]
-      .join(' ').toLowerCase();
+    [
+      button.textContent,
+      button.value,
+      ...['aria-label', 'title', 'id', 'class', 'data-testid'].map((name) => button.getAttribute(name)),
+    ]
+      .join(' ')
+      .toLowerCase();
 
   let guess = null;
   for (let level = 0, around = box; (around = around.parentNode ?? around.host); level++) {
     const buttons = within(around).filter(
-      (element) => element.matches('button, [role=button], input[type=submit]') && element.checkVisibility() && !element.disabled,
+      (element) =>
+        element.matches('button, [role=button], input[type=submit]') && element.checkVisibility() && !element.disabled,
     );
-    const named = buttons.findLast((button) => SENDS.test(wordsOf(button)) && !OTHER.test(`${button.ariaLabel} ${button.textContent}`.toLowerCase()));
+    const named = buttons.findLast(
+      (button) => SENDS.test(wordsOf(button)) && !OTHER.test(`${button.ariaLabel} ${button.textContent}`.toLowerCase()),
+    );
     if (named) return named;
     if (level < NEAR_LEVELS) guess ??= buttons.findLast((button) => !OTHER.test(wordsOf(button))) ?? null;
     else if (guess) break;

@@ -39,11 +39,13 @@ export function filmstrip(frames, record) {
   /** @type {(ms: number) => Frame} What the screen showed then. */
   const during = (ms) => frames.findLast(({ at }) => at <= enter + ms) ?? frames[0];
   /** @type {(ms: number) => Frame} The earliest that surely has what was painted then. */
-  const after = (ms) => frames.find(({ at }) => at >= enter + ms + AGREEMENT_MS && at <= enter + ms + LATE_MS) ?? during(ms + LATE_MS);
+  const after = (ms) =>
+    frames.find(({ at }) => at >= enter + ms + AGREEMENT_MS && at <= enter + ms + LATE_MS) ?? during(ms + LATE_MS);
   /** @type {(ms: number, frame: Frame, mark?: string) => { ms: number, jpeg: string, mark?: string }} */
   const picture = (ms, { jpeg }, mark) => ({ ms, jpeg, mark });
   const waiting = [1 / 3, 2 / 3].map((share) => first * share);
-  const growing = last - first > 4 * LATE_MS ? [1 / 4, 2 / 4, 3 / 4].map((share) => first + (last - first) * share) : [];
+  const growing =
+    last - first > 4 * LATE_MS ? [1 / 4, 2 / 4, 3 / 4].map((share) => first + (last - first) * share) : [];
   return [
     picture(0, during(0), 'enter'),
     ...waiting.map((ms) => picture(ms, during(ms))),

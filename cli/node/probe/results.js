@@ -23,7 +23,9 @@ function regressions(metrics) {
   if (!change) return ['The baseline cannot be compared: one of the runs has no screen times.'];
   const isClear = change.verdict === 'worse' || change.interval === null;
   const hasRisen = isClear && change.ratio > TOLERATED.ratio && change.b - change.a > TOLERATED.ms;
-  return hasRisen ? [`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`] : [];
+  return hasRisen
+    ? [`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`]
+    : [];
 }
 
 /** @param {string[]} failures */
@@ -71,7 +73,8 @@ export async function resultsOf({ out, targets, minMeasured, baseline, format })
     /** @param {{ title: string, conditions: string[][] }} about */
     async publish(about) {
       const run = await readRun([logFile], optionsFor(false), { sample: true });
-      const overview = (/** @type {string} */ as) => wasm.printOverview(run, JSON.stringify({ ...about, pictures: results.pictures }), as);
+      const overview = (/** @type {string} */ as) =>
+        wasm.printOverview(run, JSON.stringify({ ...about, pictures: results.pictures }), as);
       writeFileSync(reportFile, JSON.parse(overview('html')).text);
       const parts = [judged(overview(format), optionsFor(false)), ...(before ? [await compareWith(before)] : [])];
       const failures = parts.flatMap((part) => part.failures);
@@ -89,10 +92,14 @@ export async function resultsOf({ out, targets, minMeasured, baseline, format })
   async function compareWith(earlier) {
     const options = optionsFor(true);
     const now = await readRun([logFile], options);
-    const comparison = (/** @type {string} */ as) => wasm.printComparison(earlier, now, baseline, 'this run', as, false);
+    const comparison = (/** @type {string} */ as) =>
+      wasm.printComparison(earlier, now, baseline, 'this run', as, false);
     const { text, failures } = judged(comparison(format), options);
     const hasOwnRule = Object.keys(options.targets).length > 0;
-    return { text, failures: hasOwnRule ? failures : regressions(JSON.parse(JSON.parse(comparison('json')).text).metrics) };
+    return {
+      text,
+      failures: hasOwnRule ? failures : regressions(JSON.parse(JSON.parse(comparison('json')).text).metrics),
+    };
   }
 
   return results;

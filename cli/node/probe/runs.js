@@ -19,7 +19,10 @@ import { progress } from './results.js';
 const BETWEEN_RUNS_MS = 500;
 
 /** @type {(settings: Settings) => Record<string, string>} */
-const labelsOf = ({ phone, cpu }) => ({ ...(phone && { device: 'phone' }), ...(cpu > 1 && { cpu_slowdown: String(cpu) }) });
+const labelsOf = ({ phone, cpu }) => ({
+  ...(phone && { device: 'phone' }),
+  ...(cpu > 1 && { cpu_slowdown: String(cpu) }),
+});
 
 /** @type {Session} */
 export async function askInTurn(context, settings, results) {
@@ -90,13 +93,17 @@ export async function watch(context, settings, results, stopped) {
   });
   const page = await context.newPage();
   await Promise.race([visit(page, settings), stopped]);
-  progress(`${settings.saveLogin ? 'Log in, and chat if you like' : 'Chat in the window'}. Close it, or press Ctrl-C here, when you are done.`);
+  progress(
+    `${settings.saveLogin ? 'Log in, and chat if you like' : 'Chat in the window'}. Close it, or press Ctrl-C here, when you are done.`,
+  );
   await Promise.race([closed, stopped, once(/** @type {any} */ (context), 'close')]);
   log.onRecord = undefined;
 
   if (!settings.saveLogin) return;
   const state = await context.storageState({ indexedDB: true }).catch((error) => {
-    throw new Error('The browser quit before the login was saved. Close only its window, or press Ctrl-C here.', { cause: error });
+    throw new Error('The browser quit before the login was saved. Close only its window, or press Ctrl-C here.', {
+      cause: error,
+    });
   });
   writeFileSync(settings.saveLogin, JSON.stringify(state), { mode: 0o600 });
   progress(`Saved the login in ${settings.saveLogin}. It holds credentials: keep it out of version control.`);

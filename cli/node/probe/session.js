@@ -24,7 +24,10 @@ export async function measure(settings, results, stopped) {
   } finally {
     await browser.close();
   }
-  return { failure, about: { title: shown(settings.url), conditions: conditionsOf(settings, browser.version(), failure) } };
+  return {
+    failure,
+    about: { title: shown(settings.url), conditions: conditionsOf(settings, browser.version(), failure) },
+  };
 }
 
 /**
@@ -32,8 +35,14 @@ export async function measure(settings, results, stopped) {
  * @type {(browser: import('playwright-core').Browser, path: string) => Promise<void>}
  */
 async function photograph(browser, path) {
-  const page = browser.contexts()[0]?.pages().find((one) => one.url().startsWith('http'));
-  await page?.screenshot({ path, timeout: 3000 }).then(() => progress(`What the page showed is in ${path}`), () => {});
+  const page = browser
+    .contexts()[0]
+    ?.pages()
+    .find((one) => one.url().startsWith('http'));
+  await page?.screenshot({ path, timeout: 3000 }).then(
+    () => progress(`What the page showed is in ${path}`),
+    () => {},
+  );
 }
 
 /** @type {(settings: import('./settings.js').Settings, version: string, failure?: string) => string[][]} */
@@ -41,8 +50,11 @@ function conditionsOf({ watch: byHand, phone, cpu, prompts, warmup, fresh, turne
   const device = [phone ? "A phone's screen on slow 4G" : 'Desktop', ...(cpu > 1 ? [`CPU ${cpu} times slower`] : [])];
   const asked = [
     prompts === DEFAULT_PROMPTS ? 'The default prompts' : 'Your own prompts',
-    turnedFresh ? 'in one conversation until it outgrew the window, then each on a fresh page'
-      : fresh ? 'each on a fresh page' : 'in one conversation',
+    turnedFresh
+      ? 'in one conversation until it outgrew the window, then each on a fresh page'
+      : fresh
+        ? 'each on a fresh page'
+        : 'in one conversation',
     `after ${warmup} left out as warm-up`,
   ];
   return [

@@ -39,27 +39,31 @@ Writes DIR/log.jsonl and DIR/report.html.
 Exit status: 0; 1 if a target is missed; 2 if the app could not be measured to the end; 130 after Ctrl-C.
 `;
 
-const [text, texts, on] = /** @type {const} */ ([{ type: 'string' }, { type: 'string', multiple: true }, { type: 'boolean' }]);
+const [text, texts, on] = /** @type {const} */ ([
+  { type: 'string' },
+  { type: 'string', multiple: true },
+  { type: 'boolean' },
+]);
 
 /** Those that say how to ask, which a person does under --watch. */
 const ASKING = { prompt: texts, prompts: text, runs: text, warmup: text, fresh: on, send: text, click: texts };
 
 export const flags = {
   ...ASKING,
-  'timeout': text,
-  'out': text,
+  timeout: text,
+  out: text,
   'no-pictures': on,
-  'format': COMMON_FLAGS.format,
-  'input': text,
-  'watch': on,
+  format: COMMON_FLAGS.format,
+  input: text,
+  watch: on,
   'save-login': text,
-  'login': text,
-  'phone': on,
-  'cpu': text,
-  'browser': text,
-  'target': COMMON_FLAGS.target,
+  login: text,
+  phone: on,
+  cpu: text,
+  browser: text,
+  target: COMMON_FLAGS.target,
   'min-measured': text,
-  'baseline': text,
+  baseline: text,
 };
 
 /** Lighthouse's slowdown from a desktop to a mid-range phone. */
@@ -76,7 +80,7 @@ export function settingsOf(values, operands) {
   if (misplaced) refuse(`--${misplaced} does not go with --watch, where you do the asking.`);
   const runs = wholeNumber('--runs', values.runs ?? '5');
   if (runs === 0) refuse('--runs takes 1 or more.');
-  const { targets, minMeasured } = optionsOf({ 'target': values.target, 'min-measured': values['min-measured'] });
+  const { targets, minMeasured } = optionsOf({ target: values.target, 'min-measured': values['min-measured'] });
   const ratio = Object.keys(targets).find(isRatio);
   if (ratio && !values.baseline) refuse(`The target ${ratio} needs --baseline.`);
   return {
@@ -126,7 +130,12 @@ function addressOf(given) {
 /** @type {(given: string[] | undefined, file: string | undefined) => string[]} */
 function promptsOf(given = [], file) {
   if (given.some((prompt) => !prompt.trim())) refuse('--prompt takes some text.');
-  const lines = file ? textIn('--prompts', file).split(/\r\n?|\n/).map((line) => line.trim()).filter(Boolean) : [];
+  const lines = file
+    ? textIn('--prompts', file)
+        .split(/\r\n?|\n/)
+        .map((line) => line.trim())
+        .filter(Boolean)
+    : [];
   if (file && lines.length === 0) throw new Error(`--prompts ${file}: there are no prompts in it.`);
   return given.length + lines.length > 0 ? [...given, ...lines] : DEFAULT_PROMPTS;
 }

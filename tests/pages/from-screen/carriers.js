@@ -15,7 +15,8 @@ const openAi = (take) => (data) => {
   if (content) take('answer', content);
 };
 
-const chatRequest = (prompt) => JSON.stringify({ model: 'test-model', stream: true, messages: [{ role: 'user', content: prompt }] });
+const chatRequest = (prompt) =>
+  JSON.stringify({ model: 'test-model', stream: true, messages: [{ role: 'user', content: prompt }] });
 
 async function connect(url, read, { binaryType = 'blob', encode = (said) => JSON.stringify({ said }) } = {}) {
   const socket = Object.assign(new WebSocket(url), { binaryType, onmessage: ({ data }) => read(data) });
@@ -28,7 +29,9 @@ function snapshots(take) {
   return (buffer) => {
     const bytes = new Uint8Array(buffer);
     const kindEnd = 3 + (bytes[1] & 0x7f);
-    const [kind, text] = [bytes.subarray(3, kindEnd), bytes.subarray(kindEnd + 3, -3)].map((part) => new TextDecoder().decode(part));
+    const [kind, text] = [bytes.subarray(3, kindEnd), bytes.subarray(kindEnd + 3, -3)].map((part) =>
+      new TextDecoder().decode(part),
+    );
     take(kind, kind === 'answer' ? text.slice(shown.length) : text);
     if (kind === 'answer' || kind === 'done') shown = text;
   };
@@ -46,12 +49,18 @@ const responseLines = (read) => (url, take) => async (prompt) => readLines((awai
 
 export const CARRIERS = {
   socket: (url, take) => connect(url, unknown(take)),
-  'escaped socket': (url, take) => connect(url, unknown((kind, html) => take(kind, htmlElement(html).textContent))),
+  'escaped socket': (url, take) =>
+    connect(
+      url,
+      unknown((kind, html) => take(kind, htmlElement(html).textContent)),
+    ),
   'binary socket': (url, take) => connect(url, snapshots(take), { binaryType: 'arraybuffer', encode: encodeBinary }),
   'blob socket'(url, take) {
     const read = snapshots(take);
     let inOrder = Promise.resolve();
-    return connect(url, (blob) => (inOrder = inOrder.then(() => blob.arrayBuffer()).then(read)), { encode: encodeBinary });
+    return connect(url, (blob) => (inOrder = inOrder.then(() => blob.arrayBuffer()).then(read)), {
+      encode: encodeBinary,
+    });
   },
   'socket per answer': (url, take, sending) => (prompt) => {
     const socket = new WebSocket(url);

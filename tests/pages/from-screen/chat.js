@@ -43,7 +43,17 @@ const type = (box, text) => {
 };
 
 const press = (target, init) =>
-  target.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', code: 'Enter', keyCode: 13, bubbles: true, composed: true, cancelable: true, ...init }));
+  target.dispatchEvent(
+    new KeyboardEvent('keydown', {
+      key: 'Enter',
+      code: 'Enter',
+      keyCode: 13,
+      bubbles: true,
+      composed: true,
+      cancelable: true,
+      ...init,
+    }),
+  );
 
 function timed(action) {
   const from = performance.now();
@@ -52,7 +62,14 @@ function timed(action) {
 }
 
 /** What a scene may use to build a page of its own. */
-window.tools = { add, inShadow, type, press, markdown: marked.parse, connect: (carrier, url, take) => CARRIERS[carrier](url, take, (send) => send()) };
+window.tools = {
+  add,
+  inShadow,
+  type,
+  press,
+  markdown: marked.parse,
+  connect: (carrier, url, take) => CARRIERS[carrier](url, take, (send) => send()),
+};
 
 /**
  * Builds the page and connects. A scene may set:
@@ -105,7 +122,10 @@ window.openChat = async ({ carrier, url, box = 'textarea', sign = 'stop', shadow
     chat.box.id ||= 'box';
     const submit = (event) => (event.preventDefault(), chat.send(chat.typed));
     form.addEventListener('submit', submit);
-    chat.box.addEventListener('keydown', (event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && submit(event));
+    chat.box.addEventListener(
+      'keydown',
+      (event) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && submit(event),
+    );
   };
   chat.compose();
 
@@ -121,10 +141,19 @@ window.openChat = async ({ carrier, url, box = 'textarea', sign = 'stop', shadow
     type(chat.box, (chat.typed = prompt));
     chat.box.focus();
     await sleep(50);
-    await chat.act({ enter: () => press(chat.box), click: () => chat.button.click(), submit: () => chat.form.requestSubmit() }[by]);
+    await chat.act(
+      { enter: () => press(chat.box), click: () => chat.button.click(), submit: () => chat.form.requestSubmit() }[by],
+    );
   };
 
   chat.truth = () =>
-    Promise.all(chat.turns.map(async ({ acted, sent, arrivals, frames }) => ({ acted, sent, arrivals, frames: await Promise.all(frames) })));
+    Promise.all(
+      chat.turns.map(async ({ acted, sent, arrivals, frames }) => ({
+        acted,
+        sent,
+        arrivals,
+        frames: await Promise.all(frames),
+      })),
+    );
   return chat;
 };

@@ -11,7 +11,8 @@ import { CHAT_ENDING, chatEvent, sse } from '../streams.js';
 const unknown = (kind, text) => JSON.stringify({ op: [kind, text] });
 
 const asciiOnly = (json) => json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-const escapeHtml = (text) => text.replace(/[&<>"']/g, (char) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' })[char]);
+const escapeHtml = (text) =>
+  text.replace(/[&<>"']/g, (char) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' })[char]);
 
 /** As in protobuf, each string has a tag and a length before it, and some of those bytes look like text. */
 function binary(kind, text) {
@@ -37,7 +38,8 @@ export function socketRoute(server, onSocket) {
 const overSocket = (encode) => (server, play) =>
   socketRoute(server, (socket) => socket.on('message', () => play((...event) => socket.send(encode(...event)))));
 
-const open = (response, type) => response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).flushHeaders();
+const open = (response, type) =>
+  response.writeHead(200, { 'content-type': type, 'cache-control': 'no-store' }).flushHeaders();
 const sendJson = (response, body) => (open(response, 'application/json'), response.end(JSON.stringify(body)));
 
 const overResponse = (type, encode) => (server, play) =>
@@ -94,7 +96,9 @@ const BACKENDS = {
   fetch: lines,
   xhr: lines,
   'OpenAI fetch': overResponse('text/event-stream', openAiEvent),
-  'misleading fetch': overResponse('text/event-stream', (kind, text) => sse({ content: 'worker7 busy; ', op: [kind, text] })),
+  'misleading fetch': overResponse('text/event-stream', (kind, text) =>
+    sse({ content: 'worker7 busy; ', op: [kind, text] }),
+  ),
   html: overResponse('text/html; charset=utf-8', (kind, text) => `<span class="${kind}">${escapeHtml(text)}</span>\n`),
   'shared EventSource': overSharedStream,
   'shared fetch': overSharedStream,

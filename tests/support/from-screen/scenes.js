@@ -63,7 +63,13 @@ async function perform({ options, page, play, connectFirst, count, linger, frame
  * an iframe. `count` records are waited for, and then `linger` ms for any too many.
  */
 async function playScene(context, scene) {
-  const { carrier = 'socket', replies = [answerOf(ANSWER)], play = (chat) => chat.ask(), count = replies.length, linger = 300 } = scene;
+  const {
+    carrier = 'socket',
+    replies = [answerOf(ANSWER)],
+    play = (chat) => chat.ask(),
+    count = replies.length,
+    linger = 300,
+  } = scene;
   const url = serveReplies(context.server, carrier, replies);
   const script = `<script src="${context.chatScript}"></script>`;
   const settings = source({
@@ -112,20 +118,38 @@ const sinceAction = ({ acted }, { from, to }) => ({ from: from - acted.to, to: t
 export function assertScreenTimes(record, turn) {
   assert.equal(record.visibility, 'seen');
   assertWithin(record.perceived_ms, sinceAction(turn, turn.frames[0]), 'perceived_ms');
-  assertWithin(record.input_delay_ms + record.first_visible_ms, sinceAction(turn, turn.frames[0]), 'the first visible text');
-  assertWithin(record.input_delay_ms + record.last_visible_ms, sinceAction(turn, turn.frames.at(-1)), 'the last visible text');
+  assertWithin(
+    record.input_delay_ms + record.first_visible_ms,
+    sinceAction(turn, turn.frames[0]),
+    'the first visible text',
+  );
+  assertWithin(
+    record.input_delay_ms + record.last_visible_ms,
+    sinceAction(turn, turn.frames.at(-1)),
+    'the last visible text',
+  );
 }
 
 /** Text cannot arrive before the server sends it, and has arrived once the page has handled it. */
 export function assertArrivals(record, turn, steps) {
-  for (const [name, index] of [['first_answer_ms', 0], ['last_answer_ms', -1]]) {
+  for (const [name, index] of [
+    ['first_answer_ms', 0],
+    ['last_answer_ms', -1],
+  ]) {
     const arrived = { from: turn.sent.from + answerSteps(steps).at(index)[0], to: turn.arrivals.at(index) };
     assertWithin(record[name] === null ? null : record.input_delay_ms + record[name], sinceAction(turn, arrived), name);
   }
 }
 
 export function assertNoNetworkTimes(record) {
-  assertFields(record, { first_byte_ms: null, first_token_ms: null, first_answer_ms: null, last_answer_ms: null, decode_tps: null, arrival: null });
+  assertFields(record, {
+    first_byte_ms: null,
+    first_token_ms: null,
+    first_answer_ms: null,
+    last_answer_ms: null,
+    decode_tps: null,
+    arrival: null,
+  });
 }
 
 /**
@@ -134,7 +158,9 @@ export function assertNoNetworkTimes(record) {
  * tell when its request left. Other keys are fields of the record.
  */
 export function assertAnswer(record, turn, steps, { text, network, request = !network, ...fields } = {}) {
-  const sent = answerSteps(steps).map(([, , piece]) => piece).join('');
+  const sent = answerSteps(steps)
+    .map(([, , piece]) => piece)
+    .join('');
   assert.equal(withoutSpace(record.text?.answer), withoutSpace(text ?? sent));
   assertFields(record, { found_by: 'screen', ...fields });
   assertScreenTimes(record, turn);

@@ -22,9 +22,12 @@ function chunk(delta, finish = null) {
  * `plain` text, and with a `pause` of that many ms half-way, which `pings` fills with comments.
  */
 async function writeAnswer(query, write, isOpen) {
-  const { events = 120, gap = 20, first = 200, pause = 0 } = Object.fromEntries(
-    [...query].map(([name, value]) => [name, Number(value)]),
-  );
+  const {
+    events = 120,
+    gap = 20,
+    first = 200,
+    pause = 0,
+  } = Object.fromEntries([...query].map(([name, value]) => [name, Number(value)]));
   const stamp = () => (query.has('stamps') ? `: t=${Date.now()}\n` : '');
   await sleep(first);
   for (let index = 0; index < events && isOpen(); index++) {
@@ -89,7 +92,11 @@ function answerFastCgi(socket) {
   const write = (text) => socket.write(fastCgiRecord(FASTCGI.stdout, Buffer.from(text)));
   async function respond() {
     const query = new URLSearchParams(fastCgiParam(params, 'QUERY_STRING'));
-    write(`${Object.entries(headersFor(query)).map((header) => `${header.join(': ')}\r\n`).join('')}\r\n`);
+    write(
+      `${Object.entries(headersFor(query))
+        .map((header) => `${header.join(': ')}\r\n`)
+        .join('')}\r\n`,
+    );
     await writeAnswer(query, write, () => socket.writable);
     write('');
     socket.end(fastCgiRecord(FASTCGI.end, Buffer.alloc(8)));

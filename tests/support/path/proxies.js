@@ -60,7 +60,8 @@ const PROGRAMS = {
   },
   haproxy: {
     command: (file) => ['haproxy', '-db', '-f', file],
-    config: ({ port, backend, lines }) => `
+    config: ({ port, backend, lines }) =>
+      `
       global
         maxconn 64
       defaults
@@ -90,8 +91,22 @@ const PROGRAMS = {
         services: { backend: { loadBalancer: { servers: [{ url: 'http://127.0.0.1:${backend.port}' }] } } }`,
   },
   varnish: {
-    command: (file, folder, port) =>
-      ['varnishd', '-F', '-j', 'none', '-T', 'none', '-s', 'malloc,8m', '-n', `${folder}/state`, '-a', `127.0.0.1:${port}`, '-f', file],
+    command: (file, folder, port) => [
+      'varnishd',
+      '-F',
+      '-j',
+      'none',
+      '-T',
+      'none',
+      '-s',
+      'malloc,8m',
+      '-n',
+      `${folder}/state`,
+      '-a',
+      `127.0.0.1:${port}`,
+      '-f',
+      file,
+    ],
     ready: 'Child starts',
     config: ({ backend, lines }) => `vcl 4.1;
       backend default { .host = "127.0.0.1"; .port = "${backend.port}"; }
@@ -123,7 +138,12 @@ export async function freePort() {
 
 async function accepts(port) {
   const socket = net.connect(port, '127.0.0.1');
-  return once(socket, 'connect').then(() => true, () => false).finally(() => socket.destroy());
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 /** Resolves once the proxy accepts connections. Rejects with its own words if it does not start. */
@@ -143,7 +163,9 @@ export async function startProxy(name, lines, backend) {
   let output = '';
   let running = true;
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  const ended = once(child, 'exit').catch((error) => (output += error.message)).then(() => (running = false));
+  const ended = once(child, 'exit')
+    .catch((error) => (output += error.message))
+    .then(() => (running = false));
 
   async function close() {
     process.off('exit', stop);

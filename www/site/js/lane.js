@@ -45,7 +45,10 @@ class Lane extends HTMLElement {
       .then(
         (lane) => (note.remove(), lane),
         (error) => {
-          const retry = Object.assign(document.createElement('button'), { className: 'small', textContent: 'Try again' });
+          const retry = Object.assign(document.createElement('button'), {
+            className: 'small',
+            textContent: 'Try again',
+          });
           retry.addEventListener('click', () => this.#mount());
           note.replaceChildren(`streamgauge-lane: ${error.message} `, retry);
         },

@@ -8,15 +8,17 @@ const loads = new Map();
  * @param {string} name
  */
 export function loadScript(name) {
-  const load = loads.get(name) ?? new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement('script'), { src: new URL(name, BESIDE).href });
-    script.addEventListener('load', resolve);
-    script.addEventListener('error', () => {
-      loads.delete(name);
-      reject(new Error(`${script.src} could not be fetched.`));
+  const load =
+    loads.get(name) ??
+    new Promise((resolve, reject) => {
+      const script = Object.assign(document.createElement('script'), { src: new URL(name, BESIDE).href });
+      script.addEventListener('load', resolve);
+      script.addEventListener('error', () => {
+        loads.delete(name);
+        reject(new Error(`${script.src} could not be fetched.`));
+      });
+      document.head.append(script);
     });
-    document.head.append(script);
-  });
   loads.set(name, load);
   return load;
 }

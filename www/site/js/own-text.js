@@ -6,7 +6,10 @@ const BLOCKS = 'p, div, li, h1, h2, h3, h4, h5, h6, pre, blockquote';
  * @param {HTMLElement} host
  */
 export function ownText(host) {
-  const lines = textOf(host).replace(/^\s*\n/, '').trimEnd().split('\n');
+  const lines = textOf(host)
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split('\n');
   // Only a line that begins in the source has an indentation to go by.
   const indents = [...(host.textContent ?? '').matchAll(/\n([ \t]*)\S/g)].map(([, space]) => space.length);
   const indent = Math.min(...indents);

@@ -3,7 +3,7 @@ import wasm from 'wasm-gzip:streamgauge-site';
 import { inflate } from '../../../pkg-config/entries/inflate.js';
 import { loadScript } from './load-script.js';
 
-const shared = (/** @type {any} */ (globalThis).streamgauge ??= {});
+const shared = /** @type {any} */ ((globalThis).streamgauge ??= {});
 const instantiated = glue.default({ module_or_path: inflate(wasm) });
 
 async function tokenizer() {
@@ -27,7 +27,9 @@ async function start(root) {
   }
   glue.mountSite(root, tokenizer);
   // Loaded now, it does not compete with the first answer. Whatever needs it reports a failure.
-  tokenizer().then((loaded) => loaded.count('')).catch(() => {});
+  tokenizer()
+    .then((loaded) => loaded.count(''))
+    .catch(() => {});
 }
 
 const root = document.getElementById('streamgauge-site');

@@ -1,5 +1,11 @@
 // React, over a format that is known: the record must come from the format, and only once.
-import { AssistantRuntimeProvider, ComposerPrimitive, MessagePrimitive, ThreadPrimitive, useLocalRuntime } from '@assistant-ui/react';
+import {
+  AssistantRuntimeProvider,
+  ComposerPrimitive,
+  MessagePrimitive,
+  ThreadPrimitive,
+  useLocalRuntime,
+} from '@assistant-ui/react';
 import { createRoot } from 'react-dom/client';
 import OpenAI from 'openai';
 
@@ -9,7 +15,11 @@ const adapter = {
   async *run({ messages }) {
     const history = messages.map(({ role, content }) => ({ role, content: content[0].text }));
     let text = '';
-    for await (const chunk of await client.chat.completions.create({ model: 'simulated', messages: history, stream: true })) {
+    for await (const chunk of await client.chat.completions.create({
+      model: 'simulated',
+      messages: history,
+      stream: true,
+    })) {
       text += chunk.choices[0].delta.content ?? '';
       yield { content: [{ type: 'text', text }] };
     }
