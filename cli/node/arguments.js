@@ -1,56 +1,32 @@
-import { parseArgs } from 'node:util';
-
-/** @typedef {NonNullable<import('node:util').ParseArgsConfig['options']>} Flags */
-
-/** @satisfies {Flags} Known before the command is, so they may stand before its name. */
-export const COMMON_FLAGS = /** @type {const} */ ({
-  format: { type: 'string' },
-  all: { type: 'boolean' },
-  target: { type: 'string', multiple: true },
-  warmup: { type: 'string' },
-  where: { type: 'string', multiple: true },
-  'group-by': { type: 'string', multiple: true },
-  price: { type: 'string', multiple: true },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean', short: 'v' },
-});
+// Readers for the values of options.
+import { InvalidArgumentError, Option } from 'commander';
 
 /** @type {(problem: string) => never} */
 export const refuse = (problem) => {
   throw new Error(`${problem} See streamgauge --help.`);
 };
 
-/** @param {string[]} words */
-export const oneOf = (words) => `${words.slice(0, -1).join(', ')} or ${words.at(-1)}`;
+/** @type {(text: string, earlier?: string[]) => string[]} For an option that may be given several times. */
+export const repeatable = (text, earlier = []) => [...earlier, text];
 
-/** @param {string[]} args */
-export function commandIn(args) {
-  const { values, positionals } = parseArgs({ args, options: COMMON_FLAGS, strict: false });
-  const asksForHelp = positionals[0] === 'help';
-  return {
-    name: positionals[asksForHelp ? 1 : 0] ?? '',
-    wantsHelp: asksForHelp || Boolean(values.help) || args.length === 0,
-    wantsVersion: Boolean(values.version) || positionals[0] === 'version',
+/** @type {(least?: number, most?: number) => (text: string) => number} */
+export const wholeNumber =
+  (least = 0, most = Infinity) =>
+  (text) => {
+    if (/^\d{1,9}$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It takes a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}.`);
   };
+
+/** @param {string[]} formats The first is the default. */
+export function formatOption(formats) {
+  const option = new Option('--format <FORMAT>', 'of what is printed').choices(formats).default(formats[0]);
+  const choose = /** @type {(text: string) => string} */ (option.parseArg);
+  return option.argParser((text) => choose(text === 'md' ? 'markdown' : text));
 }
 
-/** @type {(name: string, args: string[], flags: Flags) => { values: object, operands: string[] }} */
-export function parseFlags(name, args, flags) {
-  let parsed;
-  try {
-    parsed = parseArgs({ args, options: { ...COMMON_FLAGS, ...flags }, allowPositionals: true });
-  } catch (error) {
-    // Node goes on to advise on file names that start with a dash, which is rarely the mistake.
-    return refuse(`${/** @type {Error} */ (error).message.split(/\.\s/)[0]}.`);
-  }
-  const misplaced = Object.keys(parsed.values).find((flag) => !(flag in flags));
-  if (misplaced) refuse(`${name} does not take --${misplaced}.`);
-  return { values: parsed.values, operands: parsed.positionals.slice(1) };
-}
-
-/** @type {(flag: string, text: string) => number} */
-export const wholeNumber = (flag, text) =>
-  /^\d{1,9}$/.test(text) ? Number(text) : refuse(`${flag} takes a whole number, not "${text}".`);
+/** For a command that listens. */
+export const portOption = () =>
+  new Option('--port <N>', 'the port to listen on').argParser(wholeNumber(0, 65_535)).default(0, 'any free port');
 
 /** @param {string} text */
 export const number = (text) => (text.trim() !== '' && Number.isFinite(Number(text)) ? Number(text) : undefined);

@@ -1,30 +1,22 @@
-import { refuse } from './arguments.js';
-import { requireFiles } from './files.js';
-import { formatOf, optionsOf, print, readRun, SUMMARY_FLAGS, SUMMARY_HELP, TARGETS_HELP } from './summaries.js';
+import { Command } from 'commander';
+import { formatOption, refuse } from './arguments.js';
+import { LOGS_HELP, optionsOf, print, readRun, withSummaryOptions } from './summaries.js';
 import wasm from './wasm.js';
 
-export const help = `streamgauge compare A B
-streamgauge compare FILE|DIR... --split DATE
+export default withSummaryOptions(new Command('compare'))
+  .summary('the medians of run B against run A, with intervals')
+  .description('The medians of run B against run A, with intervals and caveats. Give A and then B, or use --split.')
+  .argument('<LOG...>', LOGS_HELP)
+  .option('--split <DATE>', 'A is what started before it, and B the rest, as for last week and this')
+  .addOption(formatOption(['table', 'markdown', 'json']))
+  .action(run);
 
-The medians of run B against run A, with intervals and caveats. Each is a log, or a folder of logs.
-
-  --split DATE             A is what started before it, and B the rest, as for last week and this
-  --format FORMAT          table (default), markdown or json
-${SUMMARY_HELP}
-
-${TARGETS_HELP}
-`;
-
-export const flags = { ...SUMMARY_FLAGS, split: SUMMARY_FLAGS.since };
-
-/** @type {import('./commands.js').Command['run']} */
-export async function run(values, files) {
-  const { split } = values;
+/** @type {(files: string[], values: Record<string, any>) => Promise<void>} */
+async function run(files, values) {
+  const { split, format } = values;
   if (split === undefined && files.length !== 2) refuse(`compare takes two files, not ${files.length}.`);
   if (split !== undefined && files.includes('-'))
     refuse('--split reads its logs twice, so it cannot take standard input.');
-  requireFiles('compare', files);
-  const format = formatOf(values.format, ['table', 'markdown', 'json']);
   const options = optionsOf(values);
   const [a, b] =
     split === undefined

@@ -1,7 +1,6 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { refuse } from './arguments.js';
 import { showProgress } from './progress.js';
 import { pause, warn } from './terminal.js';
 import wasm from './wasm.js';
@@ -14,11 +13,6 @@ import wasm from './wasm.js';
  */
 
 const STANDARD_INPUT = 0;
-
-/** @type {(command: string, paths: string[]) => void} */
-export function requireFiles(command, paths) {
-  if (paths.length === 0) refuse(`${command} needs a file or a folder, or - for standard input.`);
-}
 
 /**
  * The logs at these paths, with those of a folder and its subfolders in the order of their names.

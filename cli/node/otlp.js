@@ -1,20 +1,18 @@
-import { readFiles, requireFiles } from './files.js';
+import { Command } from 'commander';
+import { readFiles } from './files.js';
 import { streamedOutput } from './output.js';
+import { LOGS_HELP } from './summaries.js';
 import wasm from './wasm.js';
 
-export const help = `streamgauge otlp FILE|DIR...
+export default new Command('otlp')
+  .description('print logs as OpenTelemetry spans, in OTLP/JSON')
+  .argument('<LOG...>', LOGS_HELP)
+  .option('--service-name <NAME>', "the spans' service.name", 'streamgauge')
+  .action(run);
 
-Prints logs as OpenTelemetry spans, in OTLP/JSON. A FILE of - is standard input.
-
-  --service-name NAME      the spans' service.name; default streamgauge
-`;
-
-export const flags = /** @type {const} */ ({ 'service-name': { type: 'string' } });
-
-/** @type {import('./commands.js').Command['run']} */
-export async function run(values, files) {
-  requireFiles('otlp', files);
+/** @type {(files: string[], values: { serviceName: string }) => Promise<void>} */
+async function run(files, { serviceName }) {
   const output = streamedOutput();
-  (await readFiles(new wasm.Otlp(output, values['service-name'] ?? 'streamgauge'), files)).finish();
+  (await readFiles(new wasm.Otlp(output, serviceName), files)).finish();
   output.end();
 }

@@ -1,31 +1,24 @@
 // What `report` and `compare` share.
-import { COMMON_FLAGS, number, oneOf, pairs, refuse, wholeNumber } from './arguments.js';
+import { number, pairs, refuse, repeatable, wholeNumber } from './arguments.js';
 import { readFiles } from './files.js';
 import { complain, TARGET_MISSED } from './terminal.js';
 import wasm from './wasm.js';
 
-const { format, all, target, warmup, where } = COMMON_FLAGS;
-const ONE_VALUE = /** @type {const} */ ({ type: 'string' });
-export const SUMMARY_FLAGS = {
-  format,
-  all,
-  target,
-  warmup,
-  where,
-  since: ONE_VALUE,
-  until: ONE_VALUE,
-  'min-measured': ONE_VALUE,
-};
+export const LOGS_HELP = 'logs in JSONL or CSV, gzipped or not, or folders of them; - is standard input';
 
-export const SUMMARY_HELP = `  --all                    show every metric, not only the main ones
-  --target NAME=LIMIT      exit with 1 if it is missed; repeatable
-  --min-measured SHARE     a target misses unless this share of requests has its figure; default 0.9
-  --since DATE             keep requests that started at or after it, in UTC: 2026-01-31 or 2026-01-31T09:30
-  --until DATE             keep those that started before it
-  --warmup N               leave out the N earliest requests of each group
-  --where FIELD=VALUE      keep only these records, as in labels.region=eu; repeatable`;
+/** @param {import('commander').Command} command */
+export const withSummaryOptions = (command) =>
+  command
+    .option('--all', 'show every metric, not only the main ones')
+    .option('--target <NAME=LIMIT>', 'exit with 1 if it is missed; repeatable', repeatable)
+    .option('--min-measured <SHARE>', 'a target misses unless this share of requests has its figure (default: 0.9)')
+    .option('--since <DATE>', 'keep requests that started at or after it, in UTC: 2026-01-31 or 2026-01-31T09:30')
+    .option('--until <DATE>', 'keep those that started before it')
+    .option('--warmup <N>', 'leave out the N earliest requests of each group', wholeNumber())
+    .option('--where <FIELD=VALUE>', 'keep only these records, as in labels.region=eu; repeatable', repeatable)
+    .addHelpText('after', `\n${TARGETS_HELP}`);
 
-export const TARGETS_HELP = `Targets are maximums, but minimums for rates and fluidity. What was not measured misses.
+const TARGETS_HELP = `Targets are maximums, but minimums for rates and fluidity. What was not measured misses.
   perceived_ms.p95=1500        a percentile of each group, or .min or .max; in compare, of B
   decode_tps.p5=20             the slow end of a rate is a low percentile
   failure_rate=0.01            also aggregate_tps, goodput_rps, cost_per_accepted_task
@@ -35,23 +28,16 @@ export const TARGETS_HELP = `Targets are maximums, but minimums for rates and fl
 
 Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that cannot be used.`;
 
-/** @type {(given: string | undefined, formats: string[]) => string} */
-export function formatOf(given = 'table', formats) {
-  const name = given === 'md' ? 'markdown' : given;
-  const choices = [formats.slice(0, 3), formats.slice(3)].filter((some) => some.length > 0).map(oneOf);
-  return formats.includes(name) ? name : refuse(`--format is ${choices.join(', or else ')}, not "${given}".`);
-}
-
 /**
  * The options of a Run, from the flags' values.
  * @param {Record<string, any>} values
  */
 export const optionsOf = (values) => ({
-  warmup: wholeNumber('--warmup', values.warmup ?? '0'),
+  warmup: values.warmup ?? 0,
   since: values.since,
   until: values.until,
-  minMeasured: values['min-measured'] === undefined ? undefined : share(values['min-measured']),
-  groupBy: values['group-by']
+  minMeasured: values.minMeasured === undefined ? undefined : share(values.minMeasured),
+  groupBy: values.groupBy
     ?.join(',')
     .split(',')
     .map((/** @type {string} */ field) => field.trim())

@@ -1,20 +1,19 @@
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { listLogs, readLogs, requireFiles, withBytes } from './files.js';
+import { Command } from 'commander';
+import { listLogs, readLogs, withBytes } from './files.js';
 import { streamedOutput } from './output.js';
+import { LOGS_HELP } from './summaries.js';
 import wasm from './wasm.js';
 
-export const help = `streamgauge trace FILE|DIR...
+export default new Command('trace')
+  .description('print logs as a trace for Perfetto or DevTools')
+  .argument('<LOG...>', LOGS_HELP)
+  .action(run);
 
-Prints logs as a trace for Perfetto or DevTools. A FILE of - is standard input.
-`;
-
-export const flags = /** @type {const} */ ({});
-
-/** @type {import('./commands.js').Command['run']} */
-export function run(_, files) {
-  requireFiles('trace', files);
+/** @param {string[]} files */
+function run(files) {
   const logs = listLogs(files).map((log) => (Number.isFinite(log.size) ? log : copied(log)));
   const output = streamedOutput();
   const trace = readLogs(new wasm.Trace(output), logs);

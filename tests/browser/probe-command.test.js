@@ -223,11 +223,11 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
   it('what it can tell without a browser', () => {
     for (const [args, cause] of [
       [['ftp://127.0.0.1'], /not an http or https address/],
-      [[server.origin, '--runs', '0'], /--runs takes 1 or more/],
+      [[server.origin, '--runs', '0'], /--runs.* a whole number from 1/],
       [[server.origin, '--target', 'wait=1'], /wait/],
       [[server.origin, '--target', 'perceived_ms.ratio=1.1'], /needs --baseline/],
       [[server.origin, '--baseline', 'none.jsonl'], /none.jsonl/],
-      [[server.origin, '--watch', '--runs', '2'], /--runs does not go with --watch/],
+      [[server.origin, '--watch', '--runs', '2'], /'--watch' cannot be used with option '--runs/],
     ]) {
       const { status, stderr } = streamgauge(['probe', ...args, '--browser', 'none'], { cwd: newFolder() });
       assert.match(stderr, cause);

@@ -136,11 +136,11 @@ test('what it cannot use exits with 2', async (t) => {
   writeFileSync(join(cwd, 'file'), '');
   const { port } = await startCollector(t, ['--dir', cwd]);
   const cases = [
-    ['', 'collect needs --dir'],
+    ['', "required option '--dir <DIR>'"],
     ['--dir file', 'file: file already exists'],
     [`--dir . --port ${port}`, 'address already in use'],
     ['--dir . --allow-origin app.example', '--allow-origin is written like'],
-    ['--dir . --keep-days 0', '--keep-days is 1 or more'],
+    ['--dir . --keep-days 0', 'a whole number from 1'],
   ];
   for (const [flags, cause] of cases) {
     const { status, stdout, stderr } = streamgauge(`collect ${flags}`.trim().split(' '), { cwd, timeout: 20_000 });

@@ -145,14 +145,18 @@ test('bad input exits with 2 and one line that names the cause', () => {
     ['report fast.jsonl --since 01/02/2026', 'since is "01/02/2026", not a date'],
     ['report fast.jsonl --min-measured 90', '--min-measured is a share'],
     ['report -', 'standard input: there are no records'],
-    ['report', 'report needs a file'],
+    ['report', "missing required argument 'LOG'"],
     ['compare fast.jsonl', 'compare takes two files'],
-    ['summary fast.jsonl', 'The command is report, compare'],
-    ['report fast.jsonl --targets x', "Unknown option '--targets'"],
-    ['report fast.jsonl --format xml', '--format is table, markdown or json'],
+    ['summary fast.jsonl', "unknown command 'summary'"],
+    ['report fast.jsonl --targets=secret', "unknown option '--targets'"],
+    ['report fast.jsonl --warmup 1.5', "option '--warmup <N>' argument '1.5' is invalid. It takes a whole number"],
+    [
+      'report fast.jsonl --format xml',
+      "option '--format <FORMAT>' argument 'xml' is invalid. Allowed choices are table,",
+    ],
     ['report fast.jsonl --target end_ms.p95=1s', '--target is written like'],
     ['report fast.jsonl --target ttft.p95=1', '"ttft.p95" is no target'],
-    ['compare fast.jsonl slow.jsonl --group-by model', 'compare does not take --group-by'],
+    ['compare fast.jsonl slow.jsonl --group-by model', "unknown option '--group-by'"],
   ];
   for (const [line, cause] of cases) {
     const { status, stdout, stderr } = run(line, '');
@@ -181,6 +185,6 @@ test('it runs as a program, waits for a slow pipe, and explains itself', async (
   await sleep(500);
   child.stdin.end(log.slice(3000));
   assert.match(await text(child.stdout), /Requests +21,/);
-  assert.match(run('report --help').stdout, /--target NAME=LIMIT/);
+  assert.match(run('report --help').stdout, /--target <NAME=LIMIT>/);
   assert.match(run('--version').stdout, /^\d+\.\d+\.\d+\n$/);
 });

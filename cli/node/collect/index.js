@@ -1,47 +1,44 @@
 import { once } from 'node:events';
-import { refuse, wholeNumber } from '../arguments.js';
+import { Command } from 'commander';
+import { portOption, refuse, repeatable, wholeNumber } from '../arguments.js';
 import { causeOf } from '../files.js';
 import { warn } from '../terminal.js';
 import { createCollector, MAX_BODY_MIB } from './server.js';
 import { deleteOldDays, openStore } from './store.js';
 
-export const help = `streamgauge collect --dir DIR
-
-Receives records from streamgauge/send, and appends them to DIR/YYYY-MM-DD.jsonl by UTC day of receipt.
-POST / takes up to ${MAX_BODY_MIB} MiB of JSONL, and answers 204 once it is on disk. Prints its URL when it is ready.
-
-  --dir DIR                made if it is missing. Give each collector its own
-  --port N                 default: any free port
-  --host ADDRESS           default 127.0.0.1. It has no TLS or login: put your proxy before it
-  --allow-origin URL       a site whose pages may send, as in https://app.example, or '*'; repeatable.
-                           Requests without an Origin header are always taken
-  --keep-days N            delete the files of days that ended more than N days ago; default: keep all
-`;
-
-export const flags = /** @type {const} */ ({
-  dir: { type: 'string' },
-  port: { type: 'string' },
-  host: { type: 'string' },
-  'allow-origin': { type: 'string', multiple: true },
-  'keep-days': { type: 'string' },
-});
+export default new Command('collect')
+  .summary('receive records from streamgauge/send')
+  .description(
+    'Receives records from streamgauge/send, and appends them to DIR/YYYY-MM-DD.jsonl by UTC day of receipt. ' +
+      `POST / takes up to ${MAX_BODY_MIB} MiB of JSONL, and answers 204 once it is on disk. ` +
+      'Prints its URL when it is ready.',
+  )
+  .requiredOption('--dir <DIR>', 'the folder for its logs, made if it is missing. Give each collector its own')
+  .addOption(portOption())
+  .option('--host <ADDRESS>', 'it has no TLS or login, so put your proxy before it', '127.0.0.1')
+  .option(
+    '--allow-origin <URL>',
+    "a site whose pages may send, as in https://app.example, or '*'; repeatable. " +
+      'Requests without an Origin header are always taken',
+    repeatable,
+  )
+  .option(
+    '--keep-days <N>',
+    'delete the files of days that ended more than N days ago (default: keep all)',
+    wholeNumber(1),
+  )
+  .action(run);
 
 const DELETE_EVERY_MS = 3_600_000;
 /** How long requests under way may take once it is told to stop. */
 const STOP_WITHIN_MS = 5000;
 
-/** @type {import('../commands.js').Command['run']} */
-export async function run(values, operands) {
-  const { dir, host = '127.0.0.1' } = values;
+/** @param {{ dir: string, port: number, host: string, allowOrigin?: string[], keepDays?: number }} values */
+async function run({ dir, port, host, allowOrigin = [], keepDays }) {
   if (!dir) refuse('collect needs --dir, the folder for its logs.');
-  if (operands.length > 0) refuse(`collect takes only options, not "${operands[0]}".`);
   // Node takes an empty host for every interface.
   if (host === '') refuse('--host takes an address, such as 0.0.0.0.');
-  const port = wholeNumber('--port', values.port ?? '0');
-  if (port > 65_535) refuse(`--port is at most 65535, not ${port}.`);
-  const keepDays = values['keep-days'] === undefined ? undefined : wholeNumber('--keep-days', values['keep-days']);
-  if (keepDays === 0) refuse('--keep-days is 1 or more. Leave it out to keep everything.');
-  const origins = (values['allow-origin'] ?? []).map(originOf);
+  const origins = allowOrigin.map(originOf);
 
   const store = await openStore(dir).catch(failure(dir));
   const server = createCollector(store, origins);

@@ -42,11 +42,11 @@ function addressIn(text, index, copied) {
 }
 
 /**
- * @param {{ data?: string, header: string[], curl?: string }} values
+ * @param {{ data?: string, header?: string[], curl?: string }} values
  * @param {string[]} operands
  * @returns {Promise<{ request: Request, addresses: Address[] }>}
  */
-export async function requestIn({ data, header, curl }, operands) {
+export async function requestIn({ data, header = [], curl }, operands) {
   const copied = curl === undefined ? undefined : await parseCurl(new TextDecoder().decode(read('--curl', curl)));
   const own = copied && addressIn(copied.url, 0);
   const addresses = operands.map((text, index) => addressIn(text, index, own?.url));

@@ -1,15 +1,15 @@
 import { BAD_INPUT, complain } from '../terminal.js';
 import { resultsOf } from './results.js';
 import { measure } from './session.js';
-import { settingsOf } from './settings.js';
+import { command, settingsOf } from './settings.js';
 
-export { flags, help } from './settings.js';
+export default command.action(run);
 
 const INTERRUPTED = 130;
 
-/** @type {import('../commands.js').Command['run']} */
-export async function run(values, operands) {
-  const settings = settingsOf(values, operands);
+/** @type {(address: string, values: Record<string, any>) => Promise<void>} */
+async function run(address, values) {
+  const settings = settingsOf(address, values);
   const results = await resultsOf(settings);
   let interrupted = false;
   const stopped = new Promise((resolve) => {

@@ -1,109 +1,86 @@
 // The command line of `probe`, checked before a browser starts.
 import { readFileSync } from 'node:fs';
-import { COMMON_FLAGS, number, refuse, wholeNumber } from '../arguments.js';
-import { formatOf, optionsOf } from '../summaries.js';
+import { Command, Option } from 'commander';
+import { formatOption, number, refuse, repeatable, wholeNumber } from '../arguments.js';
+import { optionsOf } from '../summaries.js';
 import { DEFAULT_PROMPTS } from './prompts.js';
 
 /** @typedef {ReturnType<typeof settingsOf>} Settings */
 
-export const help = `streamgauge probe URL
+export const command = new Command('probe')
+  .summary('measure a chat app in a real browser')
+  .description(
+    'Opens a chat app in a real browser, asks it questions, and says where the wait for each answer went. ' +
+      'Writes DIR/log.jsonl and DIR/report.html.',
+  )
+  .argument('<URL>', "the chat's address, such as http://localhost:7860")
+  .optionsGroup('Asking:')
+  .option('--prompt <TEXT>', 'ask this; repeatable (default: a fixed list of different questions)', repeatable)
+  .option('--prompts <FILE>', 'ask each line of a text file')
+  .option('--runs <N>', 'answers to measure', wholeNumber(1), 5)
+  .option('--warmup <N>', 'answers to ask for first, and leave out', wholeNumber(), 1)
+  .option('--fresh', 'load the page again before each prompt')
+  .addOption(byHand('--watch', 'open a window, and measure while you chat by hand'))
+  .addOption(byHand('--save-login <FILE>', 'as --watch; also saves the cookies and storage when you close the window'))
+  .optionsGroup('The app:')
+  .option('--input <SELECTOR>', 'the text box, if the wrong one is chosen')
+  .option('--send <SELECTOR>', 'the control that sends a prompt, if it is not found')
+  .option('--click <SELECTOR>', "click this first, such as a chat's launcher; repeatable", repeatable)
+  .option('--login <FILE>', 'start with a login that --save-login saved. Any Playwright storage state will do')
+  .option('--timeout <SECONDS>', 'the longest wait for the page, or for one answer (default: 120)')
+  .optionsGroup('The browser:')
+  .option('--phone', "a phone's screen, a CPU 4 times slower, and slow 4G")
+  .option('--cpu <N>', 'a CPU N times slower')
+  .addOption(new Option('--browser <PATH>', 'Chrome, Edge or Chromium; else the one installed').env('CHROME_PATH'))
+  .optionsGroup('Results:')
+  .option('--out <DIR>', 'where the files go', 'streamgauge-probe')
+  .option('--no-pictures', 'take no screenshots: no filmstrip, no extra prompt to film, no failure.png')
+  .addOption(formatOption(['table', 'markdown']))
+  .option('--target <NAME=LIMIT>', 'exit with 1 if it is missed, as in perceived_ms.p50=1500; repeatable', repeatable)
+  .option('--min-measured <SHARE>', 'a target misses unless this share of the runs has its figure (default: 0.9)')
+  .option('--baseline <LOG>', 'compare with an earlier log; exit with 1 if the wait is clearly over 10% longer')
+  .addHelpText(
+    'after',
+    '\nExit status: 0; 1 if a target is missed; 2 if the app could not be measured to the end; 130 after Ctrl-C.',
+  );
 
-Opens a chat app in a real browser, asks it questions, and says where the wait for each answer went.
-Writes DIR/log.jsonl and DIR/report.html.
-
-  --prompt TEXT            ask this; repeatable. Default: a fixed list of different questions
-  --prompts FILE           ask each line of a text file
-  --runs N                 answers to measure (default 5)
-  --warmup N               answers to ask for first, and leave out (default 1)
-  --fresh                  load the page again before each prompt
-  --timeout SECONDS        the longest wait for the page, or for one answer (default 120)
-  --out DIR                default streamgauge-probe
-  --no-pictures            take no screenshots: no filmstrip, no extra prompt to film, no failure.png
-  --format FORMAT          of what is printed: table (default) or markdown
-
-  --input SELECTOR         the text box, if the wrong one is chosen
-  --send SELECTOR          the control that sends a prompt, if it is not found
-  --click SELECTOR         click this first, such as a chat's launcher; repeatable
-  --watch                  open a window, and measure while you chat by hand
-  --save-login FILE        as --watch; also saves the cookies and storage when you close the window
-  --login FILE             start with those. Any Playwright storage state will do
-
-  --phone                  a phone's screen, a CPU 4 times slower, and slow 4G
-  --cpu N                  a CPU N times slower
-  --browser PATH           Chrome, Edge or Chromium. Default: CHROME_PATH, else the one installed
-
-  --target NAME=LIMIT      exit with 1 if it is missed, as in perceived_ms.p50=1500; repeatable
-  --min-measured SHARE     a target misses unless this share of the runs has its figure; default 0.9
-  --baseline LOG           compare with an earlier log; exit with 1 if the wait is clearly over 10% longer
-
-Exit status: 0; 1 if a target is missed; 2 if the app could not be measured to the end; 130 after Ctrl-C.
-`;
-
-const [text, texts, on] = /** @type {const} */ ([
-  { type: 'string' },
-  { type: 'string', multiple: true },
-  { type: 'boolean' },
-]);
-
-/** Those that say how to ask, which a person does under --watch. */
-const ASKING = { prompt: texts, prompts: text, runs: text, warmup: text, fresh: on, send: text, click: texts };
-
-export const flags = {
-  ...ASKING,
-  timeout: text,
-  out: text,
-  'no-pictures': on,
-  format: COMMON_FLAGS.format,
-  input: text,
-  watch: on,
-  'save-login': text,
-  login: text,
-  phone: on,
-  cpu: text,
-  browser: text,
-  target: COMMON_FLAGS.target,
-  'min-measured': text,
-  baseline: text,
-};
+/** @type {(flags: string, description: string) => Option} With these a person asks, so the options for asking do not apply. */
+function byHand(flags, description) {
+  return new Option(flags, description).conflicts(['prompt', 'prompts', 'runs', 'warmup', 'fresh', 'send', 'click']);
+}
 
 /** Lighthouse's slowdown from a desktop to a mid-range phone. */
 const PHONE_CPU = 4;
 
 /**
+ * @param {string} address
  * @param {Record<string, any>} values
- * @param {string[]} operands
  */
-export function settingsOf(values, operands) {
-  if (operands.length !== 1) refuse('probe takes one address, such as http://localhost:7860.');
-  const watch = Boolean(values.watch || values['save-login']);
-  const misplaced = watch && Object.keys(ASKING).find((flag) => flag in values);
-  if (misplaced) refuse(`--${misplaced} does not go with --watch, where you do the asking.`);
-  const runs = wholeNumber('--runs', values.runs ?? '5');
-  if (runs === 0) refuse('--runs takes 1 or more.');
-  const { targets, minMeasured } = optionsOf({ target: values.target, 'min-measured': values['min-measured'] });
+export function settingsOf(address, values) {
+  const { targets, minMeasured } = optionsOf(values);
   const ratio = Object.keys(targets).find(isRatio);
   if (ratio && !values.baseline) refuse(`The target ${ratio} needs --baseline.`);
   return {
-    url: addressOf(operands[0]),
-    watch,
-    runs,
-    warmup: wholeNumber('--warmup', values.warmup ?? '1'),
+    url: addressOf(address),
+    watch: Boolean(values.watch || values.saveLogin),
+    runs: /** @type {number} */ (values.runs),
+    warmup: /** @type {number} */ (values.warmup),
     prompts: promptsOf(values.prompt, values.prompts),
     fresh: Boolean(values.fresh),
     /** Set if the conversation outgrew the window part-way. */
     turnedFresh: false,
     timeout: atLeastOne('--timeout', values.timeout ?? '120') * 1000,
-    out: /** @type {string} */ (values.out ?? 'streamgauge-probe'),
-    pictures: !values['no-pictures'],
-    format: formatOf(values.format, ['table', 'markdown']),
+    out: /** @type {string} */ (values.out),
+    pictures: Boolean(values.pictures),
+    format: /** @type {string} */ (values.format),
     input: /** @type {string | undefined} */ (values.input),
     send: /** @type {string | undefined} */ (values.send),
     clicks: /** @type {string[]} */ (values.click ?? []),
     login: values.login ? loginIn(values.login) : undefined,
-    saveLogin: /** @type {string | undefined} */ (values['save-login']),
+    saveLogin: /** @type {string | undefined} */ (values.saveLogin),
     phone: Boolean(values.phone),
     cpu: atLeastOne('--cpu', values.cpu ?? String(values.phone ? PHONE_CPU : 1)),
-    browser: /** @type {string | undefined} */ (values.browser ?? process.env.CHROME_PATH),
+    browser: /** @type {string | undefined} */ (values.browser),
     targets,
     minMeasured,
     baseline: /** @type {string | undefined} */ (values.baseline),
