@@ -1,14 +1,7 @@
 import { openStore } from './store.js';
+import { upgraded } from './upgrade.js';
 
 const DEFAULT_MAX_RECORDS = 1000;
-/** What a record lacks if an earlier release stored it. */
-const ADDED_FIELDS = { page: null, trace: null, found_by: null, perceived_ms: null, server_timing: null };
-
-/** @type {(line: string) => string} */
-function withAddedFields(line) {
-  const isOlder = line.includes('"end_ms":') && !line.includes('"perceived_ms":');
-  return isOlder ? `${line.slice(0, -1)},${JSON.stringify(ADDED_FIELDS).slice(1)}` : line;
-}
 
 /**
  * The records, as lines of JSON. They are kept outside the engine so that they outlive a trap.
@@ -27,7 +20,7 @@ export function createLog({ options, listeners, patcher, warnings, settle }, toC
   if (store) {
     patcher.onUndo(store.close);
     store.stored.then((stored) => {
-      if (!wasCleared) setLines([...stored.map(withAddedFields), ...lines]);
+      if (!wasCleared) setLines([...stored.map(upgraded), ...lines]);
       settle(true);
     });
   } else {

@@ -19,6 +19,9 @@ fn cell(record: Value, column: &str) -> String {
 fn the_header_is_the_same_for_an_empty_a_bare_and_a_full_record() {
     let full = GaugeRecord {
         task: Some(TaskAttempt { id: "t".into(), attempt: 1, useful_ms: None, accepted: None }),
+        turn: Some(Default::default()),
+        responsiveness: Some(Default::default()),
+        stability: Some(Default::default()),
         server: Some(ServerTimings::default()),
         arrival: Some(Cadence::default()),
         render: Some(Cadence::default()),

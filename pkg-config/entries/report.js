@@ -1,5 +1,6 @@
 import glue from 'glue:streamgauge-report';
 import wasm from 'wasm:streamgauge-report';
+import { ADDED_FIELDS } from '../../crate/js/upgrade.js';
 
 /** @type {unknown} */
 let instance;
@@ -17,9 +18,6 @@ export function parseLog(text) {
   const lines = engine().logToJsonl(text).split('\n');
   return lines.slice(0, -1).map((line) => withAddedFields(JSON.parse(line)));
 }
-
-/** What the first logs of schema 1 lack. */
-const ADDED_FIELDS = ['page', 'trace', 'found_by', 'perceived_ms', 'server_timing'];
 
 /**
  * A field that an older record lacks reads as null. It is not listed until it is set, so that the record is still

@@ -1,6 +1,46 @@
 import type { About, Delta, GaugeRecord, Outcome } from './generated.js';
 
-export type { About, Cadence, Delta, Finding, GaugeRecord, Outcome } from './generated.js';
+export type {
+  About,
+  Cadence,
+  Delta,
+  Finding,
+  GaugeRecord,
+  Outcome,
+  Responsiveness,
+  Stability,
+  Turn,
+} from './generated.js';
+
+/** The values of a finding's `kind` in this release. A log from a later one may have others. */
+export type FindingKind =
+  | 'block-buffer'
+  | 'whole-body'
+  | 'timer-flush'
+  | 'held-start'
+  | 'bursty'
+  | 'idle-timeout'
+  | 'coarse-deltas'
+  | 'source-stall'
+  | 'no-response'
+  | 'slow-start'
+  | 'long-reasoning'
+  | 'silent-wait'
+  | 'retried'
+  | 'not-streamed'
+  | 'slow-submit'
+  | 'queued'
+  | 'main-thread-blocked'
+  | 'render-lag'
+  | 'held-in-page'
+  | 'not-all-shown'
+  | 'dropped-frames'
+  | 'slow-input'
+  | 'slow-stop'
+  | 'scroll-pulled'
+  | 'markup-flash'
+  | 'grows-with-history'
+  | 'grows-with-length';
 
 /**
  * Starts measuring and returns at once. A second call returns the running gauge, and ignores its options.

@@ -22,14 +22,28 @@ pub(crate) const TEXTS: &str = "text.";
 /// Only the record of a stream with timestamps has this.
 pub(crate) const SENT: &str = "timeline.sent";
 
-/// The columns that the first logs of schema 1 lack.
-pub(crate) const ADDED: [&str; 6] =
-    ["page", "trace.trace_id", "trace.span_id", "found_by", "perceived_ms", "server_timing"];
+/// The fields that the first logs of schema 1 lack.
+pub(crate) const ADDED: [&str; 12] = [
+    "page",
+    "trace",
+    "found_by",
+    "perceived_ms",
+    "server_timing",
+    "version",
+    "browser",
+    "salt_source",
+    "turn",
+    "responsiveness",
+    "stability",
+    "dom_nodes",
+];
 
 /// In the record's order.
 pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("schema", Number),
     ("id", Text),
+    ("version", Text),
+    ("browser", Text),
     ("started_at", Text),
     ("endpoint", Text),
     ("page", Text),
@@ -41,6 +55,7 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("format", Text),
     ("model", Text),
     ("prompt_hash", Text),
+    ("salt_source", Text),
     ("streamed", Flag),
     ("background", Flag),
     ("resumed", Flag),
@@ -56,6 +71,14 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("task.attempt", Number),
     ("task.useful_ms", Number),
     ("task.accepted", Flag),
+    ("turn.id", Text),
+    ("turn.step", Number),
+    ("turn.number", Number),
+    ("turn.first_progress_ms", Number),
+    ("turn.first_text_ms", Number),
+    ("turn.answer_ms", Number),
+    ("turn.done_ms", Number),
+    ("turn.longest_silence_ms", Number),
     ("perceived_ms", Number),
     ("input_delay_ms", Number),
     ("stream_request_ms", Number),
@@ -118,6 +141,13 @@ pub(crate) const COLUMNS: &[(&str, Kind)] = &[
     ("render_lag_ms.p50", Number),
     ("render_lag_ms.p95", Number),
     ("render_lag_ms.max", Number),
+    ("responsiveness.frozen_ms", Number),
+    ("responsiveness.longest_frame_ms", Number),
+    ("responsiveness.input_latency_ms", Number),
+    ("responsiveness.stop_ms", Number),
+    ("stability.scroll_pulls", Number),
+    ("stability.markup_ms", Number),
+    ("dom_nodes", Number),
     ("timeline.arrival", List),
     ("timeline.visible", List),
     (SENT, List),

@@ -22,14 +22,16 @@ type Row = BTreeMap<String, String>;
 /// ```
 pub fn jsonl_to_csv(jsonl: &str) -> String {
     let mut rows = Vec::new();
+    let mut lacked = ADDED.to_vec();
     for line in jsonl.split('\n') {
         if let Some(record) = Json::parse(line).filter(Json::is_object) {
+            lacked.retain(|added| record.fields().iter().all(|(name, _)| name != added));
             let mut row = Row::new();
             flatten(&record, "", &mut row);
             rows.push(row);
         }
     }
-    let header = header(&rows);
+    let header = header(&rows, if rows.is_empty() { &[] } else { &lacked });
     let mut csv = String::new();
     for column in &header {
         cell::push_quoted(&mut csv, &text_cell(column, false));
@@ -51,17 +53,18 @@ fn end_line(csv: &mut String) {
     csv.push('\n');
 }
 
-fn header(rows: &[Row]) -> Vec<String> {
+/// An older log keeps the columns that it always had: those of the `lacked` fields are left out.
+fn header(rows: &[Row], lacked: &[&str]) -> Vec<String> {
     let mut used = Row::new();
     for column in rows.iter().flat_map(Row::keys) {
         if !used.contains_key(column) {
             used.insert(column.clone(), String::new());
         }
     }
-    // An older log keeps the columns that it always had.
-    let is_older = !rows.is_empty() && !ADDED.iter().any(|column| used.contains_key(*column));
-    let is_optional =
-        |column: &str| column.starts_with(TEXTS) || column == SENT || (is_older && ADDED.contains(&column));
+    let is_optional = |column: &str| {
+        let field = column.split('.').next().unwrap_or(column);
+        column.starts_with(TEXTS) || column == SENT || lacked.contains(&field)
+    };
     let mut header = Vec::new();
     for &(column, _) in COLUMNS {
         if column == LABELS {

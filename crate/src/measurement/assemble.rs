@@ -131,6 +131,9 @@ impl Measurement {
         let record = GaugeRecord {
             schema: SCHEMA,
             id: context.id.clone(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+            responsiveness: Some(Default::default()),
+            stability: Some(Default::default()),
             started_at: context.started_at.clone(),
             endpoint: endpoint(about.endpoint.as_ref().unwrap_or(&self.request.url)),
             request_id: facts.id.clone().or(self.header_id.clone()),

@@ -40,7 +40,9 @@ fn an_older_record_has_null_for_later_fields_and_a_summary_works_out_its_perceiv
     (record["input_delay_ms"], record["first_visible_ms"]) = (json!(100.1), json!(700.2));
     let records = parse_log(&record.to_string()).unwrap();
     let read = serde_json::to_value(&records[0]).unwrap();
-    for name in ["page", "trace", "found_by", "perceived_ms", "server_timing"] {
+    for name in
+        ["page", "trace", "found_by", "perceived_ms", "server_timing", "turn", "responsiveness", "version"]
+    {
         assert_eq!(read[name], Value::Null, "{name}");
     }
     assert_eq!(summarize(&records, &Options::default()).unwrap()[0].metrics["perceived_ms"].p50, 800.3);

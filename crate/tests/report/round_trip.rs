@@ -4,6 +4,7 @@ use crate::SAMPLE_JSONL;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 use streamgauge::export::jsonl_to_csv;
+use streamgauge::record::{Responsiveness, Turn};
 use streamgauge::report::log_to_jsonl;
 
 const PIECES: [&str; 32] = [
@@ -102,12 +103,17 @@ fn the_added_fields_come_back() {
     for record in &mut records {
         let added = json!({
             "page": "/chat/:id", "trace": null, "found_by": "screen", "perceived_ms": 812.5, "server_timing": {},
+            "version": "0.1.0", "browser": "Firefox 140", "salt_source": "random", "dom_nodes": 412, "turn": null,
+            "responsiveness": Responsiveness::default(), "stability": { "scroll_pulls": 2, "markup_ms": null },
         });
         record.as_object_mut().unwrap().extend(added.as_object().unwrap().clone());
     }
     records[0]["trace"] = json!({ "trace_id": "0".repeat(31) + "7", "span_id": "12345678e1234567" });
     records[1]["server_timing"] = json!({ "db.read": 12.5, "=x": 0 });
     records[2]["server_timing"] = Value::Null;
+    records[2]["responsiveness"] = Value::Null;
+    records[2]["turn"] =
+        json!(Turn { id: "007".into(), step: 2, answer_ms: Some(9000.5), ..Turn::default() });
     records[3]["timeline"]["sent"] = json!([[10.5, 4], [30, 9]]);
     assert_round_trip(&records);
 }

@@ -1,5 +1,9 @@
 //! One row of the log. The same names serve Rust, JavaScript, JSONL and CSV.
 
+mod experience;
+
+pub use experience::{Responsiveness, Stability, Turn};
+
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -21,6 +25,10 @@ pub struct GaugeRecord {
     #[cfg_attr(feature = "typescript", ts(type = "1"))]
     pub schema: u32,
     pub id: String,
+    /// The version of streamgauge that made the record.
+    pub version: Option<String>,
+    /// The browser's name and major version.
+    pub browser: Option<String>,
     /// ISO 8601, UTC.
     pub started_at: String,
     /// Origin and path, without query, fragment or user info. An identifier in the path becomes `:id`.
@@ -40,6 +48,8 @@ pub struct GaugeRecord {
     pub model: Option<String>,
     /// Hex SHA-256 of the salt followed by the prompt.
     pub prompt_hash: Option<String>,
+    /// Which salt `prompt_hash` was made with.
+    pub salt_source: Option<SaltSource>,
     /// False when the body was one whole reply object.
     pub streamed: bool,
     /// A side request, such as a title. It is left out of `concurrent` and of summaries.
@@ -59,6 +69,8 @@ pub struct GaugeRecord {
     /// The most measured requests open at once, this one included.
     pub concurrent: u32,
     pub task: Option<TaskAttempt>,
+    /// Null if no action of the reader's is known.
+    pub turn: Option<Turn>,
 
     /// From the user's action to the first visible answer text: `input_delay_ms + first_visible_ms`.
     pub perceived_ms: Option<f64>,
@@ -131,6 +143,14 @@ pub struct GaugeRecord {
     pub render: Option<Cadence>,
     /// From arrival to screen, per character.
     pub render_lag_ms: Option<RenderLag>,
+    /// Null only in an older log.
+    #[cfg_attr(feature = "typescript", ts(as = "Responsiveness"))]
+    pub responsiveness: Option<Responsiveness>,
+    /// Null only in an older log.
+    #[cfg_attr(feature = "typescript", ts(as = "Stability"))]
+    pub stability: Option<Stability>,
+    /// Elements in the document when the request left.
+    pub dom_nodes: Option<u32>,
     pub timeline: Timeline,
 
     /// Of the path between backend and browser alone.
@@ -230,6 +250,17 @@ words! {
         Screen = "screen",
         /// Handed over by the app.
         App = "app",
+    }
+}
+
+words! {
+    #[derive(Default)]
+    SaltSource {
+        /// The app's `salt` option. The same prompt has the same hash on every page.
+        App = "app",
+        /// Made for one page load, so the hash can be compared only with others from that load.
+        #[default]
+        Random = "random",
     }
 }
 
