@@ -1,5 +1,6 @@
 // Puts streamgauge in every frame, and gathers the records outside the browser, where no navigation loses them.
 import { readFileSync } from 'node:fs';
+import { withoutText } from './messages.js';
 
 /**
  * @typedef {import('streamgauge').GaugeRecord} GaugeRecord
@@ -42,19 +43,20 @@ function start(binding, options) {
 /**
  * @param {import('playwright-core').Page | import('playwright-core').BrowserContext} target
  * @param {object} options Those of `install`.
+ * @param {{ overlay?: boolean, showsErrors?: boolean }} [extras] `showsErrors` makes `withMessage` work.
  * @returns {Promise<Log>}
  */
-export async function inject(target, options, { overlay = false } = {}) {
+export async function inject(target, options, { overlay = false, showsErrors = false } = {}) {
   // One script, because Playwright does not order several.
   const source = [
     script('streamgauge.js'),
     overlay ? script('streamgauge-overlay.js') : '',
-    `(${start})("${BINDING}", ${literal(options, '')})`,
+    `(${start})("${BINDING}", ${literal(showsErrors ? { ...options, keepText: true } : options, '')})`,
   ].join('\n;');
   /** @type {Log} */
   const log = { records: [] };
   await target.exposeFunction(BINDING, (/** @type {string} */ json) => {
-    const record = JSON.parse(json);
+    const record = showsErrors ? withoutText(JSON.parse(json)) : JSON.parse(json);
     log.records.push(record);
     log.onRecord?.(record);
   });

@@ -5,6 +5,7 @@ import { createInbox } from './inbox.js';
 import { createLog } from './log.js';
 import { dropBadOptions } from './options.js';
 import { payloads } from './payloads.js';
+import { saltOf } from './privacy.js';
 import { createProgress } from './progress.js';
 import { listenForSubmits } from './submits.js';
 import { hookWebSocket } from './websocket.js';
@@ -47,7 +48,7 @@ export function connect(startEngine, loader) {
   const settings = {
     labels: warnings.asJson('labels', options.labels),
     keepText: options.keepText ?? false,
-    salt: options.salt ?? '',
+    salt: saltOf(options),
     sampleRate: options.sampleRate ?? 1,
     timeline: options.timeline ?? true,
     fromScreen: options.fromScreen ?? true,

@@ -1,5 +1,3 @@
-import { randomId } from './handed-over.js';
-
 /** @typedef {[wanted: string, accepts: (value: any) => boolean]} Rule */
 
 /** @type {(type: string) => Rule} */
@@ -33,6 +31,7 @@ const RULES = {
   labels: ['an object', (value) => typeof value === 'object'],
   keepText: ofType('boolean'),
   salt: ofType('string'),
+  page: ['a string or a function', (value) => ['string', 'function'].includes(typeof value)],
   keep: ofType('function'),
   maxRecords: ['a number from 0', (value) => typeof value === 'number' && value >= 0],
   persist: ofType('boolean'),
@@ -53,10 +52,8 @@ export function dropBadOptions(options, { warn }) {
     // The value is not shown, since it may be the salt.
     if (wanted) warn(`the option \`${name}\` is ignored. It must be`, wanted);
     else warn(`there is no option \`${name}\`. The options are`, Object.keys(RULES).join(', '));
-    if (name === 'salt')
-      options.salt = randomId(); // The app did not want hashes that can be guessed.
     // The sound tests of a list still hold, so that what the app meant to ignore is not measured.
-    else if (name === 'match' || name === 'ignore') options[name] = [value].flat().filter((test) => accepts?.(test));
+    if (name === 'match' || name === 'ignore') options[name] = [value].flat().filter((test) => accepts?.(test));
     else delete options[name];
   }
 }

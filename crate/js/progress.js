@@ -6,6 +6,7 @@ const UNKNOWN_UNTIL_FINAL = [
   'error',
   'end_ms',
   'prompt_hash',
+  'salt_source',
   'concurrent',
   'task',
   'last_visible_ms',

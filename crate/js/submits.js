@@ -1,6 +1,7 @@
 // Reports each action that may have asked a question, in this page and in its same-origin iframes.
 import { pathOf, readBoxes } from './boxes.js';
 import { RUNNING } from './gauge.js';
+import { pageName } from './privacy.js';
 import { CONTROL, createSigns, isStop } from './signs.js';
 import { outsideApp } from './zone.js';
 
@@ -12,7 +13,8 @@ const COMPOSING = 229;
  * @param {import('./gauge.js').Loader} loader
  * @returns {(isOn: boolean) => void} Starts and stops looking for signs of an answer's end.
  */
-export function listenForSubmits({ options: { composer }, outbox, patcher }) {
+export function listenForSubmits({ options, outbox, patcher, warnings }) {
+  const { composer } = options;
   const boxes = readBoxes(composer);
   const signs = createSigns(outbox, boxes.textOf);
   const listening = new AbortController();
@@ -28,6 +30,7 @@ export function listenForSubmits({ options: { composer }, outbox, patcher }) {
       composer: box && boxes.nameOf(box),
       isNamed: Boolean(composer),
       url: location.origin + location.pathname,
+      pageName: pageName(options, warnings),
       epoch: Date.now() - performance.now(),
       draw: Math.random(),
     };

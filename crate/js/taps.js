@@ -1,5 +1,6 @@
 // Reports requests to the recorder, which decides what they are. Only those that cannot be an answer are passed over
 // here, since a call into the engine for each would cost every request of the page.
+import { pageName } from './privacy.js';
 
 const STREAM_TYPE = /event-?stream|nd-?json|json-?l|stream\+json/i;
 /** What a POST's chunked answer is served as when nobody chose a stream's type. */
@@ -108,6 +109,7 @@ export function createTaps(options, outbox, { warn, attempt, asJson }) {
       start: at,
       epoch: Date.now() - performance.now(),
       page: location.pathname,
+      pageName: pageName(options, warnings),
       transport: call.transport,
       headers: listOf(call.headers),
       body: body ?? undefined,

@@ -16,6 +16,7 @@ pub mod export;
 mod json;
 pub mod measurement;
 mod metrics;
+pub mod privacy;
 pub mod record;
 pub mod recorder;
 #[cfg(feature = "report")]

@@ -6,6 +6,10 @@ const SYSTEM_KEYS: &[&str] = &["system", "instructions", "systemInstruction", "s
 const CONVERSATION_KEYS: &[&str] = &["messages", "contents", "input"];
 /// Where a request that is not a conversation keeps its one prompt.
 const PROMPT_KEYS: &[&str] = &["prompt", "inputs", "message", "text", "question", "query"];
+/// Where a message says who wrote it.
+const AUTHOR_KEYS: &[&str] = &["role", "type", "sender", "author", "from"];
+const REPLIERS: &[&str] =
+    &["assistant", "model", "ai", "bot", "chatbot", "agent", "reasoning", "tool", "function", "tool_result"];
 /// Endings of paths that only generate.
 const GENERATING_PATHS: &[&str] = &[
     "/completions",
@@ -40,6 +44,8 @@ pub struct Asked {
     pub model: Option<String>,
     /// The text of the system prompt and every message, joined by LF.
     pub prompt: Option<String>,
+    /// The same without earlier answers and tools' results, which differ each time that the questions are asked.
+    pub questions: Option<String>,
     /// It plainly asks a model for an answer, so its failure belongs in the log.
     pub model_call: bool,
 }
@@ -52,13 +58,13 @@ impl Asked {
         let model = body["model"].word().map(str::to_owned).or_else(|| model_in_path(path));
 
         let mut texts = Vec::new();
-        gather(body.any(SYSTEM_KEYS), &mut texts);
+        gather(body.any(SYSTEM_KEYS), false, &mut texts);
         let system_texts = texts.len();
         let conversation = body.any(CONVERSATION_KEYS);
-        gather(conversation, &mut texts);
+        gather(conversation, false, &mut texts);
         for &key in PROMPT_KEYS {
             if texts.len() == system_texts {
-                gather(&body[key], &mut texts);
+                gather(&body[key], false, &mut texts);
             }
         }
 
@@ -70,7 +76,8 @@ impl Asked {
         let generates = body.exists() && GENERATING_PATHS.iter().any(|&ending| path.ends_with(ending));
         Self {
             model,
-            prompt: (!texts.is_empty()).then(|| texts.join("\n")),
+            prompt: joined(texts.iter()),
+            questions: joined(texts.iter().filter(|text| !text.is_reply)),
             model_call: (has_roles || prompts_a_model || generates) && !does_other_work(path),
         }
     }
@@ -96,15 +103,29 @@ pub(crate) fn is_chat_route(url: &str) -> bool {
     words.any(|word| CHAT_WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))) && !does_other_work(url)
 }
 
+struct Text<'a> {
+    text: &'a str,
+    /// A model or a tool wrote it.
+    is_reply: bool,
+}
+
+fn joined<'a>(texts: impl Iterator<Item = &'a Text<'a>>) -> Option<String> {
+    let lines: Vec<&str> = texts.map(|text| text.text).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
 /// Collects the text of a string, a message, a part, or a list of any of them.
-fn gather<'a>(json: &'a Json, texts: &mut Vec<&'a str>) {
-    texts.extend(json.word());
+fn gather<'a>(json: &'a Json, in_reply: bool, texts: &mut Vec<Text<'a>>) {
+    texts.extend(json.word().map(|text| Text { text, is_reply: in_reply }));
     for item in json.items() {
-        gather(item, texts);
+        gather(item, in_reply, texts);
     }
     if json.is_object() {
+        let names_replier =
+            |key: &&str| REPLIERS.iter().any(|name| json[*key].text().eq_ignore_ascii_case(name));
+        let is_reply = in_reply || AUTHOR_KEYS.iter().any(names_replier);
         // The AI SDK sends a message's text in `parts`, and its version 4 again in `content`.
-        gather(json.any(&["parts", "content", "text", "messages"]), texts);
+        gather(json.any(&["parts", "content", "text", "messages"]), is_reply, texts);
     }
 }
 

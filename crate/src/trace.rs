@@ -131,7 +131,7 @@ pub struct Trace {
 pub struct Clues {
     /// From the user's action to the request.
     pub input_delay_ms: Option<f64>,
-    /// The page's other requests in that time, each with its scrubbed endpoint. Their moments are negative.
+    /// The page's other requests in that time, each with its URL. Their moments are negative.
     pub earlier_requests: Vec<(String, Span)>,
     /// The browser's Long Animation Frames in that time.
     pub earlier_long_frames: Vec<Span>,

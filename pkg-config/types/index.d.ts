@@ -92,10 +92,12 @@ export interface Options {
   tokenizer?: Tokenizer;
   /** Copied into every record. */
   labels?: Record<string, string>;
-  /** Puts prompt, reasoning and answer in `record.text`. Default false. */
+  /** Puts prompt, reasoning and answer in `record.text`, and the message of an error in `record.error`. Default false. */
   keepText?: boolean;
-  /** Hashed before the prompt, so that a short prompt cannot be guessed from `prompt_hash`. */
+  /** Makes `prompt_hash` the same on every page. Default: a random salt for each page load. */
   salt?: string;
+  /** The app's own name for the current route, as in `/chat/:id`. It replaces the scrubbed path in `record.page`. */
+  page?: string | (() => string);
   /** Return false to leave a record out of the log. `onRecord` still gets it. */
   keep?: (record: GaugeRecord) => boolean;
   /** The log's length; the oldest records go first. Default 1000. */

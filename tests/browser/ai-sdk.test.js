@@ -37,7 +37,7 @@ async function ask(steps, { protocol, tools, respond, meanwhile } = {}) {
   await page.goto(url);
   await page.evaluate(
     (chat) => {
-      const gauge = streamgauge.install({ keepText: true });
+      const gauge = streamgauge.install({ keepText: true, salt: '' });
       window.recorded = new Promise((resolve) => gauge.onRecord(resolve));
       mountChat(chat.api, chat.protocol);
       return gauge.ready;
@@ -84,7 +84,10 @@ test('a tool between two steps, with usage in the metadata', async () => {
 test('an error part', async () => {
   const steps = [[...stretch('text', words(3)), { type: 'error', error: 'Too busy' }]];
   const { record } = await ask(steps, { respond: { onError: String } });
-  assert.deepEqual([record.format, record.outcome, record.error], ['ai-sdk', 'error', 'Too busy']);
+  assert.deepEqual(
+    [record.format, record.outcome, record.error],
+    ['ai-sdk', 'error', 'The stream reported an error: Too busy'],
+  );
 });
 
 test('Stop', async () => {

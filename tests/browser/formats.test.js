@@ -94,6 +94,6 @@ test('absurd usage gives way to the estimate', async () => {
 test("a refusal's record has the server's reason", async () => {
   for (const body of [{ error: { message: 'No quota' } }, { detail: 'No quota' }, { message: 'No quota' }]) {
     const record = await measure(JSON.stringify(body), { type: 'application/json', status: 429 });
-    assert.deepEqual([record.outcome, record.error], ['error', 'No quota']);
+    assert.deepEqual([record.outcome, record.error], ['error', 'HTTP 429: No quota']);
   }
 });

@@ -37,7 +37,7 @@ describe('the record', () => {
       transport: 'fetch',
       format: 'openai-chat',
       model: 'test-model',
-      prompt_hash: sha256('A private question'),
+      salt_source: 'random',
       streamed: true,
       status: 200,
       outcome: 'complete',
@@ -120,8 +120,8 @@ describe('the record', () => {
   for (const [name, script, expected] of [
     [
       'an HTTP error',
-      json(429, { error: { message: 'Slow down' } }),
-      { status: 429, outcome: 'error', error: 'Slow down', background: false },
+      json(429, { error: { message: 'Slow down', code: 'rate_limit_exceeded' } }),
+      { status: 429, outcome: 'error', error: 'HTTP 429 (rate_limit_exceeded)', background: false },
     ],
     [
       'an error page',
@@ -131,20 +131,20 @@ describe('the record', () => {
     [
       'an error inside a 200',
       { steps: [...partial, [20, sse({ error: { message: 'Overloaded' } })]] },
-      { status: 200, outcome: 'error', error: 'Overloaded', answer_chars: 10 },
+      { status: 200, outcome: 'error', error: 'The stream reported an error', answer_chars: 10 },
     ],
     [
       'an error as the whole body of a 200',
       json(200, { error: 'No such model' }),
-      { outcome: 'error', error: 'No such model' },
+      { outcome: 'error', error: 'The stream reported an error' },
     ],
     ['a stream that closes early', { steps: partial }, { outcome: 'truncated', error: null, answer_chars: 10 }],
     ['a stream that closes empty', { steps: [] }, { outcome: 'truncated', first_byte_ms: null, output_tokens: null }],
-    ['a reset', { steps: partial, end: 'reset' }, { outcome: 'truncated', error: 'network error' }],
+    ['a reset', { steps: partial, end: 'reset' }, { outcome: 'truncated', error: 'The connection broke' }],
     [
       'no response',
       { end: 'refuse' },
-      { status: null, outcome: 'error', error: 'Failed to fetch', headers_ms: null, model: 'asked-model' },
+      { status: null, outcome: 'error', error: 'The request got no response', headers_ms: null, model: 'asked-model' },
     ],
   ]) {
     it(`is made for ${name}`, async () => assertFields(await recordOf(serve(script)), expected));
@@ -162,7 +162,7 @@ describe('the record', () => {
       serve({ headersAt: 5000 }),
     );
     assertFields(stopped, { outcome: 'aborted', status: null, error: null, visibility: 'no-answer' });
-    assertFields(timedOut, { outcome: 'error', status: null, error: 'signal timed out' });
+    assertFields(timedOut, { outcome: 'error', status: null, error: 'The request timed out' });
   });
 
   it("is made for a chat route's refusal of a Request, whose body is never read", async () => {
@@ -174,7 +174,7 @@ describe('the record', () => {
     }, urls);
     assert.deepEqual(
       records.map(({ endpoint, outcome, error }) => [endpoint, outcome, error]),
-      [[urls[1], 'error', 'Slow down']],
+      [[urls[1], 'error', 'HTTP 429']],
     );
   });
 
@@ -192,10 +192,7 @@ describe('the record', () => {
       [serve(SHORT), serve(echo)],
     );
     assert.doesNotMatch(exports, new RegExp(`secret|sk-abc|private|${words(2).join('')}`));
-    assert.equal(
-      records.find(({ error }) => error).error,
-      'Refused [removed], [removed] and [removed] for "[removed]"',
-    );
+    assert.equal(records.find(({ error }) => error).error, 'HTTP 401');
   });
 
   it("holds neither an XHR's key nor a prompt that the kit could not read", async () => {
@@ -213,7 +210,7 @@ describe('the record', () => {
       await fetch(urls[2], { method: 'POST', body: JSON.stringify({ ask: 'Another private question' }) });
       return (await logged(3)).map(({ error }) => error);
     }, ['Refused headersecret', "'ask' is 'A private question'", 'Bad: Another private question'].map(echo));
-    assert.deepEqual(errors, ['Refused [removed]', "'ask' is '[removed]'", 'Bad: [removed]']);
+    assert.deepEqual(errors, ['HTTP 400', 'HTTP 400', 'HTTP 400']);
   });
 
   it('takes keepText, salt and timeline', async () => {
@@ -224,8 +221,38 @@ describe('the record', () => {
     assertFields(await recordOf(serve({ steps }), { keepText: true, salt: 'pepper', timeline: false }), {
       text: { prompt: 'A private question', reasoning: 'Hm.', answer: 'Yes indeed' },
       prompt_hash: sha256('pepperA private question'),
+      salt_source: 'app',
       timeline: { arrival: [], visible: [] },
     });
+  });
+
+  it("has a hash that is the same within one page's life, and cannot be guessed", async () => {
+    const load = () =>
+      context.run(async (url) => {
+        await start();
+        for (let asked = 0; asked < 2; asked++) await chat(url);
+        return (await logged(2)).map(({ prompt_hash }) => prompt_hash);
+      }, serve(SHORT));
+    const [[first, second], [reloaded]] = [await load(), await load()];
+    assert.equal(first, second);
+    assert.equal(new Set([first, reloaded, sha256('A private question')]).size, 3);
+  });
+
+  it("has the page's route words, or the app's name for the route when the request left", async () => {
+    const pageOf = (isNamed) =>
+      context.run(
+        async ({ url, isNamed }) => {
+          history.pushState(null, '', '/u/ada.lovelace/chat/a-private-question');
+          let name = '/u/:user/chat/:title';
+          await start(isNamed ? { page: () => name } : {});
+          const reply = chat(url);
+          name = '/elsewhere';
+          await reply;
+          return (await logged())[0].page;
+        },
+        { url: serve(SHORT), isNamed },
+      );
+    assert.deepEqual([await pageOf(false), await pageOf(true)], ['/u/:id/chat/:id', '/u/:user/chat/:title']);
   });
 
   it('logs what match names and what is a model stream, and nothing else', async () => {

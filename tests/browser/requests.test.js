@@ -48,7 +48,7 @@ describe('which requests have a record', () => {
       await (await fetch(stream)).text();
       return logged();
     }, urls);
-    assertFields(record, { endpoint: urls[0], outcome: 'error', error: 'Refused [removed]' });
+    assertFields(record, { endpoint: urls[0], outcome: 'error', error: 'The stream reported an error' });
   });
 
   it("logs the failure of an embedded chat's route", async () => {
@@ -60,7 +60,7 @@ describe('which requests have a record', () => {
       },
       serve(json(500, { error: 'No workspace' }), '/api/embed/42/stream-chat'),
     );
-    assertFields(record, { status: 500, outcome: 'error', error: 'No workspace' });
+    assertFields(record, { status: 500, outcome: 'error', error: 'HTTP 500' });
   });
 
   it("logs neither a table nor people's messages, though the page shows them", async () => {

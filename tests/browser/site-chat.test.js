@@ -270,7 +270,8 @@ describe('the static site', () => {
       assert.deepEqual([record.visibility, record.delivery], ['seen', 'buffered']);
       assert.match(record.endpoint, /in-page/);
       await visit(page, '#/chat?delay=0&failure=rate-limit');
-      assert.match((await ask(page)).error, /too many requests/);
+      assert.match((await ask(page)).error, /^HTTP 429/);
+      assert.match(await page.locator('.notice').last().textContent(), /too many requests/);
       await closeSite(page);
     });
   }

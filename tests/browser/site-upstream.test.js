@@ -121,9 +121,12 @@ test('the relay speaks HTTPS to a server that the system trusts, and to no other
       env,
     });
     const chat = await openSite(browser, relay.url);
-    return ask(chat).finally(() => closeSite(chat).finally(relay.close));
+    const withNotices = async (record) => ({ ...record, notices: await chat.locator('.notice').allTextContents() });
+    return ask(chat)
+      .then(withNotices)
+      .finally(() => closeSite(chat).finally(relay.close));
   }
-  assert.match((await askWith({})).error, /certificate/i);
+  assert.match((await askWith({})).notices.join(), /certificate/i);
   assert.equal(log.length, 0);
   const record = await askWith({ SSL_CERT_FILE: cert });
   assert.deepEqual([record.outcome, record.answer_chars], ['complete', words(30).join('').length]);

@@ -44,8 +44,8 @@ function faultOf({ status, headers, timedOut, failure, endAt }, record, url) {
     const where = target ? ` to ${target.origin}${target.pathname}` : '';
     return `it redirects (HTTP ${status})${where}, which was not followed. Give the final address, or the login's cookie`;
   }
-  if (status >= 400) return `it answered HTTP ${status}${record.error === `HTTP ${status}` ? '' : `: ${record.error}`}`;
-  if (record.error && !failure) return `the stream holds an error: ${record.error}`;
+  if (status >= 400) return `it answered ${record.error}`;
+  if (record.error && !failure) return record.error.replace('The stream reported', 'the stream holds');
   const hung = record.first_token_ms === null || record.findings.some(({ kind }) => kind === 'no-response');
   // A stream that was still flowing when the time ran out is judged on what came.
   if (timedOut)

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inject } from '../../../addons/playwright/inject.js';
+import { withMessage } from '../../../addons/playwright/messages.js';
 import { asker, COMPOSER } from './asker.js';
 import { firstLine, slowDown } from './browser.js';
 import { openChat, shown, visit } from './chat.js';
@@ -18,6 +19,9 @@ import { progress } from './results.js';
 /** For the app to finish with one answer, by saving it or naming the chat, before the next prompt. */
 const BETWEEN_RUNS_MS = 500;
 
+/** Fixed, so that two probes can tell whether they asked the same. What a person types under --watch gets a random one. */
+const SALT = 'streamgauge probe';
+
 /** @type {(settings: Settings) => Record<string, string>} */
 const labelsOf = ({ phone, cpu }) => ({
   ...(phone && { device: 'phone' }),
@@ -27,7 +31,11 @@ const labelsOf = ({ phone, cpu }) => ({
 /** @type {Session} */
 export async function askInTurn(context, settings, results) {
   const { warmup, runs, prompts } = settings;
-  const log = await inject(context, { composer: COMPOSER, labels: labelsOf(settings) });
+  const log = await inject(
+    context,
+    { composer: COMPOSER, labels: labelsOf(settings), salt: SALT },
+    { showsErrors: true },
+  );
   const page = await context.newPage();
   page.on('crash', () => page.close());
   const ask = asker(page, log, settings);
@@ -48,7 +56,7 @@ export async function askInTurn(context, settings, results) {
       record = await ask(promptAt(prompts, runs + 1));
     }
     const name = index < 0 ? 'Warm-up' : `Run ${index + 1} of ${runs}`;
-    const verdict = results.verdictOf(record);
+    const verdict = results.verdictOf(withMessage(record));
     if (index >= 0) results.keep(record);
     if (record.outcome === 'error' || record.visibility === 'no-answer') {
       throw new Error(`${name}: ${verdict} Check the app's backend, or see what the page says with --watch.`);
@@ -79,11 +87,15 @@ export async function askInTurn(context, settings, results) {
 
 /** @type {Session} */
 export async function watch(context, settings, results, stopped) {
-  const log = await inject(context, { composer: settings.input, labels: labelsOf(settings) }, { overlay: true });
+  const log = await inject(
+    context,
+    { composer: settings.input, labels: labelsOf(settings) },
+    { overlay: true, showsErrors: true },
+  );
   log.onRecord = (record) => {
     if (record.background) return;
     results.keep(record);
-    progress(`Answer ${results.kept}: ${results.verdictOf(record)}`);
+    progress(`Answer ${results.kept}: ${results.verdictOf(withMessage(record))}`);
   };
   const closed = new Promise((resolve) => {
     context.on('page', (page) => {

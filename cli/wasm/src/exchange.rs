@@ -42,5 +42,7 @@ pub fn record_exchange(exchange: &str, mut response: &[u8]) -> Result<String, Js
     measurement.stop(exchange.end_at, stop);
     let page = PageEvidence { busy: exchange.busy, ..PageEvidence::default() };
     let context = Context { page, secrets: exchange.secrets, ..Context::default() };
-    Ok(serde_json::to_string(&measurement.record(&Settings::default(), &context).0)?)
+    // The message of an error is printed, and the record is not stored.
+    let settings = Settings { keep_text: true, ..Settings::default() };
+    Ok(serde_json::to_string(&measurement.record(&settings, &context).0)?)
 }

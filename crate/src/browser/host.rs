@@ -2,6 +2,7 @@
 
 use super::segmenter::count_words;
 use crate::measurement::{Settings, labels_from_json};
+use crate::record::SaltSource;
 use crate::recorder::{Config, Decoders};
 use crate::wire::{Delta, Reading};
 use js_sys::Function;
@@ -48,7 +49,7 @@ struct Given {
     /// As JSON.
     labels: String,
     keep_text: bool,
-    salt: String,
+    salt: (String, SaltSource),
     sample_rate: f64,
     timeline: bool,
     from_screen: bool,
@@ -71,7 +72,8 @@ pub fn config(settings: JsValue, host: &Host) -> Result<Config, JsValue> {
         seed,
         screen_since,
     } = serde_wasm_bindgen::from_value(settings)?;
-    let settings = Settings { labels: labels_from_json(&labels), keep_text, salt, sample_rate, timeline };
+    let settings =
+        Settings { labels: labels_from_json(&labels), keep_text, salt: Some(salt), sample_rate, timeline };
     let decoders = host.make_reader().map(decoders);
     Ok(Config {
         settings,

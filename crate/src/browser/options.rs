@@ -124,12 +124,17 @@ impl Options {
         self
     }
 
-    /// Puts prompt, reasoning and answer in each record. Off by default.
+    /// Puts prompt, reasoning, answer and an error's message in each record. Off by default.
     pub fn keep_text(self, keep: bool) -> Self {
         self.with("keepText", keep.into())
     }
 
-    /// Hashed before the prompt, so that a short prompt cannot be guessed from `prompt_hash`.
+    /// Gives the app's own name for the current route, as in `/chat/:id`, for a record's `page`.
+    pub fn page(self, name: impl Fn() -> String + 'static) -> Self {
+        self.with("page", function(move |_| name().into()))
+    }
+
+    /// Makes `prompt_hash` the same on every page. Without it, each page load has a random salt.
     pub fn salt(self, salt: &str) -> Self {
         self.with("salt", salt.into())
     }

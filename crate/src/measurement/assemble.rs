@@ -1,37 +1,29 @@
 //! Puts a record together.
 
-use super::endpoint::endpoint;
 use super::from_screen::Basis;
 use super::output::MOST_ENTRIES;
-use super::redact::redact;
 use super::{Counted, Measurement};
 use crate::diagnosis::diagnosis_and_clock_offset;
 use crate::metrics::{first_sentence_end, tenth, thin};
 use crate::record::{
-    FoundBy, GaugeRecord, Labels, Outcome, Point, SCHEMA, Texts, Timeline, Transport, Visibility,
+    FoundBy, GaugeRecord, Labels, Outcome, Point, SCHEMA, SaltSource, Texts, Timeline, Transport, Visibility,
 };
 use crate::trace::{PageEvidence, Span, Trace};
-use sha2::{Digest, Sha256};
 
 /// The options that shape every record.
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub labels: Labels,
     pub keep_text: bool,
-    pub salt: String,
+    /// Without one, a record has no `prompt_hash`.
+    pub salt: Option<(String, SaltSource)>,
     pub sample_rate: f64,
     pub timeline: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            labels: Labels::new(),
-            keep_text: false,
-            salt: String::new(),
-            sample_rate: 1.0,
-            timeline: true,
-        }
+        Self { labels: Labels::new(), keep_text: false, salt: None, sample_rate: 1.0, timeline: true }
     }
 }
 
@@ -70,13 +62,8 @@ impl Measurement {
     /// The final record, and the trace that its diagnosis rests on.
     pub fn record(&self, settings: &Settings, context: &Context) -> (GaugeRecord, Trace) {
         let mut record = self.describe(settings, context);
-        let (outcome, error) = self.outcome();
-        record.outcome = outcome;
-        record.error = error.map(|error| {
-            let texts = [&self.opaque_body, &self.output.reasoning.text, &self.output.answer.text];
-            redact(&error, &context.secrets, self.prompt(), &texts.map(String::as_str))
-        });
-        record.prompt_hash = self.prompt().map(|prompt| hash(&settings.salt, prompt));
+        record.outcome = self.outcome().0;
+        self.make_private(&mut record, settings, &context.secrets);
         record.background = self.is_background(record.visibility == Visibility::NotFound);
         record.end_ms = tenth(self.stopped_at().unwrap_or(0.0));
         record.text = settings.keep_text.then(|| Texts {
@@ -87,7 +74,7 @@ impl Measurement {
 
         let trace = self.trace(&record, context);
         if !record.resumed && self.unfaithful().is_none() {
-            let (diagnosis, clock_offset) = diagnosis_and_clock_offset(&trace, &self.clues);
+            let (diagnosis, clock_offset) = diagnosis_and_clock_offset(&trace, &self.quotable_clues());
             (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
             if settings.timeline {
                 record.timeline.sent = clock_offset.and_then(|offset| self.sent(offset));
@@ -135,9 +122,9 @@ impl Measurement {
             responsiveness: Some(Default::default()),
             stability: Some(Default::default()),
             started_at: context.started_at.clone(),
-            endpoint: endpoint(about.endpoint.as_ref().unwrap_or(&self.request.url)),
+            endpoint: self.endpoint(),
             request_id: facts.id.clone().or(self.header_id.clone()),
-            page: self.page.clone(),
+            page: self.page(),
             trace: self.trace_context.clone(),
             found_by: Some(match () {
                 () if self.is_from_screen() => FoundBy::Screen,
@@ -236,10 +223,4 @@ impl Measurement {
             all_shown: context.screen.all_shown || context.screen.interrupted,
         }
     }
-}
-
-pub fn hash(salt: &str, prompt: &str) -> String {
-    let digest = Sha256::new().chain_update(salt).chain_update(prompt).finalize();
-    let digits = digest.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
 }

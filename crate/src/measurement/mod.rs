@@ -3,12 +3,11 @@
 mod about;
 mod assemble;
 mod concurrency;
-mod endpoint;
 mod figures;
 mod from_screen;
 mod output;
+mod private;
 mod recognition;
-mod redact;
 mod speakers;
 mod tasks;
 mod transcript;
@@ -17,10 +16,10 @@ mod words;
 
 pub use crate::metrics::Counted;
 pub use about::About;
+pub(crate) use about::labels_from_json;
 pub use assemble::{Context, Screen, Settings};
 pub use concurrency::most_at_once;
 pub use tasks::Tasks;
-pub(crate) use {about::labels_from_json, assemble::hash, endpoint::endpoint};
 
 use crate::record::{Outcome, TraceContext, Transport};
 use crate::request::Asked;
@@ -76,7 +75,10 @@ pub struct Measurement {
     request: Request,
     start: Start,
     basis: from_screen::Basis,
+    /// The page's path, as it is.
     page: Option<String>,
+    /// What the `page` option calls it.
+    page_name: Option<String>,
     pub(crate) trace_context: Option<TraceContext>,
     pub(crate) clues: Clues,
     asked: Asked,
@@ -111,6 +113,7 @@ impl Measurement {
             start: Start::Response,
             basis: from_screen::Basis::Format,
             page: None,
+            page_name: None,
             trace_context: None,
             clues: Clues { input_delay_ms: request.input_delay, ..Clues::default() },
             request,
@@ -165,8 +168,8 @@ impl Measurement {
         self.start = if is_asked { Start::Asked } else { Start::Unasked };
     }
 
-    pub(crate) fn set_page(&mut self, path: Option<&str>) {
-        self.page = path.map(endpoint);
+    pub(crate) fn set_page(&mut self, path: Option<&str>, name: Option<&str>) {
+        (self.page, self.page_name) = (path.map(str::to_owned), name.map(str::to_owned));
     }
 
     /// Takes a piece of the body, and returns the output that it held.

@@ -31,9 +31,9 @@ pub struct GaugeRecord {
     pub browser: Option<String>,
     /// ISO 8601, UTC.
     pub started_at: String,
-    /// Origin and path, without query, fragment or user info. An identifier in the path becomes `:id`.
+    /// Origin and path, without query, fragment or user info. A segment that is no plain route word becomes `:id`.
     pub endpoint: String,
-    /// The page's path, scrubbed as `endpoint` is.
+    /// The page's path, scrubbed as `endpoint` is, or else the `page` option.
     pub page: Option<String>,
     /// The response's own id, to join with backend logs.
     pub request_id: Option<String>,
@@ -46,7 +46,7 @@ pub struct GaugeRecord {
     pub format: Option<Format>,
     /// As the response names it, else as the request does.
     pub model: Option<String>,
-    /// Hex SHA-256 of the salt followed by the prompt.
+    /// Hex SHA-256 of the salt followed by the system prompt and the user's messages.
     pub prompt_hash: Option<String>,
     /// Which salt `prompt_hash` was made with.
     pub salt_source: Option<SaltSource>,
@@ -59,6 +59,7 @@ pub struct GaugeRecord {
     pub sample_rate: f64,
     pub status: Option<u16>,
     pub outcome: Outcome,
+    /// The status or the kind of failure, and the provider's code. With `keepText`, a colon and the message follow.
     pub error: Option<String>,
     /// Events that were malformed or past a limit.
     pub skipped_events: u32,
@@ -347,6 +348,10 @@ words! {
 pub struct TraceContext {
     pub trace_id: String,
     pub span_id: String,
+    /// Present only as false, when the tracer did not record that span.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub sampled: Option<bool>,
 }
 
 /// A request's place among those of one user action.

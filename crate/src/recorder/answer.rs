@@ -2,7 +2,8 @@
 
 use super::connection::{Head, Phase};
 use super::{AnswerId, ConnectionId, Output, Recorder, Request, Sighting, Watch, date, explain, headers};
-use crate::measurement::{self, Context, Measurement, Screen, Stop, hash};
+use crate::measurement::{self, Context, Measurement, Screen, Stop};
+use crate::privacy::hash;
 use crate::record::{Point, Transport};
 use crate::trace::Span;
 use crate::wire::{Delta, Kind, Piece};
@@ -120,7 +121,7 @@ impl Recorder {
             asker,
             carrier,
         };
-        answer.measurement.set_page(answer.asker.page.as_deref());
+        answer.measurement.set_page(answer.asker.page.as_deref(), answer.asker.page_name.as_deref());
         answer.measurement.trace_context = headers::trace_context(&answer.asker.headers);
         if is_underway {
             let head = self.connection(answer.carrier.id).and_then(|connection| connection.head.as_ref());
@@ -141,7 +142,7 @@ impl Recorder {
         mut measurement: Measurement,
     ) -> Answer {
         let (id, zero) = (self.new_id(), asker.start);
-        measurement.set_page(asker.page.as_deref());
+        measurement.set_page(asker.page.as_deref(), asker.page_name.as_deref());
         let (record_id, started_at) = (self.record_id(id), date::iso(asker.epoch + zero));
         Answer {
             id,

@@ -3,10 +3,10 @@
 use super::answer::Origin;
 use super::{ConnectionId, Event, Headers, Output, Recorder, Request, explain};
 use crate::measurement::Stop;
+use crate::privacy::NOT_AN_OUTCOME;
 use crate::record::{Outcome, Transport};
 use std::rc::Rc;
 
-const NOT_AN_OUTCOME: &str = "`end` takes 'complete', 'truncated', 'aborted' or 'error'";
 /// Each read of an XHR copies all that it holds, so following a long one takes quadratic time.
 const LONGEST_XHR_BYTES: usize = 8 << 20;
 

@@ -2,7 +2,6 @@
 
 use super::answer::Answer;
 use super::submit::CLOCK_STEP_MS;
-use crate::measurement::endpoint;
 use crate::trace::{PageEvidence, ResourceTiming, Span};
 
 /// Longer than a typewriter's step, and than a page takes over a click.
@@ -99,7 +98,7 @@ impl Answer {
             clues.earlier_requests = earlier
                 .take(MOST_EARLIER_REQUESTS)
                 .map(|entry| {
-                    (endpoint(&entry.url), Span { from: entry.start - zero, to: entry.response_end - zero })
+                    (entry.url.clone(), Span { from: entry.start - zero, to: entry.response_end - zero })
                 })
                 .collect();
         }

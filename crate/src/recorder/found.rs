@@ -67,6 +67,7 @@ fn begin(
             start: search.at,
             epoch: submit.epoch,
             page: submit.url.splitn(4, '/').nth(3).map(|path| ["/", path].concat()),
+            page_name: submit.page_name.clone(),
             url: source.map_or(&submit.url, |source| &source.url).clone(),
             transport: source.map_or(Transport::Screen, |source| source.transport.clone()),
             ..Request::default()

@@ -42,7 +42,13 @@ pub fn trace_context(headers: &Headers) -> Option<TraceContext> {
             .filter(|id| id.bytes().any(|byte| byte != b'0'))
             .map(str::to_ascii_lowercase)
     };
-    Some(TraceContext { trace_id: id(32)?, span_id: id(16)? })
+    let (trace_id, span_id) = (id(32)?, id(16)?);
+    let flags = parts.next().and_then(|flags| u8::from_str_radix(flags, 16).ok());
+    Some(TraceContext {
+        trace_id,
+        span_id,
+        sampled: flags.is_some_and(|flags| flags & 1 == 0).then_some(false),
+    })
 }
 
 /// The durations by name. Of metrics that share a name, the first counts.

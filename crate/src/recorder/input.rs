@@ -72,6 +72,7 @@ pub struct Submit {
     /// The page's address.
     pub url: String,
     /// As in [`Request`].
+    pub page_name: Option<String>,
     pub epoch: f64,
     pub draw: f64,
 }
@@ -102,6 +103,8 @@ pub struct Request {
     pub epoch: f64,
     /// The path of the page that made it.
     pub page: Option<String>,
+    /// What the `page` option calls that page.
+    pub page_name: Option<String>,
     pub transport: Transport,
     /// In upper case, and `SEND` for a message on a socket. Like `url`, it is empty for an answer that the app hands over itself.
     pub method: String,

@@ -26,6 +26,7 @@ impl Field {
     pub const ENDPOINT: Self = known("endpoint");
     pub const MODEL: Self = known("model");
     pub const PROMPT_HASH: Self = known("prompt_hash");
+    pub const SALT_SOURCE: Self = known("salt_source");
     pub const BACKGROUND: Self = known("background");
     pub const STREAMED: Self = known("streamed");
     pub const RESUMED: Self = known("resumed");

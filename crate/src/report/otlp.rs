@@ -156,7 +156,7 @@ fn span(record: &GaugeRecord) -> Result<Span, Error> {
 }
 
 /// A collector refuses a whole batch for one malformed id.
-fn is_valid(TraceContext { trace_id, span_id }: &TraceContext) -> bool {
+fn is_valid(TraceContext { trace_id, span_id, .. }: &TraceContext) -> bool {
     [(trace_id, 32), (span_id, 16)].into_iter().all(|(id, digits)| {
         id.len() == digits
             && id.bytes().all(|byte| byte.is_ascii_hexdigit())

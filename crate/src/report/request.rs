@@ -4,7 +4,7 @@ use super::fields::{Field, Fields};
 use super::metric::Metric;
 use super::{percentile, time};
 use crate::export::columns::COLUMNS;
-use crate::record::Outcome;
+use crate::record::{Outcome, SaltSource};
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
@@ -15,6 +15,7 @@ pub(super) type Fingerprint = std::num::NonZeroU64;
 pub(super) struct Request {
     pub id: Option<Fingerprint>,
     pub prompt: Option<Fingerprint>,
+    pub has_random_salt: bool,
     pub task: Option<Fingerprint>,
     /// Since 1970.
     pub start_ms: Option<f64>,
@@ -65,9 +66,12 @@ impl Request {
             fields.text(field).filter(|text| !text.is_empty())?.hash(&mut hasher);
             Fingerprint::new(hasher.finish() | 1)
         };
+        let has_random_salt = fields.text(Field::SALT_SOURCE) == Some(SaltSource::Random.as_str());
         Self {
             id: fingerprint(Field::ID),
-            prompt: fingerprint(Field::PROMPT_HASH),
+            // A random salt makes every page's hashes differ, so they say nothing of whether the prompts do.
+            prompt: fingerprint(Field::PROMPT_HASH).filter(|_| !has_random_salt),
+            has_random_salt,
             task: fingerprint(Field::TASK_ID),
             start_ms,
             traits,

@@ -104,6 +104,7 @@ impl Dispatch {
         let name = if frame.name == "message" { "" } else { frame.name };
         let event = Event { name, data, json, origin: frame.origin };
         let silent = self.reply.outputs == 0;
+        let had_failed = self.reply.facts.error.is_some();
 
         if silent && self.current.is_none() && self.custom.is_none() && json["jsonrpc"].exists() {
             self.foreign();
@@ -129,6 +130,9 @@ impl Dispatch {
             if silent && self.unknown_events >= MAX_UNKNOWN_EVENTS && self.custom.is_none() {
                 self.foreign();
             }
+        }
+        if !had_failed && (self.reply.facts.error.is_some() || self.lone_value) {
+            self.reply.facts.error_code = error::code(&event);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::format::{Event, Label};
 use crate::json::Json;
+use crate::privacy::is_error_code;
 
 pub const UNEXPLAINED: &str = "The stream reported an error";
 
@@ -41,6 +42,20 @@ pub fn implied<'a>(json: &'a Json) -> Option<&'a str> {
         "request_id",
     ];
     message(json).filter(|_| json.fields().iter().all(|(key, _)| KEYS.contains(&key.as_ref())))
+}
+
+/// The most specific code or type of an error that a record may keep.
+pub fn code(event: &Event) -> Option<String> {
+    const KEYS: [&str; 8] =
+        ["code", "errorCode", "error_code", "error_type", "type", "status", "name", "error"];
+    let json = event.json.items().first().unwrap_or(event.json);
+    let choice = json["choices"].items().first().unwrap_or(json);
+    let within = [json, choice, &json["response"], &json["data"], &json["detail"]];
+    let holders = within.iter().map(|holder| &holder["error"]).chain([&json["detail"], &json["data"], json]);
+    let values: Vec<&Json> = holders.flat_map(|holder| KEYS.map(|key| &holder[key])).collect();
+    let words = values.iter().map(|value| value.text()).chain([event.name]).map(str::to_owned);
+    let statuses = values.iter().filter_map(|value| Some((value.number()? as u32).to_string()));
+    words.chain(statuses).find(|code| is_error_code(code))
 }
 
 pub fn message<'a>(json: &'a Json) -> Option<&'a str> {

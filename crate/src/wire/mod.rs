@@ -76,6 +76,8 @@ pub struct Facts {
     pub skipped_events: u32,
     pub finish_reason: Option<String>,
     pub error: Option<String>,
+    /// The provider's code or type for that error, or for a body that only explains a status.
+    pub error_code: Option<String>,
     /// The message of a body such as `{"detail":"Not found"}`. It is an error only if the status says so.
     pub explanation: Option<String>,
     /// How the body says that it ended. `None` while its ending is still owed.

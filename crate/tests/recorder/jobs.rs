@@ -14,7 +14,7 @@ fn a_stream_that_holds_none_of_a_replys_ids_is_not_joined() {
     start_job(&mut page, post("/start", ""), r#"{"id":"abc123","status":"stream"}"#);
     page.chat(get("/stream/abc1234"));
     let [record] = &page.end()[..] else { panic!() };
-    assert_eq!((record.endpoint.as_str(), record.stream_request_ms), ("https://a.test/stream/abc1234", None));
+    assert_eq!((record.endpoint.as_str(), record.stream_request_ms), ("https://a.test/stream/:id", None));
 }
 
 #[test]
@@ -58,5 +58,8 @@ fn the_credentials_of_both_requests_stay_out_of_an_error() {
     let stream = page.open(get("/stream/job-a1?key=querysecret"));
     page.chunk(stream, &sse(json!({"error": {"message": "Refused 9f86d081884c7d65 and querysecret"}})));
     page.on(stream, Event::Closed);
-    assert_eq!(page.end()[0].error.as_deref(), Some("Refused [removed] and [removed]"));
+    assert_eq!(
+        page.end()[0].error.as_deref(),
+        Some("The stream reported an error: Refused [removed] and [removed]")
+    );
 }

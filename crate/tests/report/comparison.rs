@@ -118,3 +118,16 @@ fn a_figure_without_a_ratio_is_still_told() {
     assert_eq!(comparison.without_ratio["arrival.stalls"], Medians { a: Some(0.0), b: Some(4.0) });
     assert_eq!(comparison.metrics["render.stalls"].ratio, 1.0);
 }
+
+#[test]
+fn hashes_with_a_random_salt_raise_no_caveat() {
+    let page = |hash: &str| {
+        requests(5, |_, record| {
+            record.prompt_hash = Some(hash.into());
+            record.salt_source = Some(streamgauge::record::SaltSource::Random);
+        })
+    };
+    for other in [page("b"), requests(5, |_, _| {})] {
+        assert_eq!(compare(&page("a"), &other).unwrap().caveats, [""; 0]);
+    }
+}

@@ -54,7 +54,8 @@ fn a_trace_draws_only_what_was_measured() {
 fn the_first_chunk_is_the_first_output_and_a_trace_context_is_the_parent() {
     let mut records = sample();
     (records[0].first_byte_ms, records[0].first_token_ms) = (Some(120.0), Some(1530.0));
-    let context = |trace_id: String| Some(TraceContext { trace_id, span_id: "b7ad6b7169203331".into() });
+    let context =
+        |trace_id: String| Some(TraceContext { trace_id, span_id: "b7ad6b7169203331".into(), sampled: None });
     (records[0].trace, records[2].trace) = (context("4b".repeat(16)), context("0".repeat(32)));
     let otlp = to_otlp(&records).unwrap();
     let spans = &otlp["resourceSpans"][0]["scopeSpans"][0]["spans"];

@@ -52,6 +52,9 @@ fn too_few_runs(a: &Chosen, b: &Chosen) -> Option<String> {
 }
 
 fn prompts(a: &Chosen, b: &Chosen) -> Option<String> {
+    if a.requests.iter().chain(&b.requests).any(|request| request.has_random_salt) {
+        return None;
+    }
     let (a, b) = (mix(a, |request| request.prompt), mix(b, |request| request.prompt));
     let shared = a.keys().filter(|prompt| b.contains_key(prompt)).count();
     if a.is_empty() != b.is_empty() {
