@@ -3,6 +3,7 @@
 use super::{Measurement, Settings, Stop};
 use crate::privacy::{Conversation, Failure, NOT_AN_OUTCOME, hash, named_endpoint, route};
 use crate::record::{GaugeRecord, Transport};
+use crate::request::Asked;
 use crate::trace::Clues;
 
 impl Measurement {
@@ -35,7 +36,11 @@ impl Measurement {
     pub(super) fn make_private(&self, record: &mut GaugeRecord, settings: &Settings, secrets: &[String]) {
         let conversation = self.conversation();
         let is_allowed = |name: &String| conversation.allows_name(name) && !secrets.contains(name);
-        let asked_model = self.request.about.model.as_ref().or(self.asked.model.as_ref());
+        // The app chose the model in its request's body, but a router may have written the path.
+        let in_path = Asked::read(&self.request.url, None).model;
+        let asked_model =
+            self.asked.model.as_ref().filter(|&model| in_path.as_ref() != Some(model) || is_allowed(model));
+        let asked_model = self.request.about.model.as_ref().or(asked_model);
         record.model = record.model.take().filter(is_allowed).or(asked_model.cloned());
         record.request_id = record.request_id.take().filter(is_allowed);
         record.finish_reason = record.finish_reason.take().filter(is_allowed);
