@@ -3,9 +3,10 @@ import { createServer } from 'node:http';
 import { Command } from 'commander';
 import { portOption, repeatable } from '../arguments.js';
 import { headerIn } from '../headers.js';
+import { play } from '../model/play.js';
 import { warn } from '../terminal.js';
+import wasm from '../wasm.js';
 import { testPage } from './page.js';
-import { writeStream } from './stream.js';
 
 export default new Command('origin')
   .summary('a test stream to put behind your own proxies')
@@ -28,6 +29,8 @@ export default new Command('origin')
 async function run({ port, host, header = [] }) {
   const headers = Object.fromEntries(header.map(headerIn));
   const page = await testPage();
+  const stream = JSON.parse(wasm.testStream());
+  const timestamp = () => `: t=${Math.round(performance.now())}\n`;
 
   const server = createServer((request, response) => {
     request.resume();
@@ -38,7 +41,7 @@ async function run({ port, host, header = [] }) {
     }
     response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
     if (request.method === 'HEAD') response.end();
-    else void writeStream(response);
+    else void play(response, stream, performance.now(), timestamp);
   });
   await once(server.listen(port, host), 'listening');
 

@@ -4,6 +4,7 @@
 mod collect;
 mod exchange;
 mod export;
+mod model;
 mod overview;
 mod printout;
 mod source;

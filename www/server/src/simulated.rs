@@ -9,7 +9,7 @@ use streamgauge_simulation::{MODERATION_MS, Reply, Settings, reply, timestamp};
 
 pub async fn answer(settings: &Settings, prompt: &str, clock: Clock) -> Response {
     match reply(settings, prompt) {
-        Reply::Refused { at_ms, status, body } => {
+        Reply::Whole { at_ms, status, body } => {
             clock.wait_until(at_ms).await;
             let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
             (status, [(header::CONTENT_TYPE, "application/json")], body).into_response()

@@ -1,19 +1,27 @@
-//! The demo's simulated model and the buffers that can be put in its path.
+//! The simulated model of `streamgauge model`, `streamgauge origin` and the demo, and the demo's buffers.
 //!
-//! Nothing here reads a clock or opens a socket, so the stream server and the page run the same code.
+//! Nothing here reads a clock or opens a socket, so the command, the stream server and the page run the same code.
 
+mod api;
 mod buffer;
-mod chat_events;
+mod demo;
+pub mod lab;
 mod lane;
-mod model;
+mod origin;
+mod script;
 mod settings;
 pub mod socket;
+mod tokens;
 
+pub use api::{Event, Reply, error_in};
 pub use buffer::{Buffer, Holding};
-pub use chat_events::{Event, Reply, error_in, reply};
+pub use demo::reply;
 pub use lane::{Lane, READING_RATE};
-pub use model::MODEL;
+pub use origin::test_stream;
 pub use settings::{Failure, Number, Settings};
+
+/// The name that the simulated model gives in every reply.
+pub const MODEL: &str = "simulated";
 
 /// Where a page that is slow to submit has its prompt checked first, and how long that takes.
 pub const MODERATION_PATH: &str = "/moderation";

@@ -54,6 +54,7 @@ const DELAY: Number = Number::new("delay", 0.0, 60_000.0);
 const RATE: Number = Number::new("rate", 1.0, 10_000.0);
 const REASONING: Number = Number::new("reasoning", 0.0, 20_000.0);
 const TOOL_WAIT: Number = Number::new("tool", 0.0, 60_000.0);
+const PAUSE: Number = Number::new("pause", 0.0, 600_000.0);
 const JITTER: Number = Number::new("jitter", 0.0, 100.0);
 const TOKENS: Number = Number::new("tokens", 0.0, 20_000.0);
 const SEED: Number = Number::new("seed", 0.0, u32::MAX as f64);
@@ -68,6 +69,8 @@ pub struct Settings {
     pub reasoning_tokens: u32,
     /// A tool call in the middle of the answer takes this long. Zero means no call.
     pub tool_wait_ms: f64,
+    /// A silence in the middle of the answer, with nothing to explain it.
+    pub pause_ms: f64,
     /// How far a gap between tokens may stray from the mean, in percent.
     pub jitter: f64,
     /// The answer's length. Zero leaves it at the length of the text.
@@ -84,6 +87,7 @@ impl Default for Settings {
             rate: 40.0,
             reasoning_tokens: 0,
             tool_wait_ms: 0.0,
+            pause_ms: 0.0,
             jitter: 20.0,
             tokens: 0,
             failure: Failure::None,
@@ -98,20 +102,27 @@ impl Settings {
     pub fn from_query(query: &str) -> Result<Self, String> {
         let mut settings = Self::default();
         for (name, value) in form_urlencoded::parse(query.as_bytes()) {
-            match &*name {
-                "delay" => settings.delay_ms = DELAY.parse(&value)?,
-                "rate" => settings.rate = RATE.parse(&value)?,
-                "reasoning" => settings.reasoning_tokens = REASONING.parse(&value)? as u32,
-                "tool" => settings.tool_wait_ms = TOOL_WAIT.parse(&value)?,
-                "jitter" => settings.jitter = JITTER.parse(&value)?,
-                "tokens" => settings.tokens = TOKENS.parse(&value)? as u32,
-                "seed" => settings.seed = SEED.parse(&value)? as u32,
-                "failure" => settings.failure = one_of(&name, &value, &Failure::ALL, Failure::name)?,
-                "buffer" => settings.buffer = one_of(&name, &value, &Buffer::ALL, Buffer::name)?,
-                _ => {}
-            }
+            settings.set(&name, &value)?;
         }
         Ok(settings)
+    }
+
+    /// Ignores a name that it does not know.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        match name {
+            "delay" => self.delay_ms = DELAY.parse(value)?,
+            "rate" => self.rate = RATE.parse(value)?,
+            "reasoning" => self.reasoning_tokens = REASONING.parse(value)? as u32,
+            "tool" => self.tool_wait_ms = TOOL_WAIT.parse(value)?,
+            "pause" => self.pause_ms = PAUSE.parse(value)?,
+            "jitter" => self.jitter = JITTER.parse(value)?,
+            "tokens" => self.tokens = TOKENS.parse(value)? as u32,
+            "seed" => self.seed = SEED.parse(value)? as u32,
+            "failure" => self.failure = one_of(name, value, &Failure::ALL, Failure::name)?,
+            "buffer" => self.buffer = one_of(name, value, &Buffer::ALL, Buffer::name)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Holds only what differs from the defaults.
@@ -121,12 +132,13 @@ impl Settings {
         form_urlencoded::Serializer::new(String::new()).extend_pairs(changed.map(|(own, _)| own)).finish()
     }
 
-    fn pairs(&self) -> [(&'static str, String); 9] {
+    fn pairs(&self) -> [(&'static str, String); 10] {
         [
             (DELAY.name, self.delay_ms.to_string()),
             (RATE.name, self.rate.to_string()),
             (REASONING.name, self.reasoning_tokens.to_string()),
             (TOOL_WAIT.name, self.tool_wait_ms.to_string()),
+            (PAUSE.name, self.pause_ms.to_string()),
             (JITTER.name, self.jitter.to_string()),
             (TOKENS.name, self.tokens.to_string()),
             (SEED.name, self.seed.to_string()),

@@ -2,8 +2,8 @@
 //!
 //! streamgauge has no reader for it, on purpose: it must find such an answer from the screen.
 
-use crate::model::{Part, Script};
-use crate::{Event, Settings};
+use crate::script::{Part, Script};
+use crate::{Event, Settings, demo};
 
 pub const PATH: &str = "/socket";
 
@@ -42,15 +42,15 @@ impl<'a> Message<'a> {
 
 /// The messages that answer a prompt, and when the socket closes.
 pub fn messages(settings: &Settings, prompt: &str) -> (Vec<Event>, f64) {
-    let Script { parts, end_ms } = Script::new(settings, prompt);
+    let Script { parts, end_ms } = demo::script(settings, prompt);
     let event = |(at_ms, part)| {
-        let message = match part {
+        let message = match &part {
             Part::Opening => return None,
             Part::Reasoning(token) => Message::Think(token),
             Part::Answer(token) => Message::Say(token),
-            Part::ToolCall => Message::Tool,
+            Part::Call(_) => Message::Tool,
             Part::Error(why) => Message::Fail(why),
-            Part::Finish { .. } => Message::Done,
+            Part::Finish(..) => Message::Done,
         };
         Some(Event { at_ms, text: message.spell() })
     };

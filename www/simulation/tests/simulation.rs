@@ -69,7 +69,7 @@ fn failures_leave_out_the_ending() {
         assert_eq!(end_ms > last.at_ms, failure == "idle-timeout");
     }
     let limited = Settings { failure: Failure::RateLimit, ..Settings::default() };
-    assert!(matches!(reply(&limited, ""), Reply::Refused { status: 429, .. }));
+    assert!(matches!(reply(&limited, ""), Reply::Whole { status: 429, .. }));
 }
 
 #[test]

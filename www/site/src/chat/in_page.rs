@@ -27,7 +27,7 @@ async fn respond(reply: Reply, holding: Holding, stop: AbortSignal) -> Result<Js
     let (zero, init, headers) = (now(), ResponseInit::new(), Headers::new()?);
     init.set_headers(&headers);
     let response = match reply {
-        Reply::Refused { at_ms, status, body } => {
+        Reply::Whole { at_ms, status, body } => {
             while now() < zero + at_ms {
                 sleep_until((now() + STOP_CHECK_MS).min(zero + at_ms)).await;
                 if stop.aborted() {
