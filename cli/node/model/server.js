@@ -1,5 +1,6 @@
 // The simulated model's HTTP side. What it answers, and when, is decided in www/simulation.
 import { createServer } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
 import wasm from '../wasm.js';
 import { play, scheduleFor } from './play.js';
 
@@ -26,6 +27,8 @@ export function createModelServer({ delay, rate }) {
     }
     const body = await bodyOf(request);
     const start = performance.now();
+    // Requests that came together all start their clocks before any of their replies is worked out.
+    await setImmediate();
     /** @type {import('./play.js').Stream | import('./play.js').Whole} */
     const reply = JSON.parse(model.reply(method, url.split('?')[0], 'anthropic-version' in headers, body, Date.now()));
 
