@@ -59,7 +59,7 @@ test('the engine makes a record from plain data in Node and in a Worker', async 
     const settings = {
       labels: '',
       keepText: true,
-      salt: '',
+      salt: ['', 'app'],
       sampleRate: 1,
       timeline: true,
       debug: false,
