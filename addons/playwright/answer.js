@@ -21,9 +21,9 @@ export class NoAnswer extends Error {}
  * @param {import('./inject.js').Log} log
  * @param {() => Promise<number | void>} send If it took several tries, it gives the last one's time on the page's clock.
  * @param {{ timeout: number, giveUp?: () => Error | undefined }} limits `giveUp` is asked while the page is quiet.
- * @returns {Promise<GaugeRecord>}
+ * @returns {Promise<GaugeRecord[]>}
  */
-export async function awaitAnswer(page, log, send, { timeout, giveUp }) {
+export async function awaitTurn(page, log, send, { timeout, giveUp }) {
   // An action may itself open the app.
   if (page.url() !== 'about:blank') await untilMeasuring(page.mainFrame());
   const began = await page.evaluate(() => Date.now());
@@ -37,13 +37,13 @@ export async function awaitAnswer(page, log, send, { timeout, giveUp }) {
       count = log.records.length;
       const own = log.records.slice(known).filter((one) => !one.background && Date.parse(one.started_at) >= since);
       const seen = own.find((record) => record.visibility === 'seen');
-      if (seen) return seen;
+      if (seen) return [seen];
 
       const late = Date.now() > deadline;
       if (!late && !posts.quietFor(QUIET_MS)) continue;
       const failed = own.findLast((record) => record.outcome === 'error');
       const unseen = failed ?? own.find((record) => late || record.answer_chars > 0 || record.tool_calls === 0);
-      if (unseen) return unseen;
+      if (unseen) return [unseen];
       const cause = giveUp?.() ?? (late && new NoAnswer(`No answer ended within ${timeout / 1000} s.`));
       if (cause) throw cause;
     }

@@ -1,4 +1,4 @@
-import { awaitAnswer, DEFAULT_TIMEOUT_MS } from './answer.js';
+import { awaitTurn, DEFAULT_TIMEOUT_MS } from './answer.js';
 import { inject } from './inject.js';
 
 /** @type {WeakSet<object>} */
@@ -19,7 +19,10 @@ export async function measure(given, { timeout = DEFAULT_TIMEOUT_MS, ...options 
     await devtools.send('Page.setBypassCSP', { enabled: true });
   }
   return {
-    answer: (action) => awaitAnswer(page, log, async () => void (await action()), { timeout }),
+    async answer(action) {
+      const records = await awaitTurn(page, log, async () => void (await action()), { timeout });
+      return records[records.length - 1];
+    },
     records: async () => [...log.records],
   };
 }

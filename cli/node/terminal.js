@@ -17,6 +17,9 @@ export const printable = (text) =>
  */
 export const warn = (message) => void process.stderr.write(`streamgauge: ${printable(message)}\n`);
 
+/** @param {string} line What the command is doing, for standard error. */
+export const progress = (line) => void process.stderr.write(`${printable(line)}\n`);
+
 /** @type {(message: string, exitCode: number) => void} */
 export function complain(message, exitCode) {
   warn(message);

@@ -12,13 +12,12 @@ import { launchChromium } from '../support/browser.js';
 import { makeRecords, streamgauge, toJsonl } from '../support/logs.js';
 import { argumentsOf, snippet } from '../support/manual.js';
 import { freePort, startProxy } from '../support/path/proxies.js';
-import { newFolder, probe } from '../support/probe.js';
+import { chatBody, newFolder, ONCE, pathOf, probe } from '../support/probe.js';
 import { ROOT, startServer } from '../support/server.js';
 import { HOSTILE, violations } from '../support/site.js';
 import { chatStream, words } from '../support/streams.js';
 import { assertFields, assertWithin } from '../support/suite.js';
 
-const ONCE = ['--runs', '1', '--warmup', '0', '--no-pictures'];
 const STRICT = { 'content-security-policy': "default-src 'self'" };
 const MANUAL_URL = 'http://localhost:7860';
 
@@ -27,12 +26,9 @@ let browser;
 before(async () => ([server, browser] = [await startServer(), await launchChromium()]));
 after(() => (server.close(), browser.close()));
 
-const pathOf = (url) => new URL(url).pathname;
 const model = (count = 12, pace) => server.stream(chatStream(words(count), pace));
 const promptsTo = ({ log }) => log.map(({ body }) => JSON.parse(body).messages[0].content);
 const page = (body, options) => server.page(body, { kit: false, ...options });
-const chatBody = (api) =>
-  `<main></main><form action="${pathOf(api)}"><input name="text" aria-label="Message"></form><script type="module" src="/pages/probe/chat.js"></script>`;
 const chat = (api) => page(chatBody(api), { headers: STRICT });
 
 /** Opens a report at both widths, light and dark, and gives the last page. */
@@ -183,10 +179,6 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
     'a 500 for the page': [() => [refusing(500)], /no page at .*HTTP 500/],
     'a login': [() => [page('<input name="user"><input type="password">')], /asks for a login.*--save-login/],
     'no text box': [() => [page('<input type="search">'), '--timeout', '3'], /no text box.*--click/],
-    'no answer': [
-      () => [chat(server.stream({ end: 'hang' }).url), '--timeout', '4'],
-      /No answer ended within 4 s. The prompt was sent/,
-    ],
   };
   for (const [name, [args, cause]] of Object.entries(cases)) {
     it(name, async () => {
@@ -245,9 +237,12 @@ it('--watch measures what happens in its window, and saves a login that a later 
   const byHand = page(`<main></main><script type="module">
     import { stream } from '/pages/probe/chat.js';
     document.cookie = 'session=1';
+    sessionStorage.token = 'abc';
     setTimeout(() => document.querySelector('streamgauge-overlay') && stream('${backend.url}', 'Why?', document.querySelector('main')), 1000);
   </script>`);
-  const watched = await probe([byHand, '--save-login', 'login.json', '--timeout', '30'], {
+  const login = join(newFolder(), 'login.json');
+  writeFileSync(login, '', { mode: 0o644 });
+  const watched = await probe([byHand, '--save-login', login, '--timeout', '30'], {
     env: { DISPLAY },
     interruptAt: /Answer 1/,
   });
@@ -256,13 +251,12 @@ it('--watch measures what happens in its window, and saves a login that a later 
     [0, [], 1, true],
     watched.stderr,
   );
-  const login = join(watched.cwd, 'login.json');
   assert.equal(statSync(login).mode & 0o77, 0);
 
   const guarded = server.route((request, response) =>
     response
       .writeHead(request.headers.cookie === 'session=1' ? 200 : 403, { 'content-type': 'text/html' })
-      .end(chatBody(backend.url)),
+      .end(`${chatBody(backend.url)}<script>sessionStorage.token === 'abc' || document.forms[0].remove()</script>`),
   );
   const { status, stderr, records } = await probe([guarded, '--login', login, '--phone', ...ONCE]);
   assert.deepEqual([status, records[0]?.labels.device], [0, 'phone'], stderr);

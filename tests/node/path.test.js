@@ -1,14 +1,14 @@
 // `streamgauge path` and `streamgauge origin`. tests/proxies has the chains of other software.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { after, describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { selfSigned } from '../support/certificate.js';
 import { scratchFolder, streamgauge } from '../support/logs.js';
 import { argumentsOf, runShell, snippet } from '../support/manual.js';
 import { startBackend } from '../support/path/backend.js';
@@ -154,12 +154,28 @@ for (const [shell, copy] of Object.entries(COPIES)) {
   });
 }
 
+test('a copied request is sent as curl would send it, and its reply read as curl would read it', async (t) => {
+  const headers = { ...STREAM, 'set-cookie': `a=${'x'.repeat(40_000)}` };
+  const server = await serve(t, (response) => response.writeHead(200, headers).end(`${EVENT}data: [DONE]\n\n`));
+  const copy = String.raw`curl '${server.url}/chat?ids\[\]=1&q=\{a\}' -A 'Agent' -d a=1 --data-raw '@b=é'`;
+  const littleEndian = Buffer.from(`\ufeff${copy}`, 'utf16le');
+  for (const bytes of [littleEndian, Buffer.from(littleEndian).swap16(), Buffer.from(`${copy} --globoff`)]) {
+    writeFileSync(join(cwd, 'copy.txt'), bytes);
+    const { status, stderr } = await runPath(['--curl', 'copy.txt'], { cwd });
+    assert.equal(status, 0, stderr);
+  }
+  assert.deepEqual(
+    server.requests.map((request) => [request.url, request.headers['user-agent'], request.body]),
+    ['/chat?ids[]=1&q={a}', '/chat?ids[]=1&q={a}', String.raw`/chat?ids\[\]=1&q=\{a\}`].map((url) => [
+      url,
+      'Agent',
+      'a=1&@b=é',
+    ]),
+  );
+});
+
 test('each address that cannot be tested gets its cause, and no credential is printed', async (t) => {
-  const subject = '-subj /CN=test -addext subjectAltName=IP:127.0.0.1';
-  const make = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem ${subject}`;
-  execFileSync('openssl', make.split(' '), { cwd, stdio: 'ignore' });
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(cwd, name)));
-  const [elsewhere, selfSigned] = [await serve(t, answer), await serve(t, answer, { key, cert })];
+  const [elsewhere, untrusted] = [await serve(t, answer), await serve(t, answer, selfSigned(cwd))];
   const at = async (respond) => (await serve(t, respond)).url;
   const json = { 'content-type': 'application/json' };
   const echo = (response, { headers, url }) =>
@@ -173,7 +189,7 @@ test('each address that cannot be tested gets its cause, and no credential is pr
       await at((response) => response.writeHead(302, { location: `${elsewhere.url}/login?t=hunter-two` }).end()),
       /redirects \(HTTP 302\) to .*\/login,/,
     ],
-    [selfSigned.url, /certificate was rejected: self.signed/],
+    [untrusted.url, /certificate was rejected: self.signed/],
     [elsewhere.url.replace('http:', 'https:'), /TLS handshake failed/],
     [await at(() => {}), /no response in 2 s/],
     [await at((response) => response.writeHead(200, STREAM).flushHeaders()), /began, then hung/],
@@ -194,10 +210,11 @@ test('each address that cannot be tested gets its cause, and no credential is pr
   assert.deepEqual([status, elsewhere.requests.length], [2, 0]);
   assert.doesNotMatch(stdout + stderr, /hunter/);
 
-  const trusting = await runPath([selfSigned.url], {
+  const trusting = await runPath([untrusted.url], {
     env: { ...process.env, NODE_EXTRA_CA_CERTS: join(cwd, 'cert.pem') },
   });
   assert.equal(trusting.status, 0, trusting.stderr);
+  assert.equal((await runPath([untrusted.url, '--insecure'])).status, 0);
 });
 
 test('what it cannot use is refused before any request, without repeating it', () => {

@@ -13,6 +13,14 @@ import { ROOT } from './server.js';
 const SCRATCH = scratchFolder();
 export const newFolder = () => mkdtempSync(join(SCRATCH, 'probe-'));
 
+export const ONCE = ['--runs', '1', '--warmup', '0', '--no-pictures'];
+
+export const pathOf = (url) => new URL(url).pathname;
+
+/** The markup of a plain chat whose backend is `api`. */
+export const chatBody = (api) =>
+  `<main></main><form action="${pathOf(api)}"><input name="text" aria-label="Message"></form><script type="module" src="/pages/probe/chat.js"></script>`;
+
 /** The processes whose command line names this folder, as a browser's names its profile. */
 const processesIn = (folder) =>
   readdirSync('/proc').filter((pid) => {
@@ -25,14 +33,15 @@ const processesIn = (folder) =>
 
 /**
  * Gives `status`, `stdout`, `stderr`, the log's `records`, the `report`'s path and the browser processes `left` running.
- * `interruptAt` presses Ctrl-C once the progress matches it.
+ * `interruptAt` presses Ctrl-C once the progress matches it. `stopWith` is a promise of a signal to send.
  */
-export async function probe(args, { command = COMMAND, cwd = newFolder(), env, interruptAt } = {}) {
+export async function probe(args, { command = COMMAND, cwd = newFolder(), env, interruptAt, stopWith } = {}) {
   const TMPDIR = newFolder();
   const child = spawn(process.execPath, [command, 'probe', ...args], { cwd, env: { ...process.env, TMPDIR, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   child.stderr.on('data', () => !child.killed && interruptAt?.test(output.stderr) && child.kill('SIGINT'));
+  stopWith?.then((signal) => child.kill(signal));
   const [status] = await once(child, 'close');
   const [log, report] = ['log.jsonl', 'report.html'].map((name) => join(cwd, 'streamgauge-probe', name));
   const records = existsSync(log)

@@ -8,6 +8,8 @@ const OPTIONS = /** @type {const} */ ({
   header: { type: 'string', short: 'H', multiple: true },
   cookie: { type: 'string', short: 'b' },
   user: { type: 'string', short: 'u' },
+  'user-agent': { type: 'string', short: 'A' },
+  referer: { type: 'string', short: 'e' },
   data: { type: 'string', short: 'd' },
   'data-raw': { type: 'string' },
   'data-binary': { type: 'string' },
@@ -42,25 +44,38 @@ async function words(text) {
 /**
  * No error repeats the text, which holds cookies and keys.
  * @param {string} text
- * @returns {Promise<{ url: string, method?: string, headers: string[], body?: string }>}
+ * @returns {Promise<{ url: string, method?: string, headers: string[], body?: string, insecure: boolean }>}
  */
 export async function parseCurl(text) {
   const [program, ...args] = await words(text);
   if (program !== 'curl' && program !== 'curl.exe') refuse('the file does not start with curl.');
-  const parsed = parseArgs({ args, options: OPTIONS, strict: false });
+  const parsed = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
   const unknown = Object.keys(parsed.values).find((name) => !(name in OPTIONS));
   if (unknown) refuse(`curl's option "${unknown.split(/[^\w-]/)[0]}" is not supported.`);
   const values = /** @type {Record<string, string | undefined> & { header?: string[] }} */ (parsed.values);
   const urls = [values.url ?? [], parsed.positionals].flat();
   if (urls.length !== 1) refuse(`the file must hold one request, to one address.`);
-  const body = values.data ?? values['data-binary'];
-  if (body?.startsWith('@')) refuse('it reads its body from a file; give that as --data @FILE.');
+  const parts = parsed.tokens.flatMap((token) =>
+    token.kind === 'option' && token.name.startsWith('data') ? token : [],
+  );
+  if (parts.some(({ name, value }) => name !== 'data-raw' && value?.startsWith('@'))) {
+    refuse('it reads its body from a file; give that as --data @FILE.');
+  }
 
   const headers = [
     values.cookie ? `cookie: ${values.cookie}` : [],
+    values['user-agent'] ? `user-agent: ${values['user-agent']}` : [],
+    values.referer ? `referer: ${values.referer}` : [],
     values.user ? `authorization: Basic ${Buffer.from(values.user).toString('base64')}` : [],
     // "Name;" is curl's spelling of an empty header.
     (values.header ?? []).map((header) => header.replace(/^([\w-]+);$/, '$1:')),
   ];
-  return { url: urls[0], method: values.request, headers: headers.flat(), body: values['data-raw'] ?? body };
+  return {
+    // Brackets and braces make a pattern for curl, so browsers put a backslash before them.
+    url: values.globoff ? urls[0] : urls[0].replace(/\\([[\]{}])/g, '$1'),
+    method: values.request,
+    headers: headers.flat(),
+    body: parts.length > 0 ? parts.map(({ value }) => value).join('&') : undefined,
+    insecure: Boolean(values.insecure),
+  };
 }

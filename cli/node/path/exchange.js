@@ -30,6 +30,8 @@ export const DECODERS = new Map(
   }),
 );
 
+/** As much as curl takes. Node's own limit is 16 KiB, which a few cookies can pass. */
+const MOST_HEADER_BYTES = 300 * 1024;
 const MOST_MEGABYTES = 64;
 const HEARTBEAT_MS = 10;
 const LATE_BEAT_MS = 25;
@@ -41,13 +43,14 @@ const CAUSES = {
   ENOTFOUND: 'the host name was not found',
   EAI_AGAIN: 'the host name could not be looked up',
   EPROTO: 'the TLS handshake failed; the address may speak plain http://',
+  HPE_HEADER_OVERFLOW: `its headers are over ${MOST_HEADER_BYTES / 1024} KiB`,
   HPE_INVALID_CONSTANT: 'the reply is not HTTP; the address may speak https://',
 };
 
 /** @param {any} error */
 const causeOf = ({ code = '', message }) =>
   /CERT|SELF_SIGNED|VERIFY/.test(code)
-    ? `its certificate was rejected: ${message}. NODE_EXTRA_CA_CERTS=FILE trusts your own authority`
+    ? `its certificate was rejected: ${message}. NODE_EXTRA_CA_CERTS=FILE trusts your own authority, and --insecure any`
     : (CAUSES[code] ?? (message || code));
 
 /** @param {() => number} now */
@@ -66,11 +69,12 @@ function watchForStalls(now) {
  * Follows no redirect. Rejects with the cause if no response begins.
  * @type {(url: URL, request: import('./request.js').Request, seconds: number) => Promise<Exchange>}
  */
-export async function exchange(url, { method, headers, body }, seconds) {
+export async function exchange(url, { method, headers, body, insecure }, seconds) {
   const start = performance.now();
   const now = () => performance.now() - start;
   const signal = AbortSignal.timeout(seconds * 1000);
-  const outgoing = (url.protocol === 'https:' ? https : http).request(url, { method, headers, signal });
+  const options = { method, headers, signal, maxHeaderSize: MOST_HEADER_BYTES, rejectUnauthorized: !insecure };
+  const outgoing = (url.protocol === 'https:' ? https : http).request(url, options);
   // Once the response has begun, it reports its own failure.
   outgoing.on('error', () => {}).end(body);
   const stalls = watchForStalls(now);

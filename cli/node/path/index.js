@@ -19,6 +19,7 @@ export default new Command('path')
     'the request as "Copy as cURL" in DevTools gives it, for bash or cmd; - is standard input. ' +
       "It is parsed, never run. An address without a path takes this request's",
   )
+  .option('--insecure', 'accept any certificate, such as a self-signed one')
   .option('--timeout <SECONDS>', 'the longest that one request may take', wholeNumber(1, 3600), 30)
   .addOption(formatOption(['text', 'json']))
   .addHelpText('after', '\nExit status: 0, or 1 if a buffer is found, or 2 if an address cannot be tested.')

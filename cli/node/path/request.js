@@ -1,12 +1,12 @@
 // The request that every address gets, from the command line.
-import { readFileSync } from 'node:fs';
 import { refuse } from '../arguments.js';
 import { headerIn } from '../headers.js';
+import { readBytes, readText } from '../text-file.js';
 import { parseCurl } from './curl.js';
 import { DECODERS } from './exchange.js';
 
 /**
- * @typedef {{ method: string, headers: Record<string, string>, body: Buffer | undefined }} Request
+ * @typedef {{ method: string, headers: Record<string, string>, body: Buffer | undefined, insecure: boolean }} Request
  * @typedef {{ url: URL, shown: string }} Address `shown` is as it was given, without credentials.
  */
 
@@ -15,16 +15,6 @@ const CONNECTION_HEADERS = new Set(['connection', 'content-length', 'te', 'trans
 const CREDENTIAL_NAME = /auth|code|credential|jwt|key|pass|secret|session|sid|sig|token/i;
 /** A value this long may be a credential under any name. */
 const CREDENTIAL_LENGTH = 12;
-
-/** @type {(flag: string, path: string) => Buffer} */
-function read(flag, path) {
-  try {
-    return readFileSync(path === '-' ? process.stdin.fd : path);
-  } catch (/** @type {any} */ error) {
-    // What was given in place of a file's name may be the command itself, with its cookies.
-    throw new Error(`${flag} takes a file, and this one cannot be read (${error.code}).`, { cause: error });
-  }
-}
 
 /** @type {(text: string, index: number, copied?: URL) => Address} */
 function addressIn(text, index, copied) {
@@ -42,18 +32,22 @@ function addressIn(text, index, copied) {
 }
 
 /**
- * @param {{ data?: string, header?: string[], curl?: string }} values
+ * @param {{ data?: string, header?: string[], curl?: string, insecure?: boolean }} values
  * @param {string[]} operands
  * @returns {Promise<{ request: Request, addresses: Address[] }>}
  */
-export async function requestIn({ data, header = [], curl }, operands) {
-  const copied = curl === undefined ? undefined : await parseCurl(new TextDecoder().decode(read('--curl', curl)));
+export async function requestIn({ data, header = [], curl, insecure }, operands) {
+  const copied = curl === undefined ? undefined : await parseCurl(readText('--curl', curl));
   const own = copied && addressIn(copied.url, 0);
   const addresses = operands.map((text, index) => addressIn(text, index, own?.url));
   if (addresses.length === 0) addresses.push(own ?? refuse('path needs the addresses to test, backend first.'));
 
   const text = data ?? copied?.body;
-  const body = data?.startsWith('@') ? read('--data', data.slice(1)) : text === undefined ? text : Buffer.from(text);
+  const body = data?.startsWith('@')
+    ? readBytes('--data', data.slice(1))
+    : text === undefined
+      ? text
+      : Buffer.from(text);
   const given = [...(copied?.headers ?? []).map(headerIn).filter(([name]) => name !== 'host'), ...header.map(headerIn)];
   /** @type {Record<string, string>} */
   const headers = {
@@ -65,7 +59,8 @@ export async function requestIn({ data, header = [], curl }, operands) {
   };
   const decodable = headers['accept-encoding'].split(/, */).filter((coding) => DECODERS.has(coding.split(';')[0]));
   headers['accept-encoding'] = decodable.join(', ') || 'identity';
-  return { request: { method: copied?.method ?? (body ? 'POST' : 'GET'), headers, body }, addresses };
+  const method = copied?.method ?? (body ? 'POST' : 'GET');
+  return { request: { method, headers, body, insecure: Boolean(insecure ?? copied?.insecure) }, addresses };
 }
 
 /**

@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { judged, readRun } from '../summaries.js';
-import { complain, printable, TARGET_MISSED } from '../terminal.js';
+import { complain, progress, TARGET_MISSED } from '../terminal.js';
 import wasm from '../wasm.js';
 import { isRatio } from './settings.js';
 
@@ -10,9 +10,6 @@ import { isRatio } from './settings.js';
 
 /** Five runs on a quiet machine can tell apart waits that no reader could. */
 const TOLERATED = { ratio: 1.1, ms: 50 };
-
-/** @param {string} line */
-export const progress = (line) => void process.stderr.write(`${printable(line)}\n`);
 
 /**
  * The rule for a baseline that no target is set against.

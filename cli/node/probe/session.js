@@ -1,54 +1,46 @@
 // One browser's life. However it ends, the browser is closed and the results are left to publish.
-import { firstLine, launch, newContext } from './browser.js';
-import { shown } from './chat.js';
+import { firstLine, shown } from '../driver/address.js';
+import { describeBrowser, launch } from '../driver/browser.js';
+import { newChat } from '../driver/chat.js';
 import { DEFAULT_PROMPTS } from './prompts.js';
-import { progress } from './results.js';
-import { askInTurn, watch } from './runs.js';
+import { askInTurn, filmOneMore } from './runs.js';
+import { watch } from './watch.js';
 
 /**
+ * `failure` says why not every run was measured, be it an error, a hang or a signal.
  * @param {import('./settings.js').Settings} settings
  * @param {import('./results.js').Results} results
- * @param {Promise<unknown>} stopped
+ * @param {AbortSignal} stopped
  */
 export async function measure(settings, results, stopped) {
-  const browser = await launch(settings);
+  let browser;
+  let chat;
   let failure;
   try {
-    const context = await newContext(browser, settings);
-    await (settings.watch
-      ? watch(context, settings, results, stopped)
-      : Promise.race([askInTurn(context, settings, results, stopped), stopped]));
+    browser = await launch(settings);
+    if (settings.watch) await watch(browser, settings, results, stopped);
+    else {
+      chat = await newChat(browser, settings.address, settings, { stopped });
+      await askInTurn(chat, settings, results);
+      if (settings.pictures) results.pictures = await filmOneMore(chat, settings);
+    }
   } catch (error) {
     failure = firstLine(error);
-    if (settings.pictures) await photograph(browser, results.failureFile);
+    if (settings.pictures && !stopped.aborted) await chat?.photograph(results.failureFile);
   } finally {
-    await browser.close();
+    await browser?.close();
   }
-  return {
-    failure,
-    about: { title: shown(settings.url), conditions: conditionsOf(settings, browser.version(), failure) },
-  };
+  const conditions = [
+    ...(browser ? describeBrowser(browser, settings) : []),
+    ['Asked', settings.watch ? 'By hand' : howAsked(settings)],
+    ...(failure ? [['Ended early', failure]] : []),
+  ];
+  return { failure, about: { title: shown(settings.address.url), conditions } };
 }
 
-/**
- * A headless page cannot be looked at, and what it showed is often the cause. One that hangs gives no picture.
- * @type {(browser: import('playwright-core').Browser, path: string) => Promise<void>}
- */
-async function photograph(browser, path) {
-  const page = browser
-    .contexts()[0]
-    ?.pages()
-    .find((one) => one.url().startsWith('http'));
-  await page?.screenshot({ path, timeout: 3000 }).then(
-    () => progress(`What the page showed is in ${path}`),
-    () => {},
-  );
-}
-
-/** @type {(settings: import('./settings.js').Settings, version: string, failure?: string) => string[][]} */
-function conditionsOf({ watch: byHand, phone, cpu, prompts, warmup, fresh, turnedFresh }, version, failure) {
-  const device = [phone ? "A phone's screen on slow 4G" : 'Desktop', ...(cpu > 1 ? [`CPU ${cpu} times slower`] : [])];
-  const asked = [
+/** @param {import('./settings.js').Settings} settings */
+const howAsked = ({ prompts, warmup, fresh, turnedFresh }) =>
+  [
     prompts === DEFAULT_PROMPTS ? 'The default prompts' : 'Your own prompts',
     turnedFresh
       ? 'in one conversation until it outgrew the window, then each on a fresh page'
@@ -56,11 +48,4 @@ function conditionsOf({ watch: byHand, phone, cpu, prompts, warmup, fresh, turne
         ? 'each on a fresh page'
         : 'in one conversation',
     `after ${warmup} left out as warm-up`,
-  ];
-  return [
-    ['Browser', `Chromium ${version}`],
-    ['Device', device.join(', ')],
-    ['Asked', byHand ? 'By hand' : asked.join(', ')],
-    ...(failure ? [['Ended early', failure]] : []),
-  ];
-}
+  ].join(', ');

@@ -7,6 +7,7 @@ mod export;
 mod model;
 mod overview;
 mod printout;
+mod records;
 mod source;
 
 use source::Source;

@@ -1,11 +1,12 @@
 // Opens the app, and finds its text box.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { firstLine } from './browser.js';
+import { firstLine, shown } from './address.js';
 import { rateBoxes, TEXT_BOXES } from './controls.js';
+import { CERTIFICATE_ADVICE } from './traffic.js';
 
 /**
  * @typedef {import('playwright-core').Page} Page
- * @typedef {import('./settings.js').Settings} Settings
+ * @typedef {import('./options.js').DriverSettings} Settings
  * @typedef {{ frame: import('playwright-core').Frame, element: import('playwright-core').ElementHandle<any> }} Found
  */
 
@@ -17,17 +18,17 @@ const LOGIN_MS = 2000;
 /** An app may show its box before it has connected, so the network is given this long to fall idle. */
 const IDLE_WITHIN_MS = 3000;
 
-const LOG_IN = 'Log in once by hand with --save-login FILE, then add --login FILE.';
+const LOG_IN = 'Log in once by hand with probe --save-login FILE, then add --login FILE.';
 
-/** @type {(url: URL | string) => string} A query or user info may hold a key. */
-export const shown = (url) => new URL(url).origin + new URL(url).pathname;
+const BASIC_LOGIN = 'Put the right user name and password in the address, before the host: user:password@host.';
 
-/** @type {(page: Page, settings: Settings) => Promise<void>} */
-export async function visit(page, { url, timeout, watch }) {
+/** @type {(page: Page, url: URL, settings: Settings) => Promise<void>} */
+export async function visit(page, url, { timeout, watch }) {
   const response = await page.goto(url.href, { timeout, waitUntil: 'domcontentloaded' }).catch((error) => {
-    if (/ERR_INVALID_AUTH/.test(error.message)) {
-      throw new Error(`${shown(url)} asks for a login. Put it in the address, as in https://user:password@host.`);
-    }
+    if (/ERR_INVALID_AUTH/.test(error.message)) throw new Error(`${shown(url)} asks for a login. ${BASIC_LOGIN}`);
+    const [rejection] = /net::ERR_CERT_\w+/.exec(error.message) ?? [];
+    if (rejection)
+      throw new Error(`The certificate of ${shown(url)} was rejected (${rejection}). ${CERTIFICATE_ADVICE}`);
     const cause =
       error.name === 'TimeoutError'
         ? `nothing came in ${timeout / 1000} s`
@@ -36,7 +37,8 @@ export async function visit(page, { url, timeout, watch }) {
   });
   const status = response?.status() ?? 200;
   if (status === 401 || status === 403) {
-    if (!watch) throw new Error(`${shown(url)} asks for a login (HTTP ${status}). ${LOG_IN}`);
+    const advice = /^(basic|digest)/i.test(response?.headers()['www-authenticate'] ?? '') ? BASIC_LOGIN : LOG_IN;
+    if (!watch) throw new Error(`${shown(url)} asks for a login (HTTP ${status}). ${advice}`);
   } else if (status >= 400) {
     throw new Error(`There is no page at ${shown(url)}: HTTP ${status}. Check the address, and the app's own log.`);
   }
@@ -44,12 +46,12 @@ export async function visit(page, { url, timeout, watch }) {
 
 /**
  * Loads the app, and clicks what has to be clicked first. On loading it `again`, a banner may be gone for good.
- * @type {(page: Page, settings: Settings, options?: { again: boolean }) => Promise<void>}
+ * @type {(page: Page, url: URL, settings: Settings, options: { again: boolean }) => Promise<Found>}
  */
-export async function openChat(page, settings, { again } = { again: false }) {
+export async function openApp(page, url, settings, { again }) {
   // Otherwise an address with a fragment would not be loaded anew.
   await page.goto('about:blank');
-  await visit(page, settings);
+  await visit(page, url, settings);
   for (const selector of settings.clicks) {
     const found = await findNamed(page, '--click', selector, settings).catch((error) =>
       again ? null : Promise.reject(error),
@@ -59,8 +61,9 @@ export async function openChat(page, settings, { again } = { again: false }) {
       throw new Error(`--click ${selector} could not be clicked: ${firstLine(error)}`);
     });
   }
-  await findBox(page, settings);
+  const box = await findBox(page, settings);
   await page.waitForLoadState('networkidle', { timeout: IDLE_WITHIN_MS }).catch(() => {});
+  return box;
 }
 
 /**
@@ -113,7 +116,7 @@ export async function findBox(page, settings) {
     );
   throw new Error(
     `There is no text box for a prompt on ${shown(page.url())}. If a control opens the chat, name it with --click; ` +
-      'or name the box with --input. Behind a login, use --save-login.',
+      'or name the box with --input. Behind a login, use probe --save-login.',
   );
 }
 

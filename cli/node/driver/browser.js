@@ -3,8 +3,10 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { warn } from '../terminal.js';
+import { firstLine } from './address.js';
+import { restoreSessionStorage } from './login.js';
 
-/** @typedef {import('./settings.js').Settings} Settings */
+/** @typedef {import('./options.js').DriverSettings} Settings */
 
 // Playwright takes a second to load, and a static import would make every command wait for it.
 const playwright = () => import('playwright-core');
@@ -15,12 +17,8 @@ const MAC_CHROMIUM = '/Applications/Chromium.app/Contents/MacOS/Chromium';
 /** Wide enough for an app's desktop layout, and small enough to read in a filmstrip. */
 const VIEWPORT = { width: 1100, height: 720 };
 
-/** Lighthouse's slow 4G. Throughput is in bytes a second. */
+/** Lighthouse's slow 4G, in bytes a second. DevTools' `latency` is only the least time until a response's headers. */
 const SLOW_4G = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
-
-/** @param {unknown} error Playwright's message, less the name of the call and its log. */
-export const firstLine = (error) =>
-  /** @type {Error} */ (error).message.split('\n')[0].replace(/^\w+\.\w+: (Error: )?/, '');
 
 /** @type {(named: string | undefined, downloaded: string) => import('playwright-core').LaunchOptions[]} */
 function candidates(named, downloaded) {
@@ -72,11 +70,40 @@ export async function launch({ browser, watch, timeout }) {
   );
 }
 
-/** @type {(browser: import('playwright-core').Browser, settings: Settings) => Promise<import('playwright-core').BrowserContext>} */
-export async function newContext(browser, { phone, watch, login }) {
+/**
+ * @param {import('playwright-core').Browser} browser
+ * @param {import('./address.js').Address} address
+ * @param {Settings} settings
+ */
+export async function newContext(browser, { credentials }, { phone, watch, login, insecure }) {
   const screen = phone ? (await playwright()).devices['Pixel 7'] : { viewport: watch ? null : VIEWPORT };
-  // The app's Content-Security-Policy may forbid WebAssembly.
-  return browser.newContext({ ...screen, storageState: login, bypassCSP: true });
+  const context = await browser.newContext({
+    ...screen,
+    storageState: login?.state,
+    httpCredentials: credentials,
+    ignoreHTTPSErrors: insecure,
+    // The app's Content-Security-Policy may forbid WebAssembly.
+    bypassCSP: true,
+  });
+  if (login) await restoreSessionStorage(context, login.sessionStorage);
+  return context;
+}
+
+/** @type {(settings: Settings) => Record<string, string>} */
+export const labelsOf = ({ phone, cpu }) => ({
+  ...(phone && { device: 'phone' }),
+  ...(cpu > 1 && { cpu_slowdown: String(cpu) }),
+});
+
+/** @type {(browser: import('playwright-core').Browser, settings: Settings) => string[][]} For a report. */
+export function describeBrowser(browser, { phone, cpu }) {
+  const network =
+    '1.6 Mbit/s down, and headers no sooner than 150 ms after a request. The stream gets no added latency';
+  return [
+    ['Browser', `Chromium ${browser.version()}`],
+    ['Device', `${phone ? "A phone's screen" : 'Desktop'}${cpu > 1 ? `, CPU ${cpu} times slower` : ''}`],
+    ...(phone ? [['Network', network]] : []),
+  ];
 }
 
 /**

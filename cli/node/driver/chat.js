@@ -1,0 +1,135 @@
+// One app in a tab of its own, to which questions can be put.
+import { awaitTurn, NoAnswer } from '../../../addons/playwright/answer.js';
+import { inject } from '../../../addons/playwright/inject.js';
+import { progress } from '../terminal.js';
+import { firstLine, shown } from './address.js';
+import { labelsOf, newContext } from './browser.js';
+import { failedRecord } from './failure.js';
+import { unlessFrozen, whyNoAnswer, within } from './hangs.js';
+import { openApp } from './opening.js';
+import { COMPOSER, sender } from './sending.js';
+import { followTraffic } from './traffic.js';
+
+/**
+ * @typedef {import('streamgauge').GaugeRecord} GaugeRecord
+ * @typedef {Awaited<ReturnType<typeof newChat>>} Chat
+ *
+ * @typedef {object} Turn One question, and all that answered it.
+ * @property {string} prompt
+ * @property {GaugeRecord[]} records In order. There is at least one.
+ * @property {GaugeRecord} last
+ * @property {Error} [failure] Why the command gave up on it. The last record then says so too.
+ */
+
+const PICTURE_WITHIN_MS = 3000;
+
+/**
+ * @param {import('playwright-core').Browser} browser
+ * @param {import('./address.js').Address} address
+ * @param {import('./options.js').DriverSettings} settings
+ * @param {{ stopped: AbortSignal, gauge?: import('streamgauge').Options }} more `gauge` is for `install`.
+ */
+export async function newChat(browser, address, settings, { stopped, gauge }) {
+  const { timeout } = settings;
+  const context = await newContext(browser, address, settings);
+  const labels = labelsOf(settings);
+  const log = await inject(context, { composer: COMPOSER, labels, ...gauge });
+  const page = await context.newPage();
+  // Attached now, because a frozen tab takes no new session.
+  const devtools = await context.newCDPSession(page);
+  const traffic = followTraffic(page);
+  const { type, send } = sender(page, traffic, settings);
+  page.on('crash', () => page.close());
+  page.on('dialog', answerDialogs());
+
+  let frame = page.mainFrame();
+  let hasOpened = false;
+  /** @type {<T>(work: Promise<T>) => Promise<T>} */
+  const guarded = (work) => unlessFrozen(work, { frame: () => frame, timeout, stopped });
+
+  /** What a record of the command's own making has in common with the page's. */
+  function known() {
+    const { endpoint, page: route, transport, model } = log.records.findLast((one) => !one.background) ?? {};
+    return { endpoint: endpoint ?? shown(traffic.sentTo || address.url), page: route, transport, model, labels };
+  }
+
+  return {
+    page,
+    devtools,
+    guarded,
+    name: shown(address.url),
+    /** The frame that has the text box. */
+    frame: () => frame,
+
+    /** Loads the app, or loads it anew. */
+    async open() {
+      frame = page.mainFrame();
+      ({ frame } = await guarded(openApp(page, address.url, settings, { again: hasOpened })));
+      hasOpened = true;
+    },
+
+    /**
+     * It never rejects: a question that goes wrong in any way gives a failed record.
+     * @param {string} prompt
+     * @param {() => Promise<unknown>} [beforeSending]
+     * @returns {Promise<Turn>}
+     */
+    async ask(prompt, beforeSending) {
+      let [askedAt, logged] = [Date.now(), log.records.length];
+      try {
+        const box = await guarded(type(prompt));
+        frame = box.frame;
+        await guarded(Promise.resolve(beforeSending?.()));
+        [askedAt, logged] = [Date.now(), log.records.length];
+        const limits = { timeout, giveUp: () => traffic.failure };
+        const records = await guarded(
+          awaitTurn(page, log, () => send(box, prompt), limits).catch(async (error) => {
+            throw error instanceof NoAnswer ? await whyNoAnswer(frame, traffic, timeout) : error;
+          }),
+        );
+        const last = records[records.length - 1];
+        // The browser tells the network log why a request failed, and the page only that it did.
+        const failure = last.outcome === 'error' && last.status === null ? traffic.failure : undefined;
+        return { prompt, records, last, failure };
+      } catch (/** @type {any} */ failure) {
+        const earlier = log.records.slice(logged).filter((one) => !one.background);
+        const last = failedRecord(failure, askedAt, known());
+        return { prompt, records: [...earlier, last], last, failure };
+      }
+    },
+
+    /**
+     * A headless page cannot be looked at, and what it showed is often the cause of a failure.
+     * @param {string} path
+     */
+    async photograph(path) {
+      if (!page.url().startsWith('http')) return;
+      const take = () => page.screenshot({ path, timeout: PICTURE_WITHIN_MS });
+      try {
+        // A frozen tab paints again once its script is ended.
+        if (!(await within(page.evaluate('true'), 300)))
+          await within(devtools.send('Runtime.terminateExecution'), 1000);
+        await take();
+        progress(`What the page showed is in ${path}`);
+      } catch (error) {
+        progress(`There is no picture of the page: ${firstLine(error)}`);
+      }
+    },
+
+    close: () => context.close(),
+  };
+}
+
+/** Playwright would cancel each dialog, and with it a prompt that the app wants confirmed. */
+function answerDialogs() {
+  const told = new Set();
+  /** @param {import('playwright-core').Dialog} dialog */
+  return (dialog) => {
+    const wantsText = dialog.type() === 'prompt';
+    (wantsText ? dialog.dismiss() : dialog.accept()).catch(() => {});
+    if (dialog.type() === 'beforeunload' || told.has(dialog.message())) return;
+    told.add(dialog.message());
+    const reply = wantsText ? 'It was cancelled: to answer it, use probe --watch.' : 'It was answered with OK.';
+    progress(`The page opened a dialog: "${dialog.message().slice(0, 200)}" ${reply}`);
+  };
+}
