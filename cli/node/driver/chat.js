@@ -21,6 +21,8 @@ import { followTraffic } from './traffic.js';
  * @property {Error} [failure] Why the command gave up on it. The last record then says so too.
  */
 
+/** Fixed, so that two probes can tell whether they asked the same. What a person types under --watch gets a random one. */
+const SALT = 'streamgauge probe';
 const PICTURE_WITHIN_MS = 3000;
 
 /**
@@ -33,7 +35,7 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
   const { timeout } = settings;
   const context = await newContext(browser, address, settings);
   const labels = labelsOf(settings);
-  const log = await inject(context, { composer: COMPOSER, labels, ...gauge });
+  const log = await inject(context, { composer: COMPOSER, labels, salt: SALT, ...gauge }, { showsErrors: true });
   const page = await context.newPage();
   // Attached now, because a frozen tab takes no new session.
   const devtools = await context.newCDPSession(page);

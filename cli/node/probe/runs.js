@@ -1,5 +1,6 @@
 // Puts the prompts to the app, one after another.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { withMessage } from '../../../addons/playwright/messages.js';
 import { firstLine } from '../driver/address.js';
 import { progress } from '../terminal.js';
 import { filmstrip, startFilming } from './film.js';
@@ -33,7 +34,7 @@ export async function askInTurn(chat, settings, results) {
       turn = await chat.ask(promptAt(prompts, runs + 1));
     }
     const name = index < 0 ? 'Warm-up' : `Run ${index + 1} of ${runs}`;
-    const verdict = turn.failure ? firstLine(turn.failure) : results.verdictOf(turn.last);
+    const verdict = turn.failure ? firstLine(turn.failure) : results.verdictOf(withMessage(turn.last));
     // A warm-up's times are left out, but its failure is one like any other.
     if (index >= 0 || hasFailed(turn)) for (const record of turn.records) results.keep(record);
     if (hasFailed(turn)) {

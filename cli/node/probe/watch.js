@@ -1,6 +1,7 @@
 // Measures while a person chats in the browser's window.
 import { once } from 'node:events';
 import { inject } from '../../../addons/playwright/inject.js';
+import { withMessage } from '../../../addons/playwright/messages.js';
 import { labelsOf, newContext, slowDown } from '../driver/browser.js';
 import { followLogin } from '../driver/login.js';
 import { visit } from '../driver/opening.js';
@@ -15,11 +16,15 @@ import { progress } from '../terminal.js';
 export async function watch(browser, settings, results, stopped) {
   const interrupted = stopped.aborted ? Promise.resolve() : once(stopped, 'abort');
   const context = await newContext(browser, settings.address, settings);
-  const log = await inject(context, { composer: settings.input, labels: labelsOf(settings) }, { overlay: true });
+  const log = await inject(
+    context,
+    { composer: settings.input, labels: labelsOf(settings) },
+    { overlay: true, showsErrors: true },
+  );
   log.onRecord = (record) => {
     if (record.background) return;
     results.keep(record);
-    progress(`Answer ${results.kept}: ${results.verdictOf(record)}`);
+    progress(`Answer ${results.kept}: ${results.verdictOf(withMessage(record))}`);
   };
   const saveLogin = settings.saveLogin && followLogin(context);
   // With no listener Playwright would cancel each dialog before the person could answer it.

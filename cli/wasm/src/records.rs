@@ -1,5 +1,6 @@
 //! For the records and addresses that the command writes itself, when it drives a browser.
 
+use streamgauge::privacy::{Conversation, route};
 use streamgauge::report::record_from_json;
 use wasm_bindgen::prelude::*;
 
@@ -11,5 +12,5 @@ pub fn whole_record(fields: &str) -> Result<String, JsError> {
 
 #[wasm_bindgen(js_name = scrubAddress)]
 pub fn scrub_address(url: &str) -> String {
-    streamgauge::measurement::endpoint(url)
+    route(url, &Conversation::new([]))
 }
