@@ -21,7 +21,7 @@ export function readLogin(file) {
   throw new Error(`--login ${file}: this is not a saved login. Make one with probe --save-login.`);
 }
 
-/** @type {(context: Context, saved: SessionStorage) => Promise<unknown>} */
+/** @type {(context: Context, saved: SessionStorage) => Promise<void>} */
 export const restoreSessionStorage = async (context, saved) => {
   // Each origin has its own script, which holds no other origin's items.
   for (const [origin, items] of Object.entries(saved)) {
