@@ -57,7 +57,8 @@ function smallJson(value) {
  * @param {import('./outbox.js').Outbox} outbox
  * @param {import('./warnings.js').Warnings} warnings
  */
-export function createTaps(options, outbox, { warn, attempt, asJson }) {
+export function createTaps(options, outbox, warnings) {
+  const { warn, attempt, asJson } = warnings;
   let lastId = 0;
   /** @type {'streams' | 'posts' | 'everything'} */
   let attention = 'streams';
