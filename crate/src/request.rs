@@ -48,6 +48,8 @@ pub struct Asked {
     pub questions: Option<String>,
     /// It plainly asks a model for an answer, so its failure belongs in the log.
     pub model_call: bool,
+    /// It has `stream: false`.
+    pub no_stream: bool,
 }
 
 impl Asked {
@@ -78,6 +80,7 @@ impl Asked {
             model,
             prompt: joined(texts.iter()),
             questions: joined(texts.iter().filter(|text| !text.is_reply)),
+            no_stream: matches!(body["stream"], Json::Bool(false)),
             model_call: (has_roles || prompts_a_model || generates) && !does_other_work(path),
         }
     }

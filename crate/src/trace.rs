@@ -151,6 +151,14 @@ pub struct Clues {
     pub response_end_at: Option<f64>,
     /// The format is unknown, so the reads tell only of bytes and of the answer's characters.
     pub opaque_reads: bool,
+    /// In an unknown format: when each message came on the answer's connection, from the request to the first text.
+    pub messages_before_answer: Option<Vec<f64>>,
+    /// In an unknown format: when the page first showed new text that was not the answer, such as reasoning.
+    pub other_text_shown_at: Option<f64>,
+    /// From the first output to the first answer text, on the clock of the server's timestamps.
+    pub written_before_answer: Option<Span>,
+    /// The request has `stream: false`.
+    pub asked_for_no_stream: bool,
     /// The app's own time limit ended the request.
     pub timed_out: bool,
     /// The app or the user closed the connection, whatever the stream had said by then.

@@ -26,6 +26,16 @@ pub struct Diagnosis {
     pub delivery: Delivery,
     /// Costliest first.
     pub findings: Vec<Finding>,
+    /// The page was too busy to take the reads as they came, so their times give no rate.
+    pub paced_by_page: bool,
+}
+
+impl Finding {
+    /// Its cost includes the model's own start, so removing the cause saves less than that.
+    pub fn cost_is_upper_bound(&self) -> bool {
+        self.kind == source::not_streamed::KIND
+            || self.kind == path::WHOLE_BODY && self.basis != Basis::Measured
+    }
 }
 
 pub fn diagnose(trace: &Trace) -> Diagnosis {
@@ -49,16 +59,17 @@ pub(crate) fn diagnosis_and_clock_offset(trace: &Trace, clues: &Clues) -> (Diagn
     let in_page = cost(&queued) + evidence.in_wrappers_ms();
     let explained = in_page + cost(&held_in_page) + verdict.first_output_held_ms(&evidence);
     let candidates = [
-        path::idle_timeout::find(&evidence),
+        path::idle_timeout::find(&evidence, &verdict),
         source::slow_start::find(&evidence, explained),
+        source::not_streamed::find(&evidence, explained),
         source::long_reasoning::find(&evidence),
-        source::no_response::find(&evidence, in_page),
+        source::no_response::find(&evidence, &verdict, in_page),
         source::coarse_deltas::find(&evidence, &verdict).filter(|_| on_network),
         source::source_stall::find(&evidence, &verdict).filter(|_| on_network),
         page::slow_submit::find(&evidence),
         queued,
         held_in_page,
-        page::main_thread_blocked::find(&evidence),
+        page::main_thread_blocked::find(&evidence, &verdict),
         page::render_lag::find(&evidence),
         page::not_all_shown::find(trace),
     ];
@@ -72,7 +83,8 @@ pub(crate) fn diagnosis_and_clock_offset(trace: &Trace, clues: &Clues) -> (Diagn
         let place = findings.iter().take_while(|other| other.cost_ms >= finding.cost_ms).count();
         findings.insert(place, finding);
     }
-    (Diagnosis { delivery, findings }, evidence.stamps.map(|stamps| stamps.offset))
+    let paced_by_page = page::own_pace::set_by_page(&evidence);
+    (Diagnosis { delivery, findings, paced_by_page }, evidence.stamps.map(|stamps| stamps.offset))
 }
 
 fn inferred(kind: &str, place: Place, cost_ms: Option<f64>, evidence: String, advice: &str) -> Finding {

@@ -73,14 +73,22 @@ impl Measurement {
         });
 
         let trace = self.trace(&record, context);
+        let mut paced_by_page = false;
         if !record.resumed && self.unfaithful().is_none() {
-            let (diagnosis, clock_offset) = diagnosis_and_clock_offset(&trace, &self.quotable_clues());
+            let mut clues = self.quotable_clues();
+            clues.asked_for_no_stream = self.asked.no_stream;
+            clues.written_before_answer = self.decoder.written_before_answer(self.output.answer.chars);
+            let (diagnosis, clock_offset) = diagnosis_and_clock_offset(&trace, &clues);
+            paced_by_page = diagnosis.paced_by_page;
             (record.delivery, record.findings) = (diagnosis.delivery, diagnosis.findings);
             if settings.timeline {
                 record.timeline.sent = clock_offset.and_then(|offset| self.sent(offset));
             }
         }
         self.fill_figures(&mut record, context, true);
+        if paced_by_page {
+            super::figures::withdraw_network_rates(&mut record);
+        }
         (record, trace)
     }
 
@@ -195,7 +203,8 @@ impl Measurement {
     }
 
     fn first_sentence(&self, screen: &Screen) -> Option<f64> {
-        let end = first_sentence_end(&self.output.answer.text);
+        let pause = self.output.tool_waits.first().map(|wait| wait.after_chars);
+        let end = first_sentence_end(&self.output.answer.text, pause);
         let frame = end.and_then(|end| screen.frames.iter().find(|frame| frame.1 >= end));
         // A complete answer is a whole line, even without a full stop.
         let is_whole = screen.all_shown && self.stop.is_some() && self.outcome().0 == Outcome::Complete;

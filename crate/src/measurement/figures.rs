@@ -42,6 +42,12 @@ impl Measurement {
             record.render = cadence(self.series(frames), tokens_per_char);
             if self.unfaithful().is_none() {
                 record.arrival = cadence(self.series(&output.arrival), tokens_per_char);
+                // A body that was held whole can still take several reads to come in.
+                if let Some(arrival) = &mut record.arrival {
+                    arrival
+                        .fluidity
+                        .take_if(|_| record.findings.iter().any(|found| found.kind == "whole-body"));
+                }
                 record.render_lag_ms = render_lag(&output.arrival, frames);
             }
         }
@@ -117,5 +123,21 @@ impl Measurement {
 
     fn series<'a>(&'a self, points: &'a [Point]) -> Series<'a> {
         Series { points, tool_waits: &self.output.tool_waits }
+    }
+}
+
+/// Such rates would be the page's, and would read as the model's.
+pub(super) fn withdraw_network_rates(record: &mut GaugeRecord) {
+    for (name, rate) in [
+        ("decode_tps", &mut record.decode_tps),
+        ("normalized_tps", &mut record.normalized_tps),
+        ("e2e_tps", &mut record.e2e_tps),
+        ("itl_ms", &mut record.itl_ms),
+    ] {
+        if rate.take().is_some() {
+            record
+                .unavailable
+                .insert(name.into(), "the page was too busy to read the text as it came".into());
+        }
     }
 }

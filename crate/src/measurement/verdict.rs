@@ -40,7 +40,8 @@ impl Measurement {
     }
 
     pub(super) fn is_streamed(&self) -> bool {
-        self.refused() || !self.decoder.facts().whole_reply
+        let came_whole = self.asked.no_stream && self.output.arrival.len() == 1;
+        self.refused() || !(self.decoder.facts().whole_reply || came_whole)
     }
 
     pub(super) fn is_resumed(&self) -> bool {

@@ -1,5 +1,6 @@
 use super::fluidity::Fluidity;
 use super::percentile::Distribution;
+use super::rates::SHORTEST_WINDOW_MS;
 use super::{STALL_MS, Series, tenth};
 use crate::record::Cadence;
 
@@ -34,7 +35,7 @@ pub fn cadence(series: Series, tokens_per_char: f64) -> Option<Cadence> {
         stalls: stalls().count() as u32,
         // Summed from +0: an empty float sum is -0.
         stall_ms: tenth(stalls().fold(0.0, |sum, gap| sum + gap)),
-        fluidity: fluidity.index(),
+        fluidity: fluidity.index().filter(|_| gaps.iter().sum::<f64>() >= SHORTEST_WINDOW_MS),
     })
 }
 
@@ -50,6 +51,22 @@ mod tests {
         assert_eq!(cadence.fluidity, Some(0.4));
         assert_eq!((cadence.gap_p50_ms, cadence.gap_p95_ms), (Some(50.0), Some(185.0)));
         assert_eq!((cadence.updates, cadence.stalls), (4, 0));
+    }
+
+    #[test]
+    fn a_fast_model_cannot_hide_its_stalls_and_one_burst_has_no_fluidity() {
+        let fluidity =
+            |points: &[(f64, u32)]| cadence(Series { points, tool_waits: &[] }, 0.25).unwrap().fluidity;
+        let stalling_for = |ms: f64| -> Vec<_> {
+            (0..200)
+                .map(|index| (f64::from(index) * 10.0 + f64::from(index / 50) * ms, index * 4 + 4))
+                .collect()
+        };
+        assert_eq!(fluidity(&stalling_for(400.0)), Some(1.0));
+        assert_eq!(fluidity(&stalling_for(600.0)), Some(0.956));
+        assert_eq!(fluidity(&stalling_for(1000.0)), Some(0.856));
+        assert_eq!(fluidity(&[(900.0, 800)]), None);
+        assert_eq!(fluidity(&[(900.0, 400), (916.0, 800)]), None);
     }
 
     #[test]

@@ -1,7 +1,11 @@
-//! The fluidity index of Etalon (Agrawal et al., 2024), from the first text on.
+//! The fluidity index of Etalon (Agrawal et al., 2024), from the first text on, with a limit on its slack.
+
+use super::STALL_MS;
 
 /// The time allowed for each token: 20 a second stays well ahead of a reader.
 const DEADLINE_MS: f64 = 50.0;
+/// With no limit, a fast model would save enough time in a second to hide any stall.
+const MAX_SLACK_MS: f64 = STALL_MS - DEADLINE_MS;
 
 #[derive(Default)]
 pub struct Fluidity {
@@ -26,7 +30,7 @@ impl Fluidity {
     /// Tokens that came with no gap before them.
     pub fn at_once(&mut self, tokens: u32) {
         self.met += f64::from(tokens);
-        self.slack += f64::from(tokens) * DEADLINE_MS;
+        self.slack = (self.slack + f64::from(tokens) * DEADLINE_MS).min(MAX_SLACK_MS);
     }
 
     pub fn index(&self) -> Option<f64> {

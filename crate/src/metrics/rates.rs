@@ -1,7 +1,7 @@
 use super::Series;
 
 /// Below this, the clock's grain and the scheduler decide a rate more than the model does.
-const SHORTEST_WINDOW_MS: f64 = 50.0;
+pub const SHORTEST_WINDOW_MS: f64 = 50.0;
 
 /// Why a rate is null.
 pub type Unavailable = &'static str;

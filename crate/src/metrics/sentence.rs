@@ -2,8 +2,9 @@
 const FULL_STOPS: [char; 6] = ['。', '！', '？', '؟', '।', '۔'];
 
 /// The length, in characters, of the first whole sentence or line of prose in a Markdown answer.
-/// `None` if none has ended.
-pub fn first_sentence_end(answer: &str) -> Option<u32> {
+/// `None` if none has ended. `pause` is the answer's length at its first wait for a tool, after which the next
+/// sentence often follows with no space.
+pub fn first_sentence_end(answer: &str, pause: Option<u32>) -> Option<u32> {
     let mut chars = 0;
     for line in answer.split_inclusive('\n') {
         let is_fence = line.trim_start().starts_with("```");
@@ -18,6 +19,7 @@ pub fn first_sentence_end(answer: &str) -> Option<u32> {
             }
             let ends = match character {
                 '\n' => true,
+                '.' | '!' | '?' | ':' | '…' if pause == Some(chars) => true,
                 '.' | '!' | '?' => begins_anew(&line[offset + 1..]),
                 _ => FULL_STOPS.contains(&character),
             };
@@ -51,11 +53,17 @@ mod tests {
             ("こんにちは。", "元気"),
         ] {
             assert_eq!(
-                first_sentence_end(&format!("{first}{rest}")),
+                first_sentence_end(&format!("{first}{rest}"), None),
                 Some(first.chars().count() as u32),
                 "{first}"
             );
         }
-        assert_eq!(first_sentence_end("Still going"), None);
+        assert_eq!(first_sentence_end("Still going", None), None);
+    }
+
+    #[test]
+    fn a_tool_call_ends_a_sentence_only_after_its_punctuation() {
+        assert_eq!(first_sentence_end("Let me check that.It rains. More", Some(18)), Some(18));
+        assert_eq!(first_sentence_end("Let me check that. More", Some(6)), Some(18));
     }
 }

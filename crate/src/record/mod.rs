@@ -63,7 +63,7 @@ pub struct GaugeRecord {
     pub error: Option<String>,
     /// Events that were malformed or past a limit.
     pub skipped_events: u32,
-    /// The provider's own word.
+    /// The provider's own word, or `refusal` if the stream marked its text as one.
     pub finish_reason: Option<String>,
     #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
     pub labels: Labels,
@@ -283,6 +283,7 @@ words! {
         AssistantUi = "assistant-ui",
         Gradio = "gradio",
         N8n = "n8n",
+        Mastra = "mastra",
         Generic = "generic",
         Text = "text",
         Custom = "custom",
@@ -331,6 +332,8 @@ words! {
         Source = "source",
         Path = "path",
         Page = "page",
+        /// Nothing came, and a silent backend cannot be told from a buffer that held what it wrote.
+        SourceOrPath = "source-or-path",
     }
 }
 
@@ -386,7 +389,7 @@ pub struct Cadence {
     /// Gaps over 500 ms.
     pub stalls: u32,
     pub stall_ms: f64,
-    /// The share of 50 ms token deadlines that were met, from 0 to 1.
+    /// The share of 50 ms token deadlines that were met, from 0 to 1. Null if the text came in one burst.
     pub fluidity: Option<f64>,
 }
 
@@ -419,7 +422,8 @@ pub struct Finding {
     #[serde(rename = "where")]
     pub place: Place,
     pub basis: Basis,
-    /// How much later the reader got text because of it.
+    /// How much later the reader got text because of it. For `not-streamed`, and a `whole-body` that is only
+    /// inferred, it is the most that this can be.
     pub cost_ms: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]

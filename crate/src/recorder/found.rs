@@ -24,6 +24,11 @@ impl Recorder {
         let zero = asker.start;
         match found.deliveries() {
             Some(deliveries) => {
+                let first = deliveries.first().map_or(0, |delivery| delivery.0);
+                let earlier = search.tape.messages[..first].iter();
+                let on_carrier = earlier.filter(|message| Some(message.connection) == found.carrier);
+                measurement.clues.messages_before_answer =
+                    Some(on_carrier.map(|message| message.at - zero).collect());
                 for (index, text) in deliveries {
                     let message = &search.tape.messages[index];
                     measurement.arrived(message.at - zero, message.bytes, text);

@@ -3,6 +3,7 @@ use super::framing::{Framer, Opening};
 use super::shape::Shape;
 use super::{CustomReader, Decoded, Delta, Facts, Passages};
 use crate::record::Point;
+use crate::trace::Span;
 
 /// Decodes one response. Where its bytes are cut makes no difference to the text or the facts.
 ///
@@ -99,6 +100,11 @@ impl Decoder {
             .filter(|point| point.1 > before)
             .map(|point| (point.0, point.1 - before))
             .collect()
+    }
+
+    /// From the first output to the first of the answer's `chars` characters, on the server's clock.
+    pub(crate) fn written_before_answer(&self, chars: u32) -> Option<Span> {
+        Some(Span { from: self.dispatch.reply.first_output_sent?, to: self.written(chars).first()?.0 })
     }
 
     pub(crate) fn passages(&self) -> &Passages {

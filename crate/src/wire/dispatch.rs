@@ -62,8 +62,11 @@ impl Dispatch {
         }
         reply.release_held();
 
+        reply.facts.ending = ending;
+        if let Some(message) = reply.setback.take() {
+            reply.fail(&message);
+        }
         let facts = &mut reply.facts;
-        facts.ending = ending;
         let mostly_unknown = self.unknown_events > 0 && self.unknown_events >= self.known_events;
         if mostly_unknown && reply.outputs == 0 && facts.ending.is_none() {
             self.foreign();
@@ -104,7 +107,8 @@ impl Dispatch {
         let name = if frame.name == "message" { "" } else { frame.name };
         let event = Event { name, data, json, origin: frame.origin };
         let silent = self.reply.outputs == 0;
-        let had_failed = self.reply.facts.error.is_some();
+        let has_failed = |reply: &Reply| reply.facts.error.is_some() || reply.setback.is_some();
+        let had_failed = has_failed(&self.reply);
 
         if silent && self.current.is_none() && self.custom.is_none() && json["jsonrpc"].exists() {
             self.foreign();
@@ -131,7 +135,7 @@ impl Dispatch {
                 self.foreign();
             }
         }
-        if !had_failed && (self.reply.facts.error.is_some() || self.lone_value) {
+        if !had_failed && (has_failed(&self.reply) || self.lone_value) {
             self.reply.facts.error_code = error::code(&event);
         }
     }

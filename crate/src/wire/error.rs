@@ -14,7 +14,8 @@ pub fn declared<'a>(event: &Event<'a>) -> Option<&'a str> {
         || error.is_true()
         || !error.fields().is_empty()
         || json["status"].text() == "error";
-    let names = [event.name, json["type"].text(), json["event"].text(), json["object"].text()];
+    let names =
+        [event.name, json["type"].text(), json.any(&["event", "event_type"]).text(), json["object"].text()];
     // A tool or a search can fail, and the answer still come.
     let of_the_stream = || {
         Label::of(event) != Label::Other
@@ -50,7 +51,15 @@ pub fn code(event: &Event) -> Option<String> {
         ["code", "errorCode", "error_code", "error_type", "type", "status", "name", "error"];
     let json = event.json.items().first().unwrap_or(event.json);
     let choice = json["choices"].items().first().unwrap_or(json);
-    let within = [json, choice, &json["response"], &json["data"], &json["detail"]];
+    let within = [
+        json,
+        choice,
+        &json["response"],
+        &json["response"]["status_details"],
+        &json["payload"],
+        &json["data"],
+        &json["detail"],
+    ];
     let holders = within.iter().map(|holder| &holder["error"]).chain([&json["detail"], &json["data"], json]);
     let values: Vec<&Json> = holders.flat_map(|holder| KEYS.map(|key| &holder[key])).collect();
     let words = values.iter().map(|value| value.text()).chain([event.name]).map(str::to_owned);

@@ -28,6 +28,11 @@ pub struct Reply {
     pub shape: Shape,
     /// A text, with its moment, that is the answer only if no other output follows.
     pub draft: Option<(f64, String)>,
+    /// An error that the run may get over. It ends the answer only if no answer text follows.
+    pub setback: Option<String>,
+    /// The timestamp of the first event with output of any kind.
+    pub first_output_sent: Option<f64>,
+    is_refusal: bool,
     /// The stream has opened as its format does, so it owes that format's ending.
     is_open: bool,
     /// Of the answer as the stream spells it, inline reasoning included.
@@ -45,11 +50,18 @@ impl Reply {
     pub fn answer(&mut self, text: &str) {
         if !text.is_empty() {
             self.note_output();
+            self.setback = None;
             self.shape.push(text);
             self.answer_chars = self.answer_chars.saturating_add(text.chars().count());
             let pieces = &mut self.decoded.pieces;
             self.passages.enter(&self.facts.model, pieces).think.push(text, self.at, pieces);
         }
+    }
+
+    /// Answer text by which the model declines to answer.
+    pub fn refusal(&mut self, text: &str) {
+        self.is_refusal |= !text.is_empty();
+        self.answer(text);
     }
 
     /// Says whose answer text follows, and in which message.
@@ -134,7 +146,9 @@ impl Reply {
     }
 
     pub fn finish_reason(&mut self, reason: Option<&str>) {
-        set_name(&mut self.facts.finish_reason, reason);
+        // OpenAI ends a refusal as it ends any answer.
+        let is_refused = self.is_refusal && matches!(reason, Some("stop" | "completed"));
+        set_name(&mut self.facts.finish_reason, if is_refused { Some("refusal") } else { reason });
     }
 
     /// The totals of the current model call. Each replaces the one before.
@@ -214,6 +228,7 @@ impl Reply {
     /// The event that was just read has a timestamp. `chars_before` is `answer_chars` as it was before that event.
     pub fn stamp(&mut self, sent: f64, chars_before: usize) {
         self.decoded.sent.push(sent);
+        self.first_output_sent = self.first_output_sent.or((self.outputs > 0).then_some(sent));
         if self.answer_chars > chars_before && self.written.len() < MAX_WRITTEN {
             self.written.push((sent, self.answer_chars as u32));
         }

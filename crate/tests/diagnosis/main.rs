@@ -2,6 +2,7 @@
 
 mod advice;
 mod any_input;
+mod blame;
 mod page;
 mod path;
 mod source;

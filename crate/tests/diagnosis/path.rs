@@ -59,7 +59,7 @@ fn a_whole_body_gets_the_advice_that_its_headers_choose() {
 fn a_cached_short_or_unstreamed_reply_is_not_judged() {
     assert_eq!(summary(&deliver(&steady(), |_| 40.0)), "unknown");
     assert_eq!(summary(&deliver(&steady()[..6], |_| 2000.0)), "unknown slow-start");
-    assert_eq!(summary(&Trace { streamed: false, ..whole_body() }), "unknown slow-start");
+    assert_eq!(summary(&Trace { streamed: false, ..whole_body() }), "unknown not-streamed");
     assert_eq!(summary(&trace(Vec::new())), "unknown");
 }
 

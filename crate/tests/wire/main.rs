@@ -9,5 +9,6 @@ mod homemade;
 mod limits;
 mod properties;
 mod recordings;
+mod recovery;
 mod requests;
 mod support;

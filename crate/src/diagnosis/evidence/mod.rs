@@ -4,6 +4,7 @@ mod bursts;
 mod stamps;
 mod stats;
 mod stretches;
+mod unread;
 
 pub use bursts::{Burst, FIRST_WINDOW_BYTES, PACKET_BYTES, ROUND_TRIP_MS};
 pub use stamps::{Hold, Stamps};
@@ -66,6 +67,15 @@ impl<'a> Evidence<'a> {
         let first = self.bursts.iter().position(|burst| burst.deltas > 0.0).unwrap_or(0);
         let end = self.bursts.iter().rposition(|burst| burst.deltas > 0.0).map_or(0, |last| last + 1);
         &self.bursts[first..end]
+    }
+
+    /// The longest unbroken busy stretch among those that led up to a burst.
+    pub fn longest_task_before(&self, burst: &Burst) -> f64 {
+        self.busy.longest_within(burst.at - burst.silence, burst.at).min(burst.blocked)
+    }
+
+    pub fn first_answer(&self) -> Option<&Burst> {
+        self.bursts.iter().find(|burst| burst.answer_chars > 0.0)
     }
 
     /// White space is no output; a tool call is, even one without arguments.

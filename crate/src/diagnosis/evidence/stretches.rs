@@ -25,6 +25,12 @@ impl Stretches {
         later.iter().take_while(|span| span.from < to).map(|span| span.overlap(from, to)).sum()
     }
 
+    /// The most that a single one of them covers between two moments.
+    pub fn longest_within(&self, from: f64, to: f64) -> f64 {
+        let later = &self.0[self.0.partition_point(|span| span.to <= from)..];
+        later.iter().take_while(|span| span.from < to).map(|span| span.overlap(from, to)).fold(0.0, f64::max)
+    }
+
     /// How long they had gone on, with no real break, up to a moment. Nothing before `from` counts.
     pub fn leading_to(&self, from: f64, moment: f64) -> f64 {
         let mut reached = moment;

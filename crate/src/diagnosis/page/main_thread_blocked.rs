@@ -1,6 +1,7 @@
 //! The page's own work kept it from reading or showing text.
 
 use crate::diagnosis::evidence::{Evidence, Stretches};
+use crate::diagnosis::path::Verdict;
 use crate::diagnosis::{inferred, whole};
 use crate::record::{Basis, Finding, Place};
 use crate::trace::Span;
@@ -12,7 +13,7 @@ const SHORT_BLOCK_MS: f64 = 50.0;
 const MIN_BUSY_SHARE: f64 = 0.4;
 const MIN_SHORT_BLOCKS: usize = 4;
 
-pub fn find(evidence: &Evidence) -> Option<Finding> {
+pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     let trace = evidence.trace;
     let (mut count, mut total) = (0, 0.0);
     let (mut longest, mut worst) = (0.0, Span { from: 0.0, to: 0.0 });
@@ -21,14 +22,18 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         if burst.blocked >= SHORT_BLOCK_MS && burst.deltas > if index == 0 { 1.0 } else { 0.0 } {
             count += 1;
             total += burst.blocked;
-            if burst.blocked > longest {
-                (longest, worst) = (burst.blocked, Span { from: burst.at - burst.silence, to: burst.at });
+            let task = evidence.longest_task_before(burst);
+            if task > longest {
+                (longest, worst) = (task, Span { from: burst.at - burst.silence, to: burst.at });
             }
         }
     }
-    let recurring = count >= MIN_SHORT_BLOCKS && total >= evidence.output_ms() * MIN_BUSY_SHARE;
+    // Behind a buffer, the text was not yet in the browser while short tasks ran.
+    let recurring = count >= MIN_SHORT_BLOCKS
+        && total >= evidence.output_ms() * MIN_BUSY_SHARE
+        && !verdict.holds_throughout();
     for wait in waits_for_a_frame(evidence) {
-        let blocked = evidence.busy.within(wait.from, wait.to);
+        let blocked = evidence.busy.longest_within(wait.from, wait.to);
         if blocked > longest {
             (longest, worst) = (blocked, wait);
         }

@@ -1,5 +1,6 @@
 //! Silence, then a close without the format's ending.
 
+use super::Verdict;
 use crate::diagnosis::evidence::{Evidence, median};
 use crate::diagnosis::{NOTICEABLE_MS, inferred, whole};
 use crate::record::{Finding, Outcome, Place, Transport};
@@ -9,7 +10,7 @@ const MIN_SILENCE_MS: f64 = 950.0;
 /// A slow stream that breaks between two deltas was not idle.
 const TIMES_USUAL_GAP: f64 = 3.0;
 
-pub fn find(evidence: &Evidence) -> Option<Finding> {
+pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     let trace = evidence.trace;
     let by_page = evidence.clues.timed_out || evidence.clues.closed_by_page;
     if by_page || !super::has_path(trace) || !matches!(trace.outcome, Outcome::Truncated | Outcome::Error) {
@@ -30,11 +31,15 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     if silence < MIN_SILENCE_MS.max(median(earlier, &|burst| Some(burst.silence)) * TIMES_USUAL_GAP) {
         return None;
     }
-    let seen = format!(
+    let mut seen = format!(
         "Nothing came for {} ms, then the connection closed without the stream's ending. \
          A backend that hung and died fits too.",
         whole(silence)
     );
+    if verdict.holds_throughout() {
+        seen +=
+            " A buffer held this stream, so a silent backend cannot be told from text that was on its way.";
+    }
     let advice = if trace.transport == Transport::WebSocket {
         "Send a ping frame every 15 s or well within that silence, or raise the proxy's idle timeout."
     } else {

@@ -9,7 +9,9 @@ pub mod idle_timeout;
 mod timer_flush;
 mod whole_body;
 
-use super::evidence::{Burst, Evidence, Stamps};
+pub use whole_body::KIND as WHOLE_BODY;
+
+use super::evidence::{Burst, Evidence, Hold, Stamps};
 use super::{NOTICEABLE_MS, tenths, whole};
 use crate::record::{Basis, Finding, Transport};
 use crate::trace::Trace;
@@ -29,10 +31,18 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// A buffer stayed in the way to the end, so what the source wrote last may not have come through.
+    pub fn holds_throughout(&self) -> bool {
+        matches!(self, Self::Buffered(finding) if finding.kind != held_start::KIND)
+    }
+
     /// How much of the wait for the first output was the path's.
     pub fn first_output_held_ms(&self, evidence: &Evidence) -> f64 {
         match (self, evidence.output().first(), &evidence.stamps) {
-            (Self::Buffered(_), Some(first), Some(stamps)) => stamps.longest_until(first.end),
+            (Self::Buffered(finding), Some(first), Some(stamps)) => {
+                let output_from = evidence.clues.written_before_answer.map(|written| written.from);
+                longest_hold(finding, stamps, evidence, output_from, first.end)
+            }
             (Self::Buffered(finding), Some(first), None) if finding.kind == whole_body::KIND => first.at,
             (Self::Buffered(finding), Some(first), None) if first.deltas >= 2.0 => {
                 finding.cost_ms.unwrap_or(0.0)
@@ -70,24 +80,46 @@ pub fn judge(evidence: &Evidence) -> Verdict {
 }
 
 /// What the app hands over itself may have come by any way, or from the device.
-fn has_path(trace: &Trace) -> bool {
+pub fn has_path(trace: &Trace) -> bool {
     !matches!(trace.transport, Transport::Manual | Transport::Stream | Transport::Screen)
 }
 
 /// The stamps prove the pattern and give its cost, or clear the path.
 fn check(mut finding: Finding, stamps: &Stamps, evidence: &Evidence) -> Verdict {
-    let held = match evidence.output().first() {
-        Some(first) if finding.kind == held_start::KIND => stamps.longest_until(first.end),
-        _ => stamps.longest(),
-    };
+    let first = evidence.output().first().filter(|_| finding.kind == held_start::KIND);
+    let until = first.map_or(f64::INFINITY, |first| first.end);
+    let held = longest_hold(&finding, stamps, evidence, None, until);
     if held < NOTICEABLE_MS.min(finding.cost_ms.unwrap_or(f64::INFINITY) / 2.0) {
         let by_page = evidence.share(&|burst| burst.blocked >= NOTICEABLE_MS) >= 0.5;
         return if by_page { Verdict::Unknown } else { Verdict::WrittenInLumps };
     }
     finding.basis = Basis::Measured;
-    finding.cost_ms = Some(tenths(held));
     finding.evidence += &format!(" The server's timestamps show an event held for {} ms.", whole(held));
+    // The reader would have waited through the reasoning with no buffer too.
+    let answer_from = evidence.clues.written_before_answer.map(|written| written.to);
+    let cost = longest_hold(&finding, stamps, evidence, answer_from.filter(|_| first.is_none()), until);
+    if cost < held - NOTICEABLE_MS {
+        finding.evidence += &format!(" The answer's own text was held for up to {} ms.", whole(cost));
+    }
+    finding.cost_ms = Some(tenths(cost));
     Verdict::Buffered(finding)
+}
+
+/// Among the events that were written from a moment on the server's clock, and arrived by one on the page's.
+fn longest_hold(
+    finding: &Finding,
+    stamps: &Stamps,
+    evidence: &Evidence,
+    from: Option<f64>,
+    until: f64,
+) -> f64 {
+    // A page cannot cut events at equal distances. They were in the buffer while it was busy with other things.
+    let is_cut = finding.block_bytes.is_some() && block_buffer::cuts_events(evidence);
+    let past_longest_task =
+        |hold: &Hold| hold.arrived - hold.due - evidence.busy.longest_within(hold.due, hold.arrived);
+    let held = |hold: &Hold| if is_cut { hold.ms.max(past_longest_task(hold)) } else { hold.ms };
+    let from = from.map_or(f64::NEG_INFINITY, |sent| sent + stamps.offset);
+    stamps.holds.iter().filter(|hold| hold.due >= from && hold.arrived <= until).map(held).fold(0.0, f64::max)
 }
 
 /// Output came piece by piece, in a way that a buffer would have prevented.

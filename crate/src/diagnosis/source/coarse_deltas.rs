@@ -7,6 +7,8 @@ use crate::record::{Basis, Finding, Place};
 
 /// About five tokens: the reader sees phrases appear, where words would flow.
 const COARSE_CHARS: f64 = 20.0;
+/// An event this large holds the whole state again, and is sent on a timer rather than for each token.
+const STATE_BYTES: f64 = 4000.0;
 /// A shorter answer in one piece is just a short answer.
 const LONE_PIECE_CHARS: f64 = 240.0;
 
@@ -31,7 +33,10 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     let with_text = |burst: &Burst| burst.answer_chars > 0.0;
     let chars = median(output, &|burst| with_text(burst).then_some(burst.answer_chars));
     let gap = median(later, &|burst| with_text(burst).then_some(burst.idle));
-    let (cost, mut seen) = if later.len() >= 2 && chars >= COARSE_CHARS && gap >= NOTICEABLE_MS {
+    let bytes = evidence.event_bytes();
+    let is_state = evidence.framed && bytes >= STATE_BYTES;
+    let least_chars = if is_state { COARSE_CHARS / 2.0 } else { COARSE_CHARS };
+    let (cost, mut seen) = if later.len() >= 2 && chars >= least_chars && gap >= NOTICEABLE_MS {
         (
             Some(gap),
             format!("The text came about {} characters at a time, every {} ms.", whole(chars), whole(gap)),
@@ -47,6 +52,10 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
         (false, true) => " Each piece was a single delta.",
         (false, false) => " Plain text has no events to count, so a proxy that gathers writes fits too.",
     };
+    if is_state {
+        seen +=
+            &format!(" Each event had about {} bytes, as if it held the whole state again.", whole(bytes));
+    }
     let advice = if evidence.framed {
         ADVICE
     } else {

@@ -3,6 +3,7 @@
 pub mod coarse_deltas;
 pub mod long_reasoning;
 pub mod no_response;
+pub mod not_streamed;
 pub mod slow_start;
 pub mod source_stall;
 

@@ -1,7 +1,8 @@
 //! No output, or no more, until the user or the app gave up.
 
 use super::LONG_WAIT_MS;
-use crate::diagnosis::evidence::{Evidence, median};
+use crate::diagnosis::evidence::{Evidence, PACKET_BYTES, median};
+use crate::diagnosis::path::{Verdict, has_path};
 use crate::diagnosis::{inferred, whole};
 use crate::record::{Finding, Outcome, Place, Transport};
 
@@ -9,7 +10,7 @@ use crate::record::{Finding, Outcome, Place, Transport};
 const TIMES_USUAL_GAP: f64 = 3.0;
 
 /// `in_page` is the time before the request left the browser.
-pub fn find(evidence: &Evidence, in_page: f64) -> Option<Finding> {
+pub fn find(evidence: &Evidence, verdict: &Verdict, in_page: f64) -> Option<Finding> {
     let (trace, output) = (evidence.trace, evidence.output());
     let gave_up = trace.outcome == Outcome::Aborted || evidence.clues.timed_out;
     // Where output cannot be recognised, its absence shows nothing.
@@ -31,10 +32,21 @@ pub fn find(evidence: &Evidence, in_page: f64) -> Option<Finding> {
     let end = if evidence.clues.timed_out { "timed out" } else { "was stopped" };
     let mut seen = format!("{what} for {} ms, until the request {end}.", whole(silence));
     seen += &evidence.server_timing();
-    if output.is_empty() {
-        seen += " A proxy that holds the whole body fits too.";
-    }
     let advice = "Look in the backend's log for a model or a tool that hung. Give each a time limit, and send the \
                   reader an error or try again when it passes.";
-    Some(inferred("no-response", Place::Source, Some(silence), seen, advice))
+    if !may_be_held(evidence, verdict) {
+        return Some(inferred("no-response", Place::Source, Some(silence), seen, advice));
+    }
+    seen += " A silent backend cannot be told from a buffer that held what it wrote.";
+    let advice = format!("{advice} If the backend was writing, test the path with `streamgauge path`.");
+    Some(inferred("no-response", Place::SourceOrPath, Some(silence), seen, &advice))
+}
+
+/// Only a small piece that came through by itself shows that the path would have let more through.
+fn may_be_held(evidence: &Evidence, verdict: &Verdict) -> bool {
+    let trace = evidence.trace;
+    let came_in_bulk =
+        evidence.bursts.last().is_none_or(|last| last.bytes >= PACKET_BYTES && last.deltas >= 2.0);
+    let may_buffer = has_path(trace) && trace.transport != Transport::WebSocket;
+    verdict.holds_throughout() || may_buffer && came_in_bulk && !matches!(verdict, Verdict::Smooth)
 }

@@ -17,7 +17,7 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
         (_, Verdict::WrittenInLumps) => return None,
         (Some(stamps), _) => (stamped_pauses(evidence, stamps, answer), Basis::Measured),
         // A buffer hides when the source wrote.
-        (None, Verdict::Buffered(finding)) if finding.kind != "held-start" => return None,
+        (None, _) if verdict.holds_throughout() => return None,
         (None, _) => (seen_pauses(evidence, answer), Basis::Inferred),
     };
     if pauses.is_empty() || !evidence.trace.streamed {

@@ -44,7 +44,9 @@ impl Reader for Adk {
             }
             reply.usage(self.usage.plus(usage));
         } else {
-            if let Some(index) = streaming.filter(|_| !parts.is_empty() || json["turnComplete"].is_true()) {
+            let ends_message =
+                !parts.is_empty() || json["turnComplete"].is_true() || json["errorCode"].exists();
+            if let Some(index) = streaming.filter(|_| ends_message) {
                 self.streaming.remove(index);
             }
             // One model call can end in two events, its text and its tool call, with the same counts.
@@ -58,7 +60,9 @@ impl Reader for Adk {
         // Any finish reason but STOP is given as an error code too.
         match json["errorCode"].word() {
             code @ Some("MAX_TOKENS") => reply.finish_reason(code),
-            Some(code) => reply.fail(json["errorMessage"].word().unwrap_or(code)),
+            Some("INVOCATION_ABORTED") => reply.end(Outcome::Aborted),
+            // A retry, a fallback model or another agent may still answer.
+            Some(code) => reply.setback = Some(json["errorMessage"].word().unwrap_or(code).into()),
             None if json["interrupted"].is_true() => reply.end(Outcome::Aborted),
             None => {}
         }

@@ -14,6 +14,8 @@ pub struct AiSdkV4 {
     tools: ToolIds,
     /// Early versions send text alone. One that opens a step also ends its message.
     owes_finish: bool,
+    /// The lines are the rows of React Server Components, which are coded in the same way.
+    is_react: bool,
     steps: Usage,
     surrogates: Surrogates,
     state: ChatState,
@@ -33,6 +35,10 @@ impl Reader for AiSdkV4 {
         }
         let json = self.surrogates.mend(json);
         let Some(json) = Json::parse(&json) else { return false };
+        self.is_react |= reply.outputs == 0 && is_react_row(code, &json);
+        if self.is_react {
+            return false;
+        }
         match (code, json.as_str()) {
             ("0", Some(text)) => reply.answer(text),
             ("g", Some(text)) => reply.reasoning(text),
@@ -74,4 +80,13 @@ impl Reader for AiSdkV4 {
     fn complete_at_close(&self, facts: &Facts) -> bool {
         !self.owes_finish && facts.skipped_events == 0
     }
+}
+
+/// Code 0 is always text in the data stream, and in React a tree or a reference to a later row, such as `$@1`.
+fn is_react_row(code: &str, json: &Json) -> bool {
+    let is_reference = ["$@", "$L", "$Sreact."].iter().any(|mark| {
+        json.text().strip_prefix(mark).is_some_and(|rest| !rest.is_empty() && !rest.contains(' '))
+    });
+    let is_element = json.items().first().is_some_and(|first| first.text() == "$");
+    is_reference || is_element || code == "0" && json.as_str().is_none()
 }

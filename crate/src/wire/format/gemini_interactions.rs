@@ -22,7 +22,12 @@ impl Reader for GeminiInteractions {
             }
             Some(("interaction", "created" | "start")) => reply.open(),
             Some(("interaction", "completed" | "complete")) => reply.finish(interaction["status"].word()),
-            Some(("interaction", _)) => {}
+            Some(("interaction", change)) => {
+                let status = json["status"].word().or(interaction["status"].word()).unwrap_or(change);
+                if matches!(status, "cancelled" | "failed") {
+                    reply.finish(Some(status));
+                }
+            }
             _ => return false,
         }
         reply.id(interaction["id"].word());

@@ -15,6 +15,7 @@ mod gradio;
 mod homemade;
 mod langgraph;
 mod langgraph_events;
+mod mastra;
 mod n8n;
 mod ollama;
 mod open_texts;
@@ -36,7 +37,7 @@ use crate::record::Format;
 pub fn readers() -> Vec<Box<dyn Reader>> {
     vec![
         Box::<openai_chat::OpenAiChat>::default(),
-        Box::new(openai_responses::OpenAiResponses),
+        Box::<openai_responses::OpenAiResponses>::default(),
         Box::<anthropic::Anthropic>::default(),
         Box::<adk::Adk>::default(),
         Box::new(gemini::Gemini),
@@ -45,6 +46,7 @@ pub fn readers() -> Vec<Box<dyn Reader>> {
         Box::new(cohere::Cohere),
         Box::<bedrock::Bedrock>::default(),
         Box::new(tgi::Tgi),
+        Box::<mastra::Mastra>::default(),
         Box::<ai_sdk::AiSdk>::default(),
         Box::<ai_sdk_v4::AiSdkV4>::default(),
         Box::<ag_ui::AgUi>::default(),

@@ -2,7 +2,7 @@
 
 use super::{Event, Reader, Reply};
 use crate::record::Format;
-use crate::wire::Facts;
+use crate::wire::{Facts, error};
 
 #[derive(Default)]
 pub struct N8n {
@@ -21,7 +21,11 @@ impl Reader for N8n {
         match event.kind() {
             "begin" => self.open_nodes = self.open_nodes.saturating_add(1),
             "item" => reply.answer(event.json["content"].text()),
-            "end" => {
+            kind @ ("end" | "error") => {
+                // The workflow may try the node again, or go on with another.
+                if kind == "error" {
+                    reply.setback = Some(event.json["content"].word().unwrap_or(error::UNEXPLAINED).into());
+                }
                 self.open_nodes = self.open_nodes.saturating_sub(1);
                 reply.end_message();
             }

@@ -75,7 +75,8 @@ impl OpenAiChat {
             }
         }
         parts::each(&delta["content"], Kind::Answer, &mut |kind, text| reply.output(kind, text));
-        reply.answer(delta["refusal"].text());
+        reply.refusal(delta["refusal"].text());
+        reply.answer(delta["audio"]["transcript"].text());
         if !delta.exists() {
             reply.answer(choice["text"].text());
         }

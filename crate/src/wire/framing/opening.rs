@@ -59,7 +59,9 @@ impl Opening {
             Declared::Lines
         } else if says(&["json"]) {
             Declared::Json
-        } else if says(&["image/", "audio/", "video/", "font/", "proto", "pdf", "zip", "wasm"]) {
+        } else if says(&["image/", "audio/", "video/", "font/", "proto", "pdf", "zip", "wasm"])
+            || says(&["text/x-component"]) && !has_reader
+        {
             Declared::Media
         } else {
             Declared::Other

@@ -9,7 +9,7 @@ use crate::wire::{Facts, Kind};
 
 const END_MARKERS: &[&str] = &["[DONE]", "[END]", "[EOS]", "<END>"];
 /// As many as it takes for the stream to be given up as foreign.
-const MAX_NUMBERS: usize = 32;
+const MAX_DOUBTED: usize = 32;
 
 #[derive(Default)]
 pub struct Bare {
@@ -19,8 +19,9 @@ pub struct Bare {
     is_html: Option<bool>,
     answer: Growth,
     reasoning: Growth,
-    /// Opening events that begin with a digit, and their moments. Counters and clocks send nothing else.
-    numbers: Vec<(f64, String)>,
+    /// Opening events that may be no text, and their moments: the numbers of a counter or a clock, or base64.
+    doubted: Vec<(f64, String)>,
+    is_base64: bool,
 }
 
 impl Reader for Bare {
@@ -36,7 +37,8 @@ impl Reader for Bare {
             return false;
         }
         if END_MARKERS.contains(&data) || label == Label::End && !event.json.is_object() {
-            let is_ours = reply.outputs > 0 || !self.numbers.is_empty() && data == "[DONE]";
+            let is_ours =
+                reply.outputs > 0 || !self.doubted.is_empty() && !self.is_base64 && data == "[DONE]";
             if is_ours {
                 self.release(reply);
                 reply.complete();
@@ -59,11 +61,17 @@ impl Reader for Bare {
         if is_structure || !started && (opens_like_json || is_heartbeat(event)) {
             return false;
         }
-        if !started && label == Label::None && data.starts_with(|first: char| first.is_ascii_digit()) {
-            if self.numbers.len() < MAX_NUMBERS {
-                self.numbers.push((reply.at, data.to_owned()));
+        if !started {
+            let text = event.json.as_str().unwrap_or(data);
+            self.is_base64 = fits_base64(text) && (self.is_base64 || is_no_word(text));
+            if self.is_base64
+                || label == Label::None && data.starts_with(|first: char| first.is_ascii_digit())
+            {
+                if self.doubted.len() < MAX_DOUBTED {
+                    self.doubted.push((reply.at, text.to_owned()));
+                }
+                return false;
             }
-            return false;
         }
         let text = match (*self.quoted.get_or_insert(is_string), event.json.as_str()) {
             (false, _) => data,
@@ -73,7 +81,7 @@ impl Reader for Bare {
         let stripped =
             self.is_html.get_or_insert_with(|| markup::is_fragment(text)).then(|| markup::text_of(text));
         let text = stripped.as_deref().unwrap_or(text);
-        self.release_numbers(reply);
+        self.release_doubted(reply);
         if kind == Kind::Answer {
             self.reasoning.release(Kind::Reasoning, reply);
             self.answer.push(kind, text, reply);
@@ -88,16 +96,26 @@ impl Reader for Bare {
     }
 
     fn release(&mut self, reply: &mut Reply) {
-        self.release_numbers(reply);
+        self.release_doubted(reply);
         self.reasoning.release(Kind::Reasoning, reply);
         self.answer.release(Kind::Answer, reply);
     }
 }
 
 impl Bare {
-    fn release_numbers(&mut self, reply: &mut Reply) {
-        for (at, text) in self.numbers.drain(..) {
+    fn release_doubted(&mut self, reply: &mut Reply) {
+        for (at, text) in self.doubted.drain(..) {
             self.answer.push_at(at, Kind::Answer, &text, reply);
         }
     }
+}
+
+fn fits_base64(text: &str) -> bool {
+    let is_digit = |byte: u8| byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte);
+    text.len().is_multiple_of(4) && text.trim_end_matches('=').bytes().all(is_digit)
+}
+
+/// It is padded, or is long and has capitals inside it.
+fn is_no_word(text: &str) -> bool {
+    text.ends_with('=') || text.len() >= 8 && text.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
 }
