@@ -24,17 +24,28 @@ const BASIC_LOGIN = 'Put the right user name and password in the address, before
 
 /** @type {(page: Page, url: URL, settings: Settings) => Promise<void>} */
 export async function visit(page, url, { timeout, watch }) {
-  const response = await page.goto(url.href, { timeout, waitUntil: 'domcontentloaded' }).catch((error) => {
-    if (/ERR_INVALID_AUTH/.test(error.message)) throw new Error(`${shown(url)} asks for a login. ${BASIC_LOGIN}`);
-    const [rejection] = /net::ERR_CERT_\w+/.exec(error.message) ?? [];
-    if (rejection)
-      throw new Error(`The certificate of ${shown(url)} was rejected (${rejection}). ${CERTIFICATE_ADVICE}`);
-    const cause =
-      error.name === 'TimeoutError'
-        ? `nothing came in ${timeout / 1000} s`
-        : (/net::\w+/.exec(error.message)?.[0] ?? firstLine(error));
-    throw new Error(`There is no page at ${shown(url)}: ${cause}. Check the address, and that the app is running.`);
-  });
+  /** @type {import('playwright-core').Response | undefined} */
+  let response;
+  /** @param {import('playwright-core').Response} one */
+  const note = (one) =>
+    void (one.request().isNavigationRequest() && one.frame() === page.mainFrame() && (response = one));
+  page.on('response', note);
+  await page
+    .goto(url.href, { timeout, waitUntil: 'domcontentloaded' })
+    .finally(() => page.off('response', note))
+    .catch((error) => {
+      // The browser reports a refusal that has no body as a failed load.
+      if (response && /ERR_HTTP_RESPONSE_CODE_FAILURE/.test(error.message)) return;
+      if (/ERR_INVALID_AUTH/.test(error.message)) throw new Error(`${shown(url)} asks for a login. ${BASIC_LOGIN}`);
+      const [rejection] = /net::ERR_CERT_\w+/.exec(error.message) ?? [];
+      if (rejection)
+        throw new Error(`The certificate of ${shown(url)} was rejected (${rejection}). ${CERTIFICATE_ADVICE}`);
+      const cause =
+        error.name === 'TimeoutError'
+          ? `nothing came in ${timeout / 1000} s`
+          : (/net::\w+/.exec(error.message)?.[0] ?? firstLine(error));
+      throw new Error(`There is no page at ${shown(url)}: ${cause}. Check the address, and that the app is running.`);
+    });
   const status = response?.status() ?? 200;
   if (status === 401 || status === 403) {
     const advice = /^(basic|digest)/i.test(response?.headers()['www-authenticate'] ?? '') ? BASIC_LOGIN : LOG_IN;
