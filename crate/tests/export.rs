@@ -63,7 +63,7 @@ fn null_is_empty_and_an_array_is_json() {
     assert_eq!(cell(json!({ "id": "a", "model": null }), "model"), "");
     assert_eq!(cell(json!({ "id": "a", "arrival": null }), "arrival.updates"), "");
     let csv = jsonl_to_csv(r#"{"timeline":{"arrival":[[1.5,2]]},"findings":[{"kind":"x"}]}"#);
-    assert!(csv.ends_with(",\"[[1.5,2]]\",,,\"[{\"\"kind\"\":\"\"x\"\"}]\"\n"), "{csv}");
+    assert!(csv.ends_with("\n\"[[1.5,2]]\",,\"[{\"\"kind\"\":\"\"x\"\"}]\"\n"), "{csv}");
 }
 
 #[test]
@@ -77,4 +77,23 @@ fn unknown_fields_come_last() {
     ]));
     assert_eq!(cell(record.clone(), "gpu.watts"), "300");
     assert_eq!(cell(record, "gpu.slot"), "'3");
+}
+
+#[test]
+fn an_older_log_keeps_the_columns_that_it_had() {
+    let [jsonl, csv] = [
+        include_str!("../../tests/fixtures/logs/schema-1.jsonl"),
+        include_str!("../../tests/fixtures/logs/schema-1.csv"),
+    ];
+    assert_eq!(header(&jsonl_to_csv(jsonl)), header(csv));
+}
+
+#[test]
+fn javascript_upgrades_an_old_record_with_every_field_added_since() {
+    let first = include_str!("../../tests/fixtures/logs/schema-1.jsonl").lines().next().unwrap();
+    let first: Value = serde_json::from_str(first).unwrap();
+    let now = serde_json::to_value(GaugeRecord::default()).unwrap();
+    for name in now.as_object().unwrap().keys().filter(|name| first.get(name).is_none()) {
+        assert!(include_str!("../js/upgrade.js").contains(&format!("'{name}'")), "ADDED_FIELDS lacks {name}");
+    }
 }

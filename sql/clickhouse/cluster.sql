@@ -1,3 +1,4 @@
+-- Untested: ClickHouse parses this file, but it has never been run on a cluster.
 -- The same table over shards and replicas. Run table.sql first, on every server: this takes its columns.
 -- It needs ClickHouse Keeper, and the macros {cluster}, {shard} and {replica}.
 CREATE TABLE IF NOT EXISTS streamgauge_shard ON CLUSTER '{cluster}' AS streamgauge_records

@@ -1,12 +1,12 @@
 // The files of sql/, in the real engines, against the report's own figures.
 
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { runSql, sql } from '../support/databases.js';
-import { makeRecords, sampleRecords, scratchFolder, streamgauge, toJsonl } from '../support/logs.js';
+import { agentTurn, makeRecords, sampleRecords, scratchFolder, streamgauge, toJsonl } from '../support/logs.js';
 
 const METRICS = {
   perceived: 'perceived_ms',
@@ -101,6 +101,67 @@ for (const [engine, setUp] of [
     }
   });
 }
+
+const released = (name) => readFileSync(new URL(`../fixtures/sql/0.1.0/${name}.sql`, import.meta.url), 'utf8');
+
+/** A folder whose logs are an older one, and one with an answered turn, its copy, a failed turn and a title. */
+function folderWithTurns() {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'logs'));
+  const older = makeRecords(1, () => ({ started_at: '2026-01-14T09:00:00.000Z' }));
+  const answered = agentTurn('a', 1).map((record) => ({ ...record, browser: 'Firefox 140', dom_nodes: 412 }));
+  const title = {
+    ...answered[2],
+    id: 'title',
+    background: true,
+    outcome: 'error',
+    turn: { ...answered[2].turn, step: 4 },
+  };
+  const log = [...older, ...answered, ...answered, title, ...agentTurn('b', 2).slice(0, 2)];
+  writeFileSync(join(folder, 'logs/2026-01-15.jsonl'), toJsonl(log));
+  return folder;
+}
+
+for (const [engine, state, setUp] of [
+  ['clickhouse', 'new', [sql('clickhouse/table'), sql('clickhouse/load')]],
+  [
+    'clickhouse',
+    'migrated',
+    [released('clickhouse/table'), ...['load', 'migrate', 'migrate', 'load'].map((name) => sql(`clickhouse/${name}`))],
+  ],
+  ['duckdb', 'new', [sql('duckdb/table')]],
+  ['duckdb', 'migrated', [released('duckdb/table'), sql('duckdb/table')]],
+]) {
+  test(`${engine} counts turns, in a ${state} table`, () => {
+    const added = "SELECT DISTINCT browser, dom_nodes FROM streamgauge_records WHERE turn.id = 'a'";
+    const [days, columns] = runSql(engine, [...setUp, sql(`${engine}/turns`), added], folderWithTurns()).slice(-2);
+    const medians = days.rows.map((row) =>
+      Object.values(row).map((value) => (Array.isArray(value) ? value[0] : value)),
+    );
+    assert.deepEqual(medians, [
+      ['2026-01-14', 1, 1, 0, 0, 329.4, null, null, null],
+      ['2026-01-15', 2, 5, 1, 0, 1100, 9000, 10_000, 7600],
+    ]);
+    assert.deepEqual(columns.rows, [{ browser: 'Firefox 140', dom_nodes: 412 }]);
+  });
+}
+
+test("ClickHouse's migration keeps every value of the released table, and gives the columns of a new one", () => {
+  const types = "SELECT name, type FROM system.columns WHERE table = 'streamgauge_records' ORDER BY name";
+  const all = 'SELECT * FROM streamgauge_records FINAL ORDER BY id, started_at';
+  const steps = [released('clickhouse/table'), sql('clickhouse/load'), all, sql('clickhouse/migrate'), all, types];
+  const [, , before, , after, migrated] = runSql('clickhouse', steps, folderWithTurns()).map(({ rows }) => rows);
+  const shapedLike = (old, value) =>
+    old && typeof old === 'object' && !Array.isArray(old)
+      ? Object.fromEntries(Object.keys(old).map((key) => [key, shapedLike(old[key], value[key])]))
+      : value;
+  assert.equal(before.length, 7);
+  assert.deepEqual(
+    after.map((row, index) => shapedLike(before[index], row)),
+    before,
+  );
+  assert.deepEqual(migrated, runSql('clickhouse', [sql('clickhouse/table'), types], scratchFolder())[1].rows);
+});
 
 test('ClickHouse parses the replicated form, which needs a cluster to run', () => {
   const statements = sql('clickhouse/cluster')

@@ -32,10 +32,35 @@ export function makeRecords(count, edit = () => ({})) {
   }));
 }
 
+/** The records of one question: "Let me check" and a tool call, a 429, and the answer, which shows after 9 s. */
+export function agentTurn(id, number = 1) {
+  const [plain] = sampleRecords();
+  const soFar = { id, number, first_progress_ms: 1100, first_text_ms: 1100, answer_ms: null, done_ms: 1400 };
+  const unseen = { perceived_ms: null, input_delay_ms: null };
+  return [
+    [
+      100,
+      { perceived_ms: 1100, input_delay_ms: 100, first_visible_ms: 1000, tool_calls: 1 },
+      { longest_silence_ms: 50 },
+    ],
+    [6000, { ...unseen, outcome: 'error', status: 429, first_visible_ms: null }, { longest_silence_ms: 4700 }],
+    [8600, unseen, { answer_ms: 9000, done_ms: 10_000, longest_silence_ms: 7600 }],
+  ].map(([after, fields, turn], index) => ({
+    ...plain,
+    id: `${id}-${index}`,
+    started_at: new Date(Date.parse(plain.started_at) + number * 60_000 + after).toISOString(),
+    turn: { ...soFar, step: index + 1, ...turn },
+    ...fields,
+  }));
+}
+
+const scratchFolders = [];
+process.once('exit', () => scratchFolders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+
 /** A folder that goes when the process ends. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'streamgauge-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  scratchFolders.push(folder);
   return folder;
 }
 

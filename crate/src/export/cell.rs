@@ -46,3 +46,9 @@ pub(crate) fn push_quoted(csv: &mut String, cell: &str) {
     }
     csv.push('"');
 }
+
+pub(super) fn quoted(cell: &str) -> String {
+    let mut quoted = String::new();
+    push_quoted(&mut quoted, cell);
+    quoted
+}

@@ -1,4 +1,6 @@
-//! The columns of the CSV, shared by its writer and its reader.
+//! The columns of the CSV, shared by its writer and its reader. They follow from the record's declaration.
+
+use crate::record::{GaugeRecord, RATES, Shape, Shaped};
 
 /// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +13,6 @@ pub(crate) enum Kind {
     /// An object whose names a server chooses, as JSON.
     Object,
 }
-use Kind::{Flag, List, Number, Object, Text};
 
 /// Stands for one column per label, since labels differ from log to log.
 pub(crate) const LABELS: &str = "labels.";
@@ -19,144 +20,81 @@ pub(crate) const LABELS: &str = "labels.";
 /// Begins the columns that only a log kept with `keepText` has.
 pub(crate) const TEXTS: &str = "text.";
 
-/// Only the record of a stream with timestamps has this.
-pub(crate) const SENT: &str = "timeline.sent";
+/// Fields that are absent, and not null, when they have no value.
+pub(crate) const ABSENT_IF_EMPTY: [&str; 2] = ["timeline.sent", "trace.sampled"];
 
-/// The fields that the first logs of schema 1 lack.
-pub(crate) const ADDED: [&str; 12] = [
-    "page",
-    "trace",
-    "found_by",
-    "perceived_ms",
-    "server_timing",
-    "version",
-    "browser",
-    "salt_source",
-    "turn",
-    "responsiveness",
-    "stability",
-    "dom_nodes",
-];
+/// In the record's order. It is a constant so that a report can name a column at compile time.
+pub(crate) const COLUMNS: &[(&str, Kind)] = &{
+    const TABLE: &Table = &Table::of(GaugeRecord::SHAPE);
+    let mut columns = [("", Kind::Text); TABLE.count];
+    let mut index = 0;
+    while index < TABLE.count {
+        let Column { name, length, kind } = &TABLE.columns[index];
+        let Ok(name) = str::from_utf8(name.split_at(*length).0) else { unreachable!() };
+        columns[index] = (name, *kind);
+        index += 1;
+    }
+    columns
+};
 
-/// In the record's order.
-pub(crate) const COLUMNS: &[(&str, Kind)] = &[
-    ("schema", Number),
-    ("id", Text),
-    ("version", Text),
-    ("browser", Text),
-    ("started_at", Text),
-    ("endpoint", Text),
-    ("page", Text),
-    ("request_id", Text),
-    ("trace.trace_id", Text),
-    ("trace.span_id", Text),
-    ("transport", Text),
-    ("found_by", Text),
-    ("format", Text),
-    ("model", Text),
-    ("prompt_hash", Text),
-    ("salt_source", Text),
-    ("streamed", Flag),
-    ("background", Flag),
-    ("resumed", Flag),
-    ("sample_rate", Number),
-    ("status", Number),
-    ("outcome", Text),
-    ("error", Text),
-    ("skipped_events", Number),
-    ("finish_reason", Text),
-    (LABELS, Text),
-    ("concurrent", Number),
-    ("task.id", Text),
-    ("task.attempt", Number),
-    ("task.useful_ms", Number),
-    ("task.accepted", Flag),
-    ("turn.id", Text),
-    ("turn.step", Number),
-    ("turn.number", Number),
-    ("turn.first_progress_ms", Number),
-    ("turn.first_text_ms", Number),
-    ("turn.answer_ms", Number),
-    ("turn.done_ms", Number),
-    ("turn.longest_silence_ms", Number),
-    ("perceived_ms", Number),
-    ("input_delay_ms", Number),
-    ("stream_request_ms", Number),
-    ("headers_ms", Number),
-    ("first_byte_ms", Number),
-    ("first_token_ms", Number),
-    ("first_reasoning_ms", Number),
-    ("first_tool_call_ms", Number),
-    ("first_answer_ms", Number),
-    ("last_answer_ms", Number),
-    ("end_ms", Number),
-    ("tool_wait_ms", Number),
-    ("visibility", Text),
-    ("first_visible_ms", Number),
-    ("first_sentence_ms", Number),
-    ("last_visible_ms", Number),
-    ("input_tokens", Number),
-    ("cached_tokens", Number),
-    ("output_tokens", Number),
-    ("reasoning_tokens", Number),
-    ("token_source", Text),
-    ("answer_tokens", Number),
-    ("answer_token_source", Text),
-    ("answer_chars", Number),
-    ("answer_words", Number),
-    ("tool_calls", Number),
-    ("decode_tps", Number),
-    ("e2e_tps", Number),
-    ("prefill_tps", Number),
-    ("normalized_tps", Number),
-    ("itl_ms", Number),
-    ("visible_tps", Number),
-    ("visible_wps", Number),
-    ("unavailable.decode_tps", Text),
-    ("unavailable.e2e_tps", Text),
-    ("unavailable.prefill_tps", Text),
-    ("unavailable.normalized_tps", Text),
-    ("unavailable.itl_ms", Text),
-    ("unavailable.visible_tps", Text),
-    ("unavailable.visible_wps", Text),
-    ("server.load_ms", Number),
-    ("server.prefill_ms", Number),
-    ("server.decode_ms", Number),
-    ("server.decode_tps", Number),
-    ("server_timing", Object),
-    ("arrival.updates", Number),
-    ("arrival.gap_p50_ms", Number),
-    ("arrival.gap_p95_ms", Number),
-    ("arrival.gap_max_ms", Number),
-    ("arrival.stalls", Number),
-    ("arrival.stall_ms", Number),
-    ("arrival.fluidity", Number),
-    ("render.updates", Number),
-    ("render.gap_p50_ms", Number),
-    ("render.gap_p95_ms", Number),
-    ("render.gap_max_ms", Number),
-    ("render.stalls", Number),
-    ("render.stall_ms", Number),
-    ("render.fluidity", Number),
-    ("render_lag_ms.p50", Number),
-    ("render_lag_ms.p95", Number),
-    ("render_lag_ms.max", Number),
-    ("responsiveness.frozen_ms", Number),
-    ("responsiveness.longest_frame_ms", Number),
-    ("responsiveness.input_latency_ms", Number),
-    ("responsiveness.stop_ms", Number),
-    ("stability.scroll_pulls", Number),
-    ("stability.markup_ms", Number),
-    ("dom_nodes", Number),
-    ("timeline.arrival", List),
-    ("timeline.visible", List),
-    (SENT, List),
-    ("delivery", Text),
-    ("findings", List),
-    ("text.prompt", Text),
-    ("text.reasoning", Text),
-    ("text.answer", Text),
-];
+/// Constant code cannot allocate, so the names are joined in arrays. One that is too small fails the build.
+struct Table {
+    columns: [Column; 128],
+    count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Column {
+    name: [u8; 40],
+    length: usize,
+    kind: Kind,
+}
+
+impl Column {
+    const UNNAMED: Self = Self { name: [0; _], length: 0, kind: Kind::Text };
+
+    const fn followed_by(mut self, text: &str) -> Self {
+        self.name.split_at_mut(self.length).1.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        self.length += text.len();
+        self
+    }
+}
+
+impl Table {
+    const fn of(record: Shape) -> Self {
+        let mut table = Self { columns: [Column::UNNAMED; _], count: 0 };
+        table.add_fields(Column::UNNAMED, record.fields());
+        table
+    }
+
+    const fn add_fields(&mut self, prefix: Column, mut fields: &[(&str, Shape)]) {
+        while let [(name, shape), rest @ ..] = fields {
+            let column = prefix.followed_by(name);
+            match shape.without_null() {
+                Shape::Object(inner) => self.add_fields(column.followed_by("."), inner),
+                Shape::Map(_) if name.eq_ignore_ascii_case("unavailable") => {
+                    let mut rates = RATES.as_slice();
+                    while let [rate, later @ ..] = rates {
+                        self.add(column.followed_by(".").followed_by(rate), Kind::Text);
+                        rates = later;
+                    }
+                }
+                Shape::Map(Shape::Text) => self.add(column.followed_by("."), Kind::Text),
+                Shape::Map(_) => self.add(column, Kind::Object),
+                Shape::List => self.add(column, Kind::List),
+                Shape::Flag => self.add(column, Kind::Flag),
+                Shape::Count(_) | Shape::Number => self.add(column, Kind::Number),
+                Shape::Text | Shape::Word | Shape::Nullable(_) => self.add(column, Kind::Text),
+            }
+            fields = rest;
+        }
+    }
+
+    const fn add(&mut self, column: Column, kind: Kind) {
+        self.columns[self.count] = Column { kind, ..column };
+        self.count += 1;
+    }
+}
 
 /// Whether a field of the record maps names of the app's choosing, dots and all, to text.
 pub(crate) fn is_map(field: &str) -> bool {
@@ -166,7 +104,7 @@ pub(crate) fn is_map(field: &str) -> bool {
 /// None for a column that this release does not know.
 pub(crate) fn kind_of(column: &str) -> Option<Kind> {
     if column.split_once('.').is_some_and(|(field, _)| is_map(field)) {
-        return Some(Text);
+        return Some(Kind::Text);
     }
     COLUMNS.iter().find(|(name, _)| *name == column).map(|(_, kind)| *kind)
 }

@@ -4,11 +4,21 @@ pub(crate) mod cell;
 pub(crate) mod columns;
 
 use crate::json::{self, Json};
-use columns::{ADDED, COLUMNS, LABELS, SENT, TEXTS};
-use std::collections::BTreeMap;
+use columns::{ABSENT_IF_EMPTY, COLUMNS, LABELS, TEXTS};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
 
-/// Cells by column.
-type Row = BTreeMap<String, String>;
+/// One record's cells by the name of their column, each quoted and ready to be joined with commas.
+pub type Row = BTreeMap<String, String>;
+
+/// The columns of a log, which depend on its labels and on the release that wrote it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Header {
+    /// The names under which a [`Row`] has its cells, in the file's order.
+    pub columns: Vec<String>,
+    /// The file's first line, with its line feed.
+    pub line: String,
+}
 
 /// Turns JSON lines, one record each, into CSV. A line that is no JSON object has no row.
 ///
@@ -21,64 +31,52 @@ type Row = BTreeMap<String, String>;
 /// assert!(csv.lines().nth(1).unwrap().starts_with("1,'=1+1,"));
 /// ```
 pub fn jsonl_to_csv(jsonl: &str) -> String {
-    let mut rows = Vec::new();
-    let mut lacked = ADDED.to_vec();
-    for line in jsonl.split('\n') {
-        if let Some(record) = Json::parse(line).filter(Json::is_object) {
-            lacked.retain(|added| record.fields().iter().all(|(name, _)| name != added));
-            let mut row = Row::new();
-            flatten(&record, "", &mut row);
-            rows.push(row);
-        }
-    }
-    let header = header(&rows, if rows.is_empty() { &[] } else { &lacked });
-    let mut csv = String::new();
-    for column in &header {
-        cell::push_quoted(&mut csv, &text_cell(column, false));
-        csv.push(',');
-    }
-    end_line(&mut csv);
+    let rows: Vec<Row> = jsonl.split('\n').filter_map(csv_row).collect();
+    let Header { columns, line: mut csv } = csv_header(rows.iter().flat_map(Row::keys).map(String::as_str));
     for row in &rows {
-        for column in &header {
-            cell::push_quoted(&mut csv, row.get(column).map_or("", String::as_str));
-            csv.push(',');
-        }
-        end_line(&mut csv);
+        let cells: Vec<&str> =
+            columns.iter().map(|column| row.get(column).map_or("", String::as_str)).collect();
+        csv.extend([&cells.join(","), "\n"]);
     }
     csv
 }
 
-fn end_line(csv: &mut String) {
-    csv.pop();
-    csv.push('\n');
+/// The cells of one record's JSON, or `None` if that is no object.
+///
+/// With [`csv_header`] it lets JavaScript write the file without calling the engine:
+///
+/// ```js
+/// header.line + rows.map((row) => `${header.columns.map((name) => row[name] ?? '').join(',')}\n`).join('')
+/// ```
+pub fn csv_row(record_json: &str) -> Option<Row> {
+    let mut row = Row::new();
+    flatten(&Json::parse(record_json).filter(Json::is_object)?, "", &mut row);
+    Some(row)
 }
 
-/// An older log keeps the columns that it always had: those of the `lacked` fields are left out.
-fn header(rows: &[Row], lacked: &[&str]) -> Vec<String> {
-    let mut used = Row::new();
-    for column in rows.iter().flat_map(Row::keys) {
-        if !used.contains_key(column) {
-            used.insert(column.clone(), String::new());
-        }
+/// The header for rows that have these names among them, in any order and with repeats. With no names, it is the
+/// header of an empty log. A name that no row has any longer only gives an empty column.
+pub fn csv_header<'a>(names: impl IntoIterator<Item = &'a str>) -> Header {
+    let mut names: BTreeSet<&str> = names.into_iter().collect();
+    if names.is_empty() {
+        names.extend(usual_columns(""));
     }
-    let is_optional = |column: &str| {
-        let field = column.split('.').next().unwrap_or(column);
-        column.starts_with(TEXTS) || column == SENT || lacked.contains(&field)
-    };
-    let mut header = Vec::new();
+    let mut columns: Vec<&str> = Vec::new();
     for &(column, _) in COLUMNS {
-        if column == LABELS {
-            header.extend(used.keys().filter(|column| column.starts_with(LABELS)).cloned());
-        } else if !is_optional(column) || used.contains_key(column) {
-            header.push(column.to_owned());
-        }
+        columns.extend(
+            names.extract_if(.., |name| *name == column || column == LABELS && name.starts_with(LABELS)),
+        );
     }
-    for column in used.keys() {
-        if !header.contains(column) {
-            header.push(column.clone());
-        }
-    }
-    header
+    columns.extend(names);
+    let cells: Vec<String> = columns.iter().map(|column| cell::quoted(&text_cell(column, false))).collect();
+    Header { columns: columns.into_iter().map(str::to_owned).collect(), line: cells.join(",") + "\n" }
+}
+
+/// Those with this prefix that every record of this release has.
+fn usual_columns<'a>(prefix: &str) -> impl Iterator<Item = &'a str> {
+    let is_usual =
+        |name: &&str| *name != LABELS && !name.starts_with(TEXTS) && !ABSENT_IF_EMPTY.contains(name);
+    COLUMNS.iter().map(|column| column.0).filter(is_usual).filter(move |name| name.starts_with(prefix))
 }
 
 /// `prefix` is empty, or the object's own column name and a dot.
@@ -95,6 +93,10 @@ fn flatten(object: &Json, prefix: &str, row: &mut Row) {
             column.push(character);
         }
         let known = columns::kind_of(&column).is_some();
+        if has_columns(&column) {
+            // An object has its columns also when it is null, so that the header is the same for any records.
+            row.extend(usual_columns(&format!("{column}.")).map(|name| (name.to_owned(), String::new())));
+        }
         let cell = match value {
             Json::Object(inner) if !in_map && !known && (!inner.is_empty() || has_columns(&column)) => {
                 column.push('.');
@@ -107,7 +109,7 @@ fn flatten(object: &Json, prefix: &str, row: &mut Row) {
             Json::String(text) => text_cell(text, !known && Json::parse(text).is_some()),
             other => json::to_string(other),
         };
-        row.insert(column, cell);
+        row.insert(column, cell::quoted(&cell));
     }
 }
 

@@ -1,13 +1,13 @@
-use crate::metrics::sorted;
 use crate::trace::Span;
 
 /// The most requests open at one moment during `own`, itself included.
 pub fn most_at_once(own: Span, others: &[Span]) -> u32 {
-    let overlapping = || others.iter().filter(|other| other.overlap(own.from, own.to) > 0.0);
-    let starts = sorted(overlapping().map(|other| (other.from, 0)).collect());
-    let ends = sorted(overlapping().map(|other| (other.to, 0)).collect());
-    let open_after =
-        |(index, start): (usize, &(f64, u32))| index + 1 - ends.partition_point(|end| end.0 <= start.0);
+    let overlapping = others.iter().filter(|other| other.overlap(own.from, own.to) > 0.0);
+    let (mut starts, mut ends): (Vec<f64>, Vec<f64>) =
+        overlapping.map(|other| (other.from, other.to)).unzip();
+    starts.sort_by(f64::total_cmp);
+    ends.sort_by(f64::total_cmp);
+    let open_after = |(index, start): (usize, &f64)| index + 1 - ends.partition_point(|end| end <= start);
     1 + starts.iter().enumerate().map(open_after).max().unwrap_or(0) as u32
 }
 

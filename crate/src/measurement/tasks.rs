@@ -1,6 +1,6 @@
 //! Groups the requests of one user action, and holds their records until its result is known.
 
-use crate::metrics::{sorted, tenth};
+use crate::metrics::tenth;
 use crate::record::{GaugeRecord, Labels, TaskAttempt};
 
 /// A task that the app forgets to end stops here, so that it cannot hold records for ever.
@@ -93,9 +93,8 @@ impl Tasks {
     pub fn release(&mut self, has_open_request: &dyn Fn(u32) -> bool) -> Vec<GaugeRecord> {
         let mut records = Vec::new();
         for task in self.0.iter_mut().filter(|task| task.end.is_some() && !has_open_request(task.number)) {
-            let order = sorted(task.held.iter().zip(0..).map(|(held, index)| (held.0, index)).collect());
-            for (_, index) in order {
-                let mut record = std::mem::take(&mut task.held[index as usize].1);
+            task.held.sort_by(|a, b| a.0.total_cmp(&b.0));
+            for (_, mut record) in std::mem::take(&mut task.held) {
                 task.released += 1;
                 record.labels.extend(task.labels.clone());
                 record.task = Some(TaskAttempt {
@@ -106,7 +105,6 @@ impl Tasks {
                 });
                 records.push(record);
             }
-            task.held = Vec::new();
         }
         records
     }

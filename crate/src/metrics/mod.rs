@@ -8,7 +8,6 @@ mod percentile;
 mod rates;
 mod sentence;
 mod series;
-mod sort;
 mod thin;
 
 pub use cadence::cadence;
@@ -17,7 +16,6 @@ pub use lag::render_lag;
 pub use rates::{Rate, Unavailable, per_second, text_rate};
 pub use sentence::first_sentence_end;
 pub use series::{Series, ToolWait};
-pub use sort::sorted;
 pub use thin::thin;
 
 /// A gap between two updates of the answer that is longer than this is a stall.

@@ -1,5 +1,3 @@
-use super::sorted;
-
 /// Values that each stand for one sample or more.
 pub struct Distribution {
     sorted: Vec<(f64, u32)>,
@@ -7,9 +5,10 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    pub fn new(weighted: Vec<(f64, u32)>) -> Option<Self> {
+    pub fn new(mut weighted: Vec<(f64, u32)>) -> Option<Self> {
         let samples = weighted.iter().map(|&(_, weight)| u64::from(weight)).sum();
-        (samples > 0).then_some(Self { sorted: sorted(weighted), samples })
+        weighted.sort_by(|a, b| a.0.total_cmp(&b.0));
+        (samples > 0).then_some(Self { sorted: weighted, samples })
     }
 
     /// Interpolates linearly between the two nearest ranks. `share` runs from 0 to 1.

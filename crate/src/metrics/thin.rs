@@ -18,10 +18,11 @@ pub fn thin(points: &[Point]) -> Vec<Point> {
     let mut keep: Vec<bool> =
         (0..=last).map(|index| index == 0 || index == last || slot(index) != slot(index + 1)).collect();
 
-    let gaps = (0..last).map(|index| (points[index + 1].0 - points[index].0, index as u32));
-    let stalls = super::sorted(gaps.filter(|gap| gap.0 > STALL_MS).collect());
+    let gaps = (0..last).map(|index| (points[index + 1].0 - points[index].0, index));
+    let mut stalls: Vec<_> = gaps.filter(|gap| gap.0 > STALL_MS).collect();
+    stalls.sort_by(|a, b| a.0.total_cmp(&b.0));
     for &(_, index) in stalls.iter().rev().take(STALLS_KEPT) {
-        keep[index as usize..][..2].fill(true);
+        keep[index..][..2].fill(true);
     }
     points.iter().zip(keep).filter(|&(_, kept)| kept).map(|(point, _)| rounded(point)).collect()
 }

@@ -1,9 +1,10 @@
 //! One answer, from the request that asked for it until its record is made.
 
 use super::connection::{Head, Phase};
-use super::{AnswerId, ConnectionId, Output, Recorder, Request, Sighting, Watch, date, explain, headers};
+use super::{AnswerId, ConnectionId, Output, Recorder, Request, Sighting, Watch, explain, headers};
 use crate::measurement::{self, Context, Measurement, Screen, Stop};
 use crate::privacy::hash;
+use crate::record::iso_time;
 use crate::record::{Point, Transport};
 use crate::trace::Span;
 use crate::wire::{Delta, Kind, Piece};
@@ -109,7 +110,7 @@ impl Recorder {
             measurement: Measurement::new(request, reader),
             context: Context {
                 id: record_id,
-                started_at: date::iso(asker.epoch + zero),
+                started_at: iso_time(asker.epoch + zero).unwrap_or_default(),
                 ..Context::default()
             },
             stage: Stage::Open,
@@ -143,7 +144,7 @@ impl Recorder {
     ) -> Answer {
         let (id, zero) = (self.new_id(), asker.start);
         measurement.set_page(asker.page.as_deref(), asker.page_name.as_deref());
-        let (record_id, started_at) = (self.record_id(id), date::iso(asker.epoch + zero));
+        let (record_id, started_at) = (self.record_id(id), iso_time(asker.epoch + zero).unwrap_or_default());
         Answer {
             id,
             zero,

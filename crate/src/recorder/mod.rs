@@ -24,7 +24,6 @@
 
 mod answer;
 mod connection;
-mod date;
 mod evidence;
 mod explain;
 mod finishing;

@@ -1,7 +1,7 @@
 //! Wall-clock moments, as milliseconds since 1970.
 
 use super::error::{Error, quoted};
-use chrono::{DateTime, SecondsFormat};
+use chrono::DateTime;
 
 const MS_PER_DAY: f64 = 86_400_000.0;
 
@@ -19,8 +19,7 @@ pub fn parse(started_at: &str) -> Result<f64, Error> {
 }
 
 pub(super) fn format(ms: f64) -> Option<String> {
-    DateTime::from_timestamp_millis(ms.round() as i64)
-        .map(|moment| moment.to_rfc3339_opts(SecondsFormat::Millis, true))
+    crate::record::iso_time(ms.round())
 }
 
 /// Reads a date or a time as people type one. Without a zone it is UTC.

@@ -109,6 +109,7 @@ fn the_added_fields_come_back() {
         record.as_object_mut().unwrap().extend(added.as_object().unwrap().clone());
     }
     records[0]["trace"] = json!({ "trace_id": "0".repeat(31) + "7", "span_id": "12345678e1234567" });
+    records[1]["trace"] = json!({ "trace_id": "4b".repeat(16), "span_id": "7a".repeat(8), "sampled": false });
     records[1]["server_timing"] = json!({ "db.read": 12.5, "=x": 0 });
     records[2]["server_timing"] = Value::Null;
     records[2]["responsiveness"] = Value::Null;

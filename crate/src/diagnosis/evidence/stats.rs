@@ -15,8 +15,8 @@ pub fn median(bursts: &[Burst], value: &dyn Fn(&Burst) -> Option<f64>) -> f64 {
 }
 
 /// Always one of the values, so that a block's size is a size that was seen.
-pub fn quantile(values: Vec<f64>, share: f64) -> f64 {
-    let values = crate::metrics::sorted(values.into_iter().map(|value| (value, 0)).collect());
+pub fn quantile(mut values: Vec<f64>, share: f64) -> f64 {
+    values.sort_by(f64::total_cmp);
     let index = (values.len() as f64 * share) as usize;
-    values.get(index).or(values.last()).map_or(0.0, |entry| entry.0)
+    values.get(index).or(values.last()).copied().unwrap_or(0.0)
 }

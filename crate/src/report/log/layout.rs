@@ -2,7 +2,7 @@
 
 use super::Timelines;
 use super::spelling::{self, Numbers};
-use crate::export::columns::{self, Kind, LABELS, SENT, TEXTS};
+use crate::export::columns::{self, ABSENT_IF_EMPTY, Kind, LABELS, TEXTS};
 use crate::report::error::{Error, quoted};
 use serde::de::IgnoredAny;
 
@@ -135,7 +135,9 @@ impl Node {
                 quoted(&column.name)
             )));
         }
-        let nullable = column.kind.is_some() && !columns::is_map(&keys[0]) && column.name != SENT;
+        let nullable = column.kind.is_some()
+            && !columns::is_map(&keys[0])
+            && !ABSENT_IF_EMPTY.contains(&column.name.as_str());
         let mut node = self;
         for key in &keys {
             node = node.child(key);
