@@ -1,7 +1,8 @@
 import { install } from 'streamgauge';
 import { showOverlay } from './index.js';
 
-const shared = /** @type {any} */ ((globalThis).streamgauge ??= {});
+const page = /** @type {any} */ (globalThis);
+const shared = (page.streamgauge ??= {});
 shared.showOverlay = showOverlay;
 
 // After streamgauge.js, the page installs with its own options and shows the panel. Alone, this script does both.

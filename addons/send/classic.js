@@ -1,3 +1,4 @@
 import { send } from './index.js';
 
-/** @type {any} */ ((globalThis).streamgauge ??= {}).send = send;
+const page = /** @type {any} */ (globalThis);
+(page.streamgauge ??= {}).send = send;

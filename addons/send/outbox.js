@@ -1,46 +1,94 @@
-// What the collector has not acknowledged when a page is hidden or closed, kept for the site's next page to send.
+// What the collector has not acknowledged, kept for the site's other tabs and next pages to send.
 // It is in localStorage because that is the only store that is sure to be written while a page closes.
+import { byteLength } from './queue.js';
 
-/** @typedef {{ take(): string[], save(lines: string[]): void }} Outbox */
+const PREFIX = 'streamgauge.send ';
+/** A tenth of the site's localStorage, for all tabs and destinations together. */
+export const OUTBOX_BYTES = 500_000;
+
+/**
+ * A key is `streamgauge.send FORMAT URL NAME`, and its value is one or more lines.
+ * @typedef {{ key: string, line: string }} Saved
+ * @typedef {ReturnType<typeof outbox>} Outbox
+ */
 
 /**
  * @param {string} destination
- * @returns {Outbox}
+ * @param {(line: string) => string} shorten
  */
-export function outbox(destination) {
-  const prefix = `streamgauge.send ${destination} `;
-  // Each tab has a key of its own, so none overwrites another's.
-  const ownKey = prefix + Math.random().toString(36).slice(2);
+export function outbox(destination, shorten) {
+  const prefix = `${PREFIX}${destination} `;
+  const tab = Math.random().toString(36).slice(2);
+  let savedCount = 0;
+
+  /** @param {number} needed Shortens the oldest records, and then deletes them, until so many more bytes fit. */
+  function makeRoom(needed) {
+    const keys = keysOldestFirst(PREFIX);
+    let excess = keys.reduce((sum, key) => sum + sizeOf(key), needed - OUTBOX_BYTES);
+    /** @type {(key: string, lines: () => string[]) => void} */
+    const shrink = (key, lines) => {
+      if (excess <= 0) return;
+      excess -= sizeOf(key);
+      write(key, lines());
+      excess += sizeOf(key);
+    };
+    for (const key of keys) if (key.startsWith(prefix)) shrink(key, () => linesAt(key).map(shorten));
+    for (const key of keys) shrink(key, () => []);
+  }
+
   return {
-    take() {
-      try {
-        return Object.keys(localStorage)
-          .filter((key) => key.startsWith(prefix) && key !== ownKey)
-          .flatMap((key) => {
-            const saved = localStorage.getItem(key) ?? '';
-            localStorage.removeItem(key);
-            return saved.split('\n').filter(isRecord);
-          });
-      } catch {
-        return [];
-      }
-    },
-    save(lines) {
-      try {
-        if (lines.length > 0) localStorage.setItem(ownKey, lines.join('\n'));
-        else localStorage.removeItem(ownKey);
-      } catch {
-        // Storage is full or forbidden. The records are still sent from memory.
-      }
-    },
+    /** @returns {Saved[]} What any tab has saved for this destination. It stays until it is removed. */
+    read: () =>
+      unlessDenied(() => keysOldestFirst(prefix).flatMap((key) => linesAt(key).map((line) => ({ key, line })))) ?? [],
+
+    /** @type {(lines: string[]) => string[] | undefined} Gives each line a key, so no tab overwrites another's. */
+    save: (lines) =>
+      unlessDenied(() => {
+        // Such names sort by age, and after the random ones of release 0.1.0.
+        const keys = lines.map(() => `${prefix}~${Date.now()}-${String(savedCount++).padStart(6, '0')}-${tab}`);
+        makeRoom(byteLength(keys.join('') + lines.join('')));
+        lines.forEach((line, index) => unlessDenied(() => write(keys[index], [line])));
+        return keys;
+      }),
+
+    /** @param {Saved} saved */
+    remove: ({ key, line }) =>
+      unlessDenied(() => {
+        const lines = linesAt(key);
+        // A key's only line may have been shortened since it was read.
+        write(key, lines.length > 1 ? lines.filter((other) => other !== line) : []);
+      }),
   };
 }
 
-/** @param {string} line Any script of the site can write to the store. */
-function isRecord(line) {
+/** @type {<T>(use: () => T) => T | undefined} If storage is full or forbidden, records are still sent from memory. */
+function unlessDenied(use) {
   try {
-    return line.startsWith('{') && Boolean(JSON.parse(line));
+    return use();
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+/** @param {string} prefix */
+function keysOldestFirst(prefix) {
+  const nameOf = (/** @type {string} */ key) => key.slice(key.lastIndexOf(' '));
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  return keys.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
+}
+
+/** @param {string} key */
+function sizeOf(key) {
+  const value = localStorage.getItem(key);
+  return value ? byteLength(key + value) : 0;
+}
+
+/** @param {string} key Any script of the site can write to the store, so each line is checked. */
+const linesAt = (key) =>
+  (localStorage.getItem(key) ?? '')
+    .split('\n')
+    .filter((line) => line[0] === '{' && unlessDenied(() => JSON.parse(line)));
+
+/** @type {(key: string, lines: string[]) => void} */
+const write = (key, lines) =>
+  lines.length > 0 ? localStorage.setItem(key, lines.join('\n')) : localStorage.removeItem(key);

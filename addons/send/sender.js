@@ -1,48 +1,30 @@
-// When records are sent, sent again, and given up.
+// When records are sent, saved, sent again, and given up.
+import { deliverer } from './deliver.js';
+import { OUTBOX_BYTES } from './outbox.js';
+import { entryOf, newestWithin, shortenedTo, sizeOf, within } from './queue.js';
 
 const BATCH_DELAY_MS = 2000;
-/** With this much waiting a batch goes at once, so that what is left at the end fits in KEEPALIVE_BYTES. */
-const SEND_AT_BYTES = 24_000;
 /** A quarter of what nginx takes by default. */
 const BATCH_BYTES = 256_000;
 /** A longer record is sent without its text. */
 const RECORD_BYTES = 1_000_000;
 /** Some 700 records with timelines. Past it they are shortened, and then the oldest go. */
 const QUEUE_BYTES = 4_000_000;
-/** A tenth of the site's localStorage. */
-const OUTBOX_BYTES = 500_000;
-/** Requests that outlive a page share 64 KiB. A quarter of that is left for the app's own. */
-const KEEPALIVE_BYTES = 48_000;
+/** Requests that outlive a page share 64 KiB, and most of that is left for the app's own. */
+const KEEPALIVE_BYTES = 16_000;
+/** Leaves room in the outbox for the records' keys. */
+const SAVED_BYTES = OUTBOX_BYTES * 0.9;
 /** A tab that was still closing as this page loaded has saved its records by then. */
-const SECOND_TAKE_MS = 5000;
+const SECOND_LOOK_MS = 5000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 60_000;
-const LONGEST_RETRY_AFTER_MS = 600_000;
-const TIMEOUT_MS = 30_000;
-
-/** The hooks pass over a fetch whose options have this. */
-const OWN = Symbol.for('streamgauge.own');
+/** A page cannot tell a dead network from a redirect that CORS hides, so it warns only when failures persist. */
+const FAILURES_BEFORE_WARNING = 3;
 
 /**
- * @typedef {object} Entry A record that the collector has not acknowledged.
- * @property {string} line
- * @property {number} bytes
- * @property {boolean} [isShort]
- * @property {'plain' | 'keepalive'} [inFlight]
+ * @typedef {import('./queue.js').Entry} Entry
+ * @typedef {DocumentVisibilityState | 'gone'} PageState
  */
-
-/** @typedef {DocumentVisibilityState | 'leaving'} PageState */
-
-/** @param {string} line */
-const sized = (line) => ({ line, bytes: new TextEncoder().encode(line).length + 1 });
-/** @param {Entry[]} entries */
-const sizeOf = (entries) => entries.reduce((sum, entry) => sum + entry.bytes, 0);
-
-/** @type {(entries: Entry[], limit: number) => Entry[]} The first ones that fit. */
-function within(entries, limit) {
-  let room = limit;
-  return entries.filter((entry) => (room -= entry.bytes) >= 0);
-}
 
 /**
  * @param {string} url
@@ -51,37 +33,24 @@ function within(entries, limit) {
  * @param {import('./outbox.js').Outbox} [outbox]
  */
 export function sender(url, headers, encoding, outbox) {
+  const { shorten } = encoding;
+  const deliver = deliverer(url, headers, encoding);
   /** @type {Entry[]} */
-  let queue = outbox?.take().map(sized) ?? [];
+  let queue = [];
   /** @type {PageState} */
   let page = 'visible';
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  let [failures, batchBytes, isSaved, stopped] = [0, BATCH_BYTES, false, false];
+  let [failures, batchBytes, stopped] = [0, BATCH_BYTES, false];
   const warned = new Set();
 
   /** @param {string} message */
   function warn(message) {
-    if (!warned.has(message)) console.warn(`streamgauge: ${message}`);
+    if (!warned.has(message)) console.warn(`streamgauge: ${url} ${message}`);
     warned.add(message);
   }
 
   const waiting = () => queue.filter((entry) => !entry.inFlight);
-
-  /** @type {(entries: Entry[], limit: number) => Entry[]} Shortens them, oldest first, until they fit. */
-  function shortenedTo(entries, limit) {
-    let excess = sizeOf(entries) - limit;
-    for (const entry of entries.filter(({ isShort }) => !isShort)) {
-      if (excess <= 0) break;
-      const short = sized(encoding.shorten(entry.line));
-      excess -= entry.bytes - short.bytes;
-      Object.assign(entry, short, { isShort: true });
-    }
-    return entries;
-  }
-
-  /** @type {(entries: Entry[], limit: number) => Entry[]} */
-  const newestWithin = (entries, limit) => within([...shortenedTo(entries, limit)].reverse(), limit).reverse();
 
   /** @param {number} ms */
   function flushIn(ms) {
@@ -93,119 +62,117 @@ export function sender(url, headers, encoding, outbox) {
   function flush() {
     clearTimeout(timer);
     timer = undefined;
+    if (queue.some((entry) => entry.inFlight === 'plain')) return;
+    if (!stopped) adoptSaved();
     const [first, ...rest] = waiting();
-    if (!first || queue.some((entry) => entry.inFlight === 'plain')) return;
-    post([first, ...within(rest, batchBytes - first.bytes)], 'plain');
+    if (first) post([first, ...within(rest, batchBytes - first.bytes)], 'plain');
   }
 
-  /** A hidden page may be ended without notice, so nothing waits for a timer, and all is saved. */
-  function secure() {
-    const outliving = queue.filter((entry) => entry.inFlight === 'keepalive');
-    const room = KEEPALIVE_BYTES - sizeOf(outliving);
-    // A plain request dies with the page.
-    const left =
-      page === 'leaving'
-        ? shortenedTo(
-            queue.filter((entry) => !outliving.includes(entry)),
-            room,
-          )
-        : waiting();
-    const batch = within(left, room);
-    if (batch.length > 0 && (page === 'leaving' || failures === 0)) post(batch, 'keepalive');
-    save();
+  /** Queues what other pages have saved, and forgets what another tab has delivered since. */
+  function adoptSaved() {
+    const own = queue.filter((entry) => !entry.isAdopted || entry.inFlight);
+    const ownKeys = new Set(own.map((entry) => entry.saved?.key));
+    const others = outbox?.read().filter(({ key }) => !ownKeys.has(key)) ?? [];
+    queue = [...others.map((saved) => ({ ...entryOf(saved.line), saved, isAdopted: true })), ...own];
+  }
+
+  /** Sends what fits in a request that outlives the page. Adopted records can wait for the next page. */
+  function sendLast() {
+    const own = queue.filter((entry) => !entry.isAdopted);
+    const room = KEEPALIVE_BYTES - sizeOf(own.filter((entry) => entry.inFlight === 'keepalive'));
+    // A plain request dies with the page, so its records go again.
+    const left = own.filter((entry) => entry.inFlight !== 'keepalive');
+    const batch = within(shortenedTo(left, room, shorten), room);
+    if (batch.length > 0) post(batch, 'keepalive');
+    // A closing page never hears the answer. Where a copy would count twice, no news is taken as good news.
+    if (!encoding.dropsCopies && failures === 0) batch.forEach(unsave);
   }
 
   function save() {
-    // A closing page never hears the answer. Where a copy would count twice, no news is taken as good news.
     const isInDoubt = (/** @type {Entry} */ entry) =>
       encoding.dropsCopies || failures > 0 || entry.inFlight !== 'keepalive';
-    const kept = newestWithin(
-      queue.filter(isInDoubt).map((entry) => ({ ...entry })),
-      OUTBOX_BYTES,
+    const copies = queue.filter((entry) => !entry.isAdopted && isInDoubt(entry)).map((entry) => ({ ...entry, entry }));
+    const unsaved = /** @type {typeof copies} */ (newestWithin(copies, SAVED_BYTES, shorten)).filter(
+      ({ saved }) => !saved,
     );
-    if (isSaved || kept.length > 0) outbox?.save(kept.map((entry) => entry.line));
-    isSaved = kept.length > 0;
+    if (unsaved.length === 0) return;
+    const keys = outbox?.save(unsaved.map(({ line }) => line));
+    keys?.forEach((key, index) => (unsaved[index].entry.saved = { key, line: unsaved[index].line }));
+  }
+
+  /** @param {Entry} entry */
+  function unsave(entry) {
+    if (entry.saved) outbox?.remove(entry.saved);
+    entry.saved = undefined;
+  }
+
+  /** A hidden page may be ended without notice, and a failing collector may be down for longer than the page lives. */
+  function secure() {
+    if (page === 'gone') sendLast();
+    if (page !== 'visible' || failures > 0) save();
   }
 
   /** @type {(batch: Entry[], how: Entry['inFlight']) => Promise<void>} */
   async function post(batch, how) {
     for (const entry of batch) entry.inFlight = how;
-    const response = await request(encoding.join(batch.map((entry) => entry.line)), how === 'keepalive');
+    const lines = batch.map((entry) => entry.line);
+    const { result, warning, retryAfterMs = 0 } = await deliver(lines, how === 'keepalive');
     for (const entry of batch) if (entry.inFlight === how) entry.inFlight = undefined;
 
-    const status = response?.status ?? 0;
-    if (!response || status === 408 || status === 429 || status >= 500) {
+    if (result === 'retry' || result === 'unreachable') {
       // The jitter keeps a fleet of pages from coming back at the same instant.
       const backOff = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS) * (1 - Math.random() / 4);
-      flushIn(Math.max(backOff, retryAfter(response)));
-    } else {
-      if (status === 413 && batch.length > 1) {
-        batchBytes = sizeOf(batch) / 2;
-      } else {
-        if (!response.ok) warn(`${url} answered ${status}, so records were dropped.`);
-        queue = queue.filter((entry) => !batch.includes(entry));
+      flushIn(Math.max(backOff, retryAfterMs));
+      if (warning) warn(warning);
+      if (result === 'unreachable' && failures >= FAILURES_BEFORE_WARNING && globalThis.navigator?.onLine) {
+        warn(
+          'cannot be reached, so records are kept for later. Check that it is up, allows this origin and needs no login.',
+        );
       }
-      failures = 0;
-      if (waiting().length > 0) flushIn(0);
+      return save();
     }
-    if (isSaved || page !== 'visible') save();
-  }
-
-  /** @type {(body: string, keepalive: boolean) => Promise<Response | undefined>} */
-  async function request(body, keepalive) {
-    try {
-      const init = { method: 'POST', headers, body, keepalive, signal: AbortSignal.timeout(TIMEOUT_MS), [OWN]: true };
-      const response = await fetch(url, init);
-      // A keepalive request gives its share back only once its response has been read.
-      await response.arrayBuffer().catch(() => {});
-      return response;
-    } catch {
-      return undefined;
+    if (result === 'split' && batch.length > 1) {
+      batchBytes = sizeOf(batch) / 2;
+    } else {
+      if (warning) warn(warning);
+      batch.forEach(unsave);
+      queue = queue.filter((entry) => !batch.includes(entry));
     }
+    failures = 0;
+    if (waiting().length > 0) flushIn(0);
+    else batchBytes = BATCH_BYTES;
   }
 
-  function takeLate() {
-    const late = page === 'visible' ? (outbox?.take() ?? []) : [];
-    queue.push(...late.map(sized));
-    if (late.length > 0 && failures === 0) flush();
-  }
-
+  adoptSaved();
   if (queue.length > 0) flushIn(0);
-  const secondTake = outbox && setTimeout(takeLate, SECOND_TAKE_MS);
+  const secondLook = outbox && setTimeout(() => !timer && flush(), SECOND_LOOK_MS);
   return {
-    /** @param {string} line */
-    add(line) {
-      const kept = newestWithin([...queue, ...shortenedTo([sized(line)], RECORD_BYTES)], QUEUE_BYTES);
-      if (kept.length <= queue.length) warn(`${url} is not keeping up, so the oldest records were dropped.`);
-      queue = kept;
-      if (page !== 'visible') secure();
-      if (failures > 0 || page === 'leaving') return;
-      if (sizeOf(waiting()) >= SEND_AT_BYTES) flush();
+    /** @param {string[]} lines */
+    add(lines) {
+      if (lines.length === 0) return;
+      const all = [...queue, ...lines.flatMap((line) => shortenedTo([entryOf(line)], RECORD_BYTES, shorten))];
+      queue = newestWithin(all, QUEUE_BYTES, shorten);
+      if (queue.length < all.length) warn('is not keeping up, so the oldest records were dropped.');
+      secure();
+      if (failures > 0 || page === 'gone') return;
+      // What is left when the page goes should fit in its last request.
+      if (page === 'hidden' || sizeOf(waiting()) >= KEEPALIVE_BYTES) flushIn(0);
       else if (!timer) flushIn(BATCH_DELAY_MS);
     },
     /** @param {PageState} state */
     pageIs(state) {
       page = state;
-      if (page !== 'visible') secure();
-      else if (!timer && waiting().length > 0) flushIn(0);
+      secure();
+      // On a timer, which never fires if the page was hidden because it is closing.
+      if (failures === 0 && waiting().length > 0) flushIn(0);
     },
-    isLeaving: () => page === 'leaving',
     retryNow: flush,
     stop() {
       if (stopped) return;
-      [stopped, page] = [true, 'leaving'];
-      clearTimeout(timer);
-      clearTimeout(secondTake);
+      [stopped, page] = [true, 'gone'];
+      clearTimeout(secondLook);
       secure();
+      flush();
     },
   };
-}
-
-/** @param {Response} [response] In milliseconds. The header holds seconds or a date. */
-function retryAfter(response) {
-  const value = response?.headers.get('retry-after') ?? '';
-  return Math.min(
-    (/^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now()) || 0,
-    LONGEST_RETRY_AFTER_MS,
-  );
 }

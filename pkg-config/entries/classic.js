@@ -5,4 +5,5 @@ import { load } from './engine.js';
 const install = (options) => installGauge(load, options);
 
 // The companion scripts add to the same object, in any order.
-Object.assign(/** @type {any} */ ((globalThis).streamgauge ??= {}), { install });
+const page = /** @type {any} */ (globalThis);
+Object.assign((page.streamgauge ??= {}), { install });

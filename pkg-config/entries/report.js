@@ -1,5 +1,6 @@
 import glue from 'glue:streamgauge-report';
 import wasm from 'wasm:streamgauge-report';
+import { otlpOf } from '../../addons/send/spans.js';
 import { ADDED_FIELDS } from '../../crate/js/upgrade.js';
 
 /** @type {unknown} */
@@ -52,7 +53,7 @@ export function compare(a, b, options) {
 }
 
 /** @type {typeof import('streamgauge/report').toOtlp} */
-export const toOtlp = (records) => using(new (engine().Records)(), records, 'records', (all) => all.otlp());
+export const toOtlp = (records) => otlpOf(using(new (engine().Records)(), records, 'records', (all) => all.upgraded()));
 
 /** @type {typeof import('streamgauge/report').toTrace} */
 export const toTrace = (records) => using(new (engine().Records)(), records, 'records', (all) => all.trace());

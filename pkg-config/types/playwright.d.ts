@@ -3,11 +3,12 @@ import type { GaugeRecord, Options } from './index.js';
 /** The options of `install` that are plain data, and so can be handed to a page. */
 export interface MeasureOptions extends Omit<
   Options,
-  'match' | 'ignore' | 'describe' | 'decoder' | 'answerRoot' | 'tokenizer'
+  'match' | 'ignore' | 'describe' | 'decoder' | 'answerRoot' | 'tokenizer' | 'keep' | 'page'
 > {
   match?: string | RegExp | (string | RegExp)[];
   ignore?: string | RegExp | (string | RegExp)[];
   answerRoot?: string;
+  page?: string;
   /** How long `answer` waits, in milliseconds. Default 120,000. */
   timeout?: number;
 }

@@ -52,8 +52,9 @@ export function summarize(records: readonly GaugeRecord[], options?: SummaryOpti
 export function compare(a: readonly GaugeRecord[], b: readonly GaugeRecord[], options?: CompareOptions): Comparison;
 
 /**
- * The body for an OpenTelemetry collector's `/v1/traces`, by the GenAI conventions 1.41.0. Each span is under its record's
- * `trace`; without one, a task's attempts share a trace. Ids derive from the record's, so a second export gives the same spans.
+ * The body for an OpenTelemetry collector's `/v1/traces`, by the GenAI conventions 1.41.0. A request's span is under its
+ * record's `trace` if that was sampled, and otherwise under its turn's span. A task's attempts share a trace. Ids derive from the
+ * record's, so a second export gives the same spans.
  */
 export function toOtlp(records: readonly GaugeRecord[]): object;
 

@@ -61,9 +61,9 @@ describe('misuse', () => {
       return (await logged(3)).map(({ outcome, error }) => [outcome, error]);
     });
     assert.deepEqual(endings, [
-      ['error', 'Lost'],
+      ['error', 'The app reported an error'],
       ['aborted', null],
-      ['error', "`end` takes 'complete', 'truncated', 'aborted' or 'error'"],
+      ['error', "The app reported an error: `end` takes 'complete', 'truncated', 'aborted' or 'error'"],
     ]);
   });
 

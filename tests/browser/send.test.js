@@ -11,7 +11,7 @@ import { IMPORT_MAP, argumentsOf, runShell, snippet } from '../support/manual.js
 import { startServer } from '../support/server.js';
 import { chatStream, words } from '../support/streams.js';
 
-const MANUAL_URL = 'http://127.0.0.1:4400/';
+const MANUAL_URL = '/streamgauge/records';
 
 let server;
 before(async () => (server = await startServer()));
@@ -138,3 +138,68 @@ test('its own requests make no record, even where they fail and `match` names ev
     ['only'],
   );
 });
+
+/** A page that has sent one record to `url`, and the warnings that it has given. */
+async function sendOne(t, url) {
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  const warnings = [];
+  page.on('console', (message) => message.type() === 'warning' && warnings.push(message.text()));
+  await page.goto(pageWithTags(url));
+  await page.evaluate(async () => {
+    await streamgauge.install().ready;
+    streamgauge.install().begin({ model: 'only' }).end('error');
+  });
+  return { page, warnings };
+}
+
+test('a redirect to a login page is no delivery: the record is kept, with one warning', async (t) => {
+  const login = server.route((_, response) => response.end('Please log in'));
+  const bodies = [];
+  const url = server.route(async (request, response) => {
+    bodies.push(await text(request));
+    response.writeHead([302, 307, 204][bodies.length - 1], { location: login }).end();
+  });
+  const { page, warnings } = await sendOne(t, url);
+  await until(() => bodies.length === 3);
+  await page.waitForFunction(() => localStorage.length === 0);
+  assert.deepEqual([new Set(bodies).size, warnings.length], [1, 1]);
+  assert.match(warnings[0], /login/);
+});
+
+test('a page whose origin is not allowed gets the warning, and does not try again', async (t) => {
+  const collector = await startCollector(t, ['--dir', scratchFolder(), '--allow-origin', 'https://app.example']);
+  const { page, warnings } = await sendOne(t, collector.url);
+  assert.match(await until(() => warnings[0]), /answered 403, so records were dropped/);
+  assert.equal(await page.evaluate(() => localStorage.length), 0);
+});
+
+for (const engine of ENGINES) {
+  for (const event of ['pagehide', 'visibilitychange']) {
+    test(`${engine}: the app's own 60 kB beacon on ${event} arrives though records wait, and they are kept`, async (t) => {
+      const browser = await launch(engine);
+      t.after(() => browser.close());
+      const beacons = [];
+      const own = server.route(
+        async (request, response) => (beacons.push((await text(request)).length), response.end()),
+      );
+      const page = await browser.open(pageWithTags(server.route((_, response) => response.writeHead(503).end())));
+      const elsewhere = server.page('<p id="elsewhere"></p>', { kit: false });
+      await page.evaluate(
+        async ({ own, event, elsewhere }) => {
+          addEventListener(event, () => navigator.sendBeacon(own, 'x'.repeat(60_000)));
+          const gauge = streamgauge.install();
+          await gauge.ready;
+          for (let count = 0; count < 30; count++) gauge.begin({ model: 'waiting' }).end('error');
+          while (gauge.records().length < 30) await new Promise((resolve) => setTimeout(resolve, 20));
+          setTimeout(() => location.assign(elsewhere), 50);
+        },
+        { own, event, elsewhere },
+      );
+      assert.equal(await until(() => beacons[0]), 60_000);
+      const savedCount = () => document.getElementById('elsewhere') && localStorage.length;
+      await until(async () => (await page.evaluate(savedCount).catch(() => 0)) === 30);
+    });
+  }
+}

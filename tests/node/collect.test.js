@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { startCollector, storedRecords, until } from '../support/collector.js';
 import { makeRecords, sampleRecords, scratchFolder, streamgauge, toJsonl } from '../support/logs.js';
+import { snippet } from '../support/manual.js';
+import { startProxy } from '../support/path/proxies.js';
 
 const MIB = 1 << 20;
 const post = (url, body, init) => fetch(url, { method: 'POST', body, duplex: 'half', ...init });
@@ -29,6 +31,17 @@ test('it stores records under the day of receipt, from any program and in any co
   assert.deepEqual([await kill('SIGTERM'), said.stdout, said.stderr], [0, `${url}\n`, '']);
 });
 
+test("the manual's nginx route leads to it", async (t) => {
+  const dir = scratchFolder();
+  const { port } = await startCollector(t, ['--dir', dir]);
+  const nginx = await startProxy('nginx', snippet('docs/production.md', 'Collect records', 'nginx', { 4400: port }), {
+    port,
+  });
+  t.after(nginx.close);
+  assert.equal((await post(`http://127.0.0.1:${nginx.port}/streamgauge/records`, toJsonl(makeRecords(1)))).status, 204);
+  assert.deepEqual(storedRecords(dir), makeRecords(1));
+});
+
 test('it refuses what it should, with the cause, and stores none of it', async (t) => {
   const dir = scratchFolder();
   const { url } = await startCollector(t, ['--dir', dir, '--allow-origin', 'https://App.example/chat']);
@@ -41,6 +54,9 @@ test('it refuses what it should, with the cause, and stores none of it', async (
     [() => post(url, good + good.slice(0, 50)), 400, 'line 2: the JSON ends early'],
     [() => post(url, toJsonl(makeRecords(1, () => ({ end_ms: 'soon' })))), 400, 'end_ms is the text'],
     [() => post(url, toJsonl(makeRecords(1, () => ({ timeline: { arrival: [1] } })))), 400, 'timeline.arrival'],
+    [() => post(url, toJsonl(makeRecords(1, () => ({ first_visible_ms: 1e308 })))), 400, 'first_visible_ms'],
+    [() => post(url, toJsonl(makeRecords(1, () => ({ end_ms: -5 })))), 400, 'end_ms'],
+    [() => post(url, toJsonl(makeRecords(1, () => ({ sample_rate: 1e-9 })))), 400, 'sample_rate'],
     [() => post(url, '['.repeat(MIB)), 400, 'line 1'],
     [() => post(url, Buffer.from([0xff, 0xfe, 0xfd])), 400, 'utf-8'],
     [() => post(url, 'x'.repeat(4 * MIB + 1)), 413, 'limit of 4 MiB'],
@@ -53,7 +69,7 @@ test('it refuses what it should, with the cause, and stores none of it', async (
     const response = await request();
     const said = await response.text();
     assert.ok(response.status === status && said.includes(cause), `${response.status} ${said} is not ${cause}`);
-    assert.equal(response.headers.get('access-control-allow-origin'), null);
+    assert.equal(response.headers.get('access-control-allow-origin'), status === 403 ? 'https://other.example' : null);
   }
   assert.deepEqual(storedRecords(dir), []);
 
@@ -91,6 +107,46 @@ test('killed under load, it has lost nothing that it acknowledged, and a torn li
   );
   const { stdout, stderr } = streamgauge(['report', dir, '--format', 'json']);
   assert.deepEqual([JSON.parse(stdout)[0].requests, stderr], [stored.size, '']);
+});
+
+test('two collectors on one folder lose nothing, though lines are torn between their writes', async (t) => {
+  const dir = scratchFolder();
+  const collectors = [await startCollector(t, ['--dir', dir]), await startCollector(t, ['--dir', dir])];
+  const all = makeRecords(2400);
+  const unsent = [...all];
+  const load = Array.from({ length: 8 }, async (_, index) => {
+    while (unsent.length > 0) {
+      if (unsent.length % 200 === 0) appendFileSync(join(dir, dayFile(0)), '{"schema":1,"id":"torn');
+      assert.equal((await post(collectors[index % 2].url, toJsonl(unsent.splice(0, 40)))).status, 204);
+    }
+  });
+  await Promise.all(load);
+  const idsOf = (records) => records.map(({ id }) => id).sort();
+  assert.deepEqual(idsOf(storedRecords(dir)), idsOf(all));
+});
+
+test('a last record without its line feed is kept', async (t) => {
+  const dir = scratchFolder();
+  const records = makeRecords(2);
+  writeFileSync(join(dir, dayFile(0)), JSON.stringify(records[0]));
+  const { url } = await startCollector(t, ['--dir', dir]);
+  assert.equal((await post(url, toJsonl(records.slice(1)))).status, 204);
+  assert.deepEqual(storedRecords(dir), records);
+});
+
+test("a record from a device whose clock is far out is dated by its receipt, and keeps the device's date", async (t) => {
+  const dir = scratchFolder();
+  const { url } = await startCollector(t, ['--dir', dir]);
+  const dates = ['1970-01-01T00:03:00.000Z', '2099-01-01T00:00:00.000Z', sampleRecords()[0].started_at];
+  const records = makeRecords(3, (index) => ({ started_at: dates[index] }));
+  const before = Date.now();
+  assert.equal((await post(url, toJsonl(records))).status, 204);
+  const [early, late, right] = storedRecords(dir);
+  for (const [index, { device_started_at, started_at, ...rest }] of [early, late].entries()) {
+    assert.deepEqual({ ...rest, started_at: device_started_at }, records[index]);
+    assert.ok(Date.parse(started_at) >= before && Date.parse(started_at) <= Date.now(), started_at);
+  }
+  assert.deepEqual(right, records[2]);
 });
 
 test('a write that fails part-way gives a 5xx, and leaves the file whole', async (t) => {

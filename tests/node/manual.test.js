@@ -57,6 +57,15 @@ test('each relative link leads to a file, and to a heading if it names one', () 
   assert.deepEqual(broken, []);
 });
 
+test('each relative link also works in the installed package', () => {
+  const shipped = ['README.md', ...JSON.parse(read('package.json')).files].map((entry) => entry.replace(/\*.*/, ''));
+  const targets = mentions(/\]\((?!https?:)([^)#]+)/g).map(([path, file]) => join(dirname(path), file));
+  assert.deepEqual(
+    targets.filter((target) => !shipped.some((entry) => target.startsWith(entry))),
+    [],
+  );
+});
+
 test('each ./dev command, suite and benchmark that it names exists', () => {
   const usage = read('dev');
   const unknown = mentions(/`\.\/dev (\w+)(?:\s+([\w-]+))?/g).filter(([, command, argument]) => {

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { setImmediate as settle } from 'node:timers/promises';
 import { toOtlp } from '../../dist/npm/report.js';
 import { send } from '../../dist/npm/send.js';
-import { makeRecords, sampleRecords } from '../support/logs.js';
+import { agentTurn, makeRecords } from '../support/logs.js';
 
 /** A page whose collector answers with `page.answer`: a Response's options, or null for no network. */
 function openPage(t, options) {
@@ -28,6 +28,22 @@ function openPage(t, options) {
     start: () => send(gauge, { url: '/collect', ...options }),
     record: (records) => records.forEach((record) => listeners.forEach((listener) => listener(record))),
     fire: (type) => (window.dispatchEvent(new Event(type)), page.pass(0)),
+    /** The events of a closing page, after which its timers never fire. */
+    close() {
+      window.dispatchEvent(new Event('pagehide'));
+      document.visibilityState = 'hidden';
+      window.dispatchEvent(new Event('visibilitychange'));
+      page.crash();
+    },
+    crash() {
+      t.mock.timers.reset();
+      t.mock.timers.enable({ apis: ['setTimeout'] });
+      listeners.clear();
+      Object.assign(globalThis, { window: new EventTarget() });
+      document.visibilityState = 'visible';
+    },
+    savedBytes: () => Buffer.byteLength(Object.entries(saved).flat().join('')),
+    spans: () => page.requests.flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans),
     async pass(ms) {
       t.mock.timers.tick(ms);
       for (let turn = 0; turn < 40; turn++) await settle(t.mock.timers.tick(0));
@@ -43,7 +59,9 @@ function openPage(t, options) {
   t.mock.method(globalThis, 'fetch', async (_, init) => {
     page.requests.push(init);
     if (!page.answer) throw new TypeError('Failed to fetch');
-    return new Response(null, typeof page.answer === 'function' ? page.answer(init) : page.answer);
+    if (page.answer === 'never') return new Promise(() => {});
+    const { body, ...options } = typeof page.answer === 'function' ? page.answer(init) : page.answer;
+    return new Response(body, options);
   });
   page.stop = page.start();
   return page;
@@ -95,10 +113,32 @@ test('a 413 halves the batch, and another 4xx drops it with one warning', async 
   page.record(makeRecords(8));
   await page.pass(2000);
   assert.deepEqual(page.ids(taken), idsOf(makeRecords(8)));
-  [page.answer, page.requests] = [{ status: 400 }, []];
+  [page.answer, page.requests] = [{ status: 404 }, []];
   for (const record of makeRecords(2)) await page.pass(1e6, page.record([record]));
   assert.deepEqual([page.requests.length, page.warnings.callCount()], [2, 1]);
 });
+
+test('one record that the collector refuses does not cost the rest of its batch', async (t) => {
+  const page = openPage(t);
+  const taken = [];
+  page.answer = (init) => (init.body.includes('"request-2"') ? { status: 400 } : (taken.push(init), {}));
+  page.record(makeRecords(5));
+  await page.pass(2000);
+  assert.deepEqual([page.ids(taken), page.warnings.callCount()], [idsOf(makeRecords(5).toSpliced(2, 1)), 1]);
+});
+
+for (const answer of [{ status: 401 }, { body: '<!DOCTYPE html><title>Log in</title>' }]) {
+  test(`records that get ${JSON.stringify(answer)} are kept, with one warning`, async (t) => {
+    const page = openPage(t);
+    page.answer = answer;
+    page.record(makeRecords(2));
+    for (let tries = 0; tries < 3; tries++) await page.pass(60_000);
+    assert.deepEqual([page.requests.length, Object.keys(page.saved).length, page.warnings.callCount()], [3, 2, 1]);
+    [page.answer, page.requests] = [{ body: 'ok', headers: { 'content-type': 'text/html' } }, []];
+    await page.pass(60_000);
+    assert.deepEqual([page.ids(), page.savedBytes()], [idsOf(makeRecords(2)), 0]);
+  });
+}
 
 test('offline, it keeps the newest records within a bound', async (t) => {
   const page = openPage(t);
@@ -112,80 +152,116 @@ test('offline, it keeps the newest records within a bound', async (t) => {
   assert.deepEqual([page.ids(), page.warnings.callCount()], [idsOf(records.slice(-39)), 1]);
 });
 
-test('a closing page sends what fits in 64 KiB, and the next page sends the rest', async (t) => {
+test('a closing page sends 16 kB at most, and the next page sends all that was not acknowledged', async (t) => {
   const page = openPage(t);
   const text = { prompt: '青'.repeat(30_000), reasoning: '', answer: '' };
   const records = makeRecords(100, (index) => index === 0 && { text });
-  page.answer = null;
+  page.answer = 'never';
   page.record(records);
-  await page.pass(0);
-  page.requests = [];
-  await page.fire('pagehide');
+  page.close();
   const [last, ...others] = page.requests;
-  assert.ok(last.keepalive && others.length === 0 && Buffer.byteLength(last.body) <= 65_536);
-  assert.deepEqual(page.ids().slice(0, 25), idsOf(records.slice(0, 25)));
-  page.stop();
-  await page.pass(0);
+  assert.ok(last.keepalive && others.length === 0 && Buffer.byteLength(last.body) <= 16_000);
+  assert.deepEqual(page.ids().slice(0, 5), idsOf(records.slice(0, 5)));
 
   [page.answer, page.requests] = [{}, []];
   page.start();
   await page.pass(0);
-  assert.deepEqual([page.ids(), Object.keys(page.saved)], [idsOf(records), []]);
+  assert.deepEqual([page.ids(), page.savedBytes()], [idsOf(records), 0]);
 });
 
-test('with storage off, nothing is stored', async (t) => {
-  const page = openPage(t, { storage: false });
+test('saved records outlive pages that crash while the collector is down', async (t) => {
+  const page = openPage(t);
   page.answer = null;
+  page.record(makeRecords(5));
+  for (let load = 0; load < 3; load++) {
+    await page.pass(2000);
+    page.crash();
+    page.start();
+  }
+  [page.answer, page.requests] = [{}, []];
+  await page.pass(0);
+  assert.deepEqual([page.ids(), page.savedBytes()], [idsOf(makeRecords(5)), 0]);
+});
+
+test('what release 0.1.0 saved is sent, and removed only as it is acknowledged', async (t) => {
+  const page = openPage(t);
+  const [key, records] = ['streamgauge.send jsonl http://localhost/collect k3j2h1', makeRecords(200)];
+  page.crash();
+  page.saved[key] = `${records.map((record) => JSON.stringify(record)).join('\n')}\nnot a record`;
+  page.answer = () => (page.requests.length === 1 ? {} : { status: 503 });
+  page.start();
+  await page.pass(0);
+  const [first, second] = page.requests.map((request) => page.ids([request]));
+  assert.deepEqual([[...first, ...second], page.ids([{ body: page.saved[key] }])], [idsOf(records), second]);
+  page.answer = {};
+  await page.pass(1000);
+  assert.equal(page.savedBytes(), 0);
+});
+
+test("all tabs together keep 500 kB, the newest records first, and leave the app's keys alone", async (t) => {
+  const page = openPage(t);
+  page.saved.theme = 'dark';
+  page.answer = 'never';
+  for (let tab = 0; tab < 8; tab++) {
+    page.record(makeRecords(100, (index) => ({ id: `${tab}-${index}` })));
+    page.close();
+    assert.ok(page.savedBytes() <= 500_009, `${page.savedBytes()}`);
+    page.start();
+  }
+  const saved = Object.values(page.saved).join();
+  assert.deepEqual(
+    ['dark', '"7-0"', '"6-0"', '"0-99"'].map((part) => saved.includes(part)),
+    [true, true, true, false],
+  );
+});
+
+test('with storage off, nothing is stored', (t) => {
+  const page = openPage(t, { storage: false });
+  page.answer = 'never';
   page.record(makeRecords(1));
-  await page.fire('pagehide');
+  page.close();
   assert.deepEqual([page.requests.length, Object.keys(page.saved)], [1, []]);
 });
 
-test("its spans are toOtlp's, but for their ids", async (t) => {
+test("its spans are toOtlp's, and a turn's span goes once the turn is over", async (t) => {
   const page = openPage(t, { format: 'otlp' });
-  const trace = { trace_id: '4b'.repeat(16), span_id: '7a'.repeat(8) };
-  const hosts = [
-    'api.openai.com',
-    'a.openai.azure.com',
-    'api.anthropic.com',
-    'generativelanguage.googleapis.com',
-    'aiplatform.googleapis.com',
-    'api.cohere.com',
-    'api.deepseek.com',
-    'api.groq.com',
-    'api.mistral.ai',
-    'api.perplexity.ai',
-    'api.x.ai',
-    '[::1]:8080',
-  ];
-  const formats = ['openai-responses', 'anthropic', 'gemini', 'cohere', 'bedrock', 'text', null];
-  const edits = [
-    { trace, page: '/chat', found_by: 'screen', server_timing: { db: 12, 'cache.read': 0.5 } },
-    { endpoint: 'my own name', model: null, outcome: 'truncated', input_delay_ms: null },
-    { endpoint: 'wss://app.example/socket', outcome: 'error', status: null, labels: { wait_ms: '5' } },
-    ...hosts.map((host) => ({ endpoint: `https://${host}/v1` })),
-    ...formats.map((format) => ({ format })),
-  ];
-  const records = [...sampleRecords(), ...makeRecords(edits.length, (index) => edits[index])].map((record) => {
-    const isKnown = record.input_delay_ms !== null && record.first_visible_ms !== null;
-    return { ...record, perceived_ms: isKnown ? 400 : null };
-  });
-  page.record(records);
-  await page.pass(2000);
-  const bodies = page.requests.map(({ body }) => JSON.parse(body));
-  const spansOf = (body) => body.resourceSpans[0].scopeSpans[0].spans;
-  const spans = bodies.flatMap(spansOf);
-  assert.deepEqual([spans[7].traceId, spans[7].parentSpanId], Object.values(trace));
-  assert.deepEqual([spans[1].traceId === spans[2].traceId, spans[0].traceId === spans[1].traceId], [true, false]);
-
-  const comparable = (value) =>
-    JSON.parse(JSON.stringify(value), (key, inner) => {
-      if (key === 'traceId' || key === 'spanId') return inner.length;
-      return key === 'attributes' ? Object.fromEntries(inner.map((pair) => [pair.key, pair.value])) : inner;
-    });
-  bodies[0].resourceSpans[0].scopeSpans[0].spans = spans;
-  assert.deepEqual(comparable(bodies[0]), comparable(toOtlp(records)));
+  const [answered, givenUp, left] = [agentTurn('a', 1), agentTurn('b', 2).slice(0, 2), agentTurn('c', 3).slice(0, 1)];
+  const turnsSent = () => page.spans().filter(({ name }) => name === 'chat turn').length;
+  for (const [records, turns] of [
+    [answered.slice(0, 2), 0],
+    [answered.slice(2), 1],
+    [givenUp, 1],
+    [left, 2],
+  ]) {
+    page.record(records);
+    await page.pass(2000);
+    assert.equal(turnsSent(), turns);
+  }
+  page.close();
+  const comparable = (spans) =>
+    spans
+      .map((span) => ({ ...span, attributes: span.attributes.toSorted((a, b) => a.key.localeCompare(b.key)) }))
+      .sort((a, b) => a.spanId.localeCompare(b.spanId));
+  const expected = toOtlp([...answered, ...givenUp, ...left]).resourceSpans[0].scopeSpans[0].spans;
+  assert.deepEqual(comparable(page.spans()), comparable(expected));
 });
+
+for (const [answer, requests, warning] of [
+  [{ status: 500 }, 1, /answered 500/],
+  [{ status: 503 }, 2],
+  [{ body: '{"partialSuccess":{}}' }, 1],
+  [{ body: '{"partialSuccess":{"rejectedSpans":"1","errorMessage":"too old"}}' }, 1, /rejected some spans: too old/],
+]) {
+  test(`OTLP: ${JSON.stringify(answer)} is handled as the specification says`, async (t) => {
+    const page = openPage(t, { format: 'otlp' });
+    page.answer = answer;
+    page.record(makeRecords(1));
+    await page.pass(2000);
+    await page.pass(1000);
+    assert.deepEqual([page.requests.length, page.warnings.callCount()], [requests, warning ? 1 : 0]);
+    if (warning) assert.match(page.warnings.calls[0].arguments[0], warning);
+  });
+}
 
 test('a mistake throws at once, and without a DOM it does nothing', () => {
   delete globalThis.document;

@@ -13,7 +13,10 @@ export default new Command('collect')
       `POST / takes up to ${MAX_BODY_MIB} MiB of JSONL, and answers 204 once it is on disk. ` +
       'Prints its URL when it is ready.',
   )
-  .requiredOption('--dir <DIR>', 'the folder for its logs, made if it is missing. Give each collector its own')
+  .requiredOption(
+    '--dir <DIR>',
+    'the folder for its logs, made if it is missing. Several collectors may share one on a local disk',
+  )
   .addOption(portOption())
   .option('--host <ADDRESS>', 'it has no TLS or login, so put your proxy before it', '127.0.0.1')
   .option(

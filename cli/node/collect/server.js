@@ -32,6 +32,7 @@ const tooLarge = () => new Refusal(413, `the body is over the limit of ${MAX_BOD
  * @param {string[]} origins
  */
 export function createCollector(store, origins) {
+  const intake = new wasm.Intake();
   let pendingBytes = 0;
   /** @type {Map<number, number>} */
   const lastWarned = new Map();
@@ -54,7 +55,7 @@ export function createCollector(store, origins) {
         if (bytes > MAX_BODY_BYTES) throw tooLarge();
         if (pendingBytes > MAX_PENDING_BYTES) throw new Refusal(503, 'the collector is busy');
       }
-      await store.append(checked(Buffer.concat(chunks))).catch((error) => {
+      await store.append(checked(intake, Buffer.concat(chunks))).catch((error) => {
         const isFull = ['ENOSPC', 'EDQUOT'].includes(error.code);
         throw new Refusal(isFull ? 507 : 500, `the records could not be stored: ${causeOf(error)}`);
       });
@@ -68,9 +69,7 @@ export function createCollector(store, origins) {
     const { origin, 'access-control-request-headers': wantedHeaders = '' } = request.headers;
     response.setHeader('vary', 'origin');
     if (origin !== undefined) {
-      if (!origins.includes(origin) && !origins.includes('*')) {
-        throw new Refusal(403, `the origin ${origin} is not allowed: see --allow-origin`);
-      }
+      // Any page may read its own refusal. Without these it would see a network failure, and try again for ever.
       response.setHeader('access-control-allow-origin', origin);
       response.setHeader('access-control-expose-headers', 'retry-after');
     }
@@ -81,6 +80,9 @@ export function createCollector(store, origins) {
       response.setHeader('access-control-allow-headers', wantedHeaders);
       response.setHeader('access-control-max-age', PREFLIGHT_LIFETIME_SECONDS);
     } else if (request.method === 'POST') {
+      if (origin !== undefined && !origins.includes(origin) && !origins.includes('*')) {
+        throw new Refusal(403, `the origin ${origin} is not allowed: see --allow-origin`);
+      }
       await receive(request);
     } else {
       throw new Refusal(405, 'records are sent with POST, and none is served');
@@ -95,7 +97,7 @@ export function createCollector(store, origins) {
       if (status >= 500) response.setHeader('retry-after', RETRY_AFTER_SECONDS);
       const headers = { 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' };
       response.writeHead(status, headers).end(`${message}\n`);
-      // A page cannot read the cause of a 403, so the operator is told.
+      // A refusal shows only in a visitor's console, so the operator is told too.
       const isNews = performance.now() - (lastWarned.get(status) ?? -Infinity) > WARN_EVERY_MS;
       if (request.method === 'GET' || request.errored || !isNews) return;
       lastWarned.set(status, performance.now());
@@ -104,10 +106,10 @@ export function createCollector(store, origins) {
   );
 }
 
-/** @type {(body: Buffer) => string} */
-function checked(body) {
+/** @type {(intake: any, body: Buffer) => string} */
+function checked(intake, body) {
   try {
-    return wasm.checkedLines(new TextDecoder('utf-8', { fatal: true }).decode(body));
+    return intake.lines(new TextDecoder('utf-8', { fatal: true }).decode(body), Date.now());
   } catch (error) {
     throw new Refusal(400, /** @type {Error} */ (error).message);
   }

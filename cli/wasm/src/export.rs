@@ -1,7 +1,7 @@
 //! Logs on their way to another system, a record at a time.
 
 use crate::source::Source;
-use streamgauge::report::{self, LogReader, OtlpWriter, TraceWriter};
+use streamgauge::report::{self, LogReader, TraceWriter};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -19,32 +19,27 @@ impl Sink {
     }
 }
 
-/// Each `read` gives a warning if the log is cut short.
+/// Hands the sink each record as JSON, with every field and no timeline. `read` gives a warning if the log is cut short.
 #[wasm_bindgen]
-pub struct Otlp {
-    writer: OtlpWriter,
+pub struct EachRecord {
     sink: Sink,
     pub records: usize,
 }
 
 #[wasm_bindgen]
-impl Otlp {
+impl EachRecord {
     #[wasm_bindgen(constructor)]
-    pub fn new(sink: Sink, service_name: &str) -> Self {
-        Self { writer: OtlpWriter::new(service_name), sink, records: 0 }
+    pub fn new(sink: Sink) -> Self {
+        Self { sink, records: 0 }
     }
 
     pub fn read(&mut self, source: Source) -> Result<Option<String>, JsError> {
         let mut log = LogReader::new(source).without_timelines();
         for record in log.records() {
-            self.sink.print(&self.writer.add(&record?)?);
+            self.sink.write(&serde_json::to_string(&record?.upgraded())?);
             self.records += 1;
         }
         Ok(log.warning().map(ToString::to_string))
-    }
-
-    pub fn finish(self) {
-        self.sink.print(&self.writer.finish());
     }
 }
 

@@ -50,8 +50,9 @@ impl Records {
         Ok(())
     }
 
-    pub fn otlp(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&report::to_otlp(&self.0)?)?)
+    /// The records with every field, as a JSON array.
+    pub fn upgraded(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&Vec::from_iter(self.0.iter().cloned().map(GaugeRecord::upgraded)))?)
     }
 
     pub fn trace(&self) -> Result<String, JsError> {

@@ -1,9 +1,11 @@
 import glue from 'glue:streamgauge-site';
 import wasm from 'wasm-gzip:streamgauge-site';
+import { otlpOf } from '../../../addons/send/spans.js';
 import { inflate } from '../../../pkg-config/entries/inflate.js';
 import { loadScript } from './load-script.js';
 
-const shared = /** @type {any} */ ((globalThis).streamgauge ??= {});
+const page = /** @type {any} */ (globalThis);
+const shared = (page.streamgauge ??= {});
 const instantiated = glue.default({ module_or_path: inflate(wasm) });
 
 async function tokenizer() {
@@ -16,6 +18,9 @@ shared.mountLane = async (host, root, text) => {
   await instantiated;
   return glue.mountLane(host, root, text, tokenizer);
 };
+
+/** @param {string} records For the log's export. */
+shared.otlpJson = (records) => JSON.stringify(otlpOf(JSON.parse(records)));
 
 /** @param {HTMLElement} root */
 async function start(root) {

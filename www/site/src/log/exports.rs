@@ -7,7 +7,8 @@ use crate::browser::download;
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
 use streamgauge::export::jsonl_to_csv;
-use streamgauge::report::{Detail, Document, Error, html, to_otlp, to_trace};
+use streamgauge::report::{Detail, Document, Error, html, to_trace};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A button's text, the end of the file's name, and the file. It gets the sides if a comparison is on screen.
 type Export = (&'static str, &'static str, fn(Selection, Option<Sides>) -> Result<String, Error>);
@@ -19,7 +20,7 @@ const EXPORTS: [Export; 6] = [
     ("Markdown", "md", markdown),
     ("JSONL", "jsonl", |selection, _| jsonl(selection)),
     ("CSV", "csv", |selection, _| Ok(jsonl_to_csv(&jsonl(selection)?))),
-    ("OTLP", "otlp.json", |selection, _| Ok(to_otlp(&records(selection))?.to_string())),
+    ("OTLP", "otlp.json", |selection, _| otlp(selection)),
     ("Perfetto", "trace.json", |selection, _| Ok(to_trace(&records(selection))?.to_string())),
 ];
 
@@ -49,6 +50,18 @@ fn records(selection: Selection) -> Vec<GaugeRecord> {
 
 fn jsonl(selection: Selection) -> Result<String, Error> {
     selection.with(|entries| entries.map(|entry| Ok(entry.to_json()? + "\n")).collect())
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// From `js/site.js`. It takes a JSON array of records, and gives the body of an OTLP request.
+    #[wasm_bindgen(js_namespace = streamgauge, js_name = otlpJson)]
+    fn otlp_json(records: &str) -> String;
+}
+
+fn otlp(selection: Selection) -> Result<String, Error> {
+    let records = Vec::from_iter(records(selection).into_iter().map(GaugeRecord::upgraded));
+    Ok(otlp_json(&serde_json::to_string(&records)?))
 }
 
 fn markdown(selection: Selection, comparing: Option<Sides>) -> Result<String, Error> {
