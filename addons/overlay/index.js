@@ -1,4 +1,6 @@
+import { makeMovable } from './move.js';
 import styles from './styles.js';
+import { verdictOf } from './verdict.js';
 
 /** @typedef {Partial<import('streamgauge').GaugeRecord>} Figures */
 
@@ -14,18 +16,23 @@ const time = (ms) => (ms == null ? NONE : ms < 999.5 ? `${Math.round(ms)} ms` : 
 const rate = (tokens) => (tokens == null ? NONE : `${tokens.toFixed(tokens < 100 ? 1 : 0)} tokens/s`);
 
 /** @type {(figures: Figures) => number | null | undefined} An older stored record has only its parts. */
-const perceived = ({ perceived_ms: whole, input_delay_ms: delay, first_visible_ms: visible }) =>
-  whole ?? (delay == null || visible == null ? null : delay + visible);
+const perceived = ({ turn, perceived_ms: whole, input_delay_ms: delay, first_visible_ms: visible }) =>
+  turn?.first_text_ms ?? whole ?? (delay == null || visible == null ? null : delay + visible);
+
+/** @type {(figures: Figures) => string} Empty unless the first text was only a preamble. */
+const lateAnswer = ({ turn }) =>
+  turn?.answer_ms == null || turn.answer_ms === turn.first_text_ms ? '' : time(turn.answer_ms);
 
 /** @type {[name: string, classes: string, read: (figures: Figures) => string][]} */
 const ROWS = [
   ['Wait from Enter', 'screen headline', (figures) => time(perceived(figures))],
+  ['Answer proper', 'screen', lateAnswer],
   ['First token', 'network', (figures) => time(figures.first_token_ms)],
   ['First answer', 'network', (figures) => time(figures.first_answer_ms)],
   ['First visible', 'screen', ({ first_visible_ms: ms, visibility }) => (ms == null && visibility) || time(ms)],
   ['Decode rate', 'network', (figures) => rate(figures.decode_tps)],
   ['Visible rate', 'screen', (figures) => rate(figures.visible_tps)],
-  ['Longest gap', 'screen', (figures) => time(figures.render?.gap_max_ms)],
+  ['Longest gap', 'screen', (figures) => time(figures.turn?.longest_silence_ms ?? figures.render?.gap_max_ms)],
 ];
 
 /**
@@ -47,15 +54,6 @@ function saveButton(gauge, format) {
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME_MS);
   });
   return button;
-}
-
-/** @type {(figures: Figures) => (Node | string)[]} */
-function explain({ error, findings }) {
-  const worst = findings?.[0];
-  if (error) return [error];
-  if (!worst) return [];
-  const cost = worst.cost_ms == null ? '' : ` cost ${time(worst.cost_ms)}`;
-  return [element('b', worst.kind), `${cost}. ${worst.advice.replaceAll('`', '')}`];
 }
 
 /** @type {typeof import('streamgauge/overlay').showOverlay} */
@@ -81,6 +79,8 @@ export function showOverlay(gauge) {
   shadow.adoptedStyleSheets = [sheet];
   shadow.append(Object.assign(element('aside', details), { ariaLabel: 'streamgauge' }));
 
+  makeMovable(host, summary);
+
   /** @type {Figures} */
   let latest = {};
   let [idle, hasRecords] = ['waiting', false];
@@ -90,11 +90,14 @@ export function showOverlay(gauge) {
   function draw() {
     clearTimeout(timer);
     timer = undefined;
-    const { id, outcome, delivery } = latest;
-    const word = (outcome === 'complete' || outcome === 'settled' ? delivery : outcome) ?? (id ? 'streaming' : idle);
-    verdict.textContent = verdict.dataset.tone = word;
-    ROWS.forEach(([, , read], at) => (values[at].textContent = read(latest)));
-    note.replaceChildren(...explain(latest));
+    const { id, outcome, turn } = latest;
+    const earlierSteps = turn && outcome ? gauge.records().filter((it) => it.turn?.id === turn.id && it.id !== id) : [];
+    const judged = outcome && verdictOf([...earlierSteps, latest]);
+    verdict.textContent = judged ? judged.word : (outcome ?? (id ? 'streaming' : idle));
+    verdict.dataset.tone = judged ? judged.tone : 'plain';
+    ROWS.forEach(([, , read], at) => (rows[at].hidden = !(values[at].textContent = read(latest))));
+    const fix = judged && judged.fix ? [' ', element('b', 'Fix: '), judged.fix.replaceAll('`', '')] : [];
+    note.replaceChildren(...(judged ? [judged.sentence, ...fix] : []));
     model.textContent = id ? (latest.model ?? '') : 'No request yet';
     for (const button of buttons) button.disabled = !hasRecords;
   }

@@ -3,8 +3,8 @@ export default `
 :host {
   all: initial !important;
   position: fixed !important;
-  right: 12px !important;
-  bottom: 12px !important;
+  right: var(--streamgauge-right, 12px) !important;
+  bottom: var(--streamgauge-bottom, 12px) !important;
   z-index: 2147483647 !important;
 }
 * { box-sizing: border-box; margin: 0; }
@@ -24,13 +24,14 @@ aside {
   overflow-wrap: anywhere;
 }
 details[open] { width: 272px; max-width: 100%; }
-summary { padding: 8px 12px; outline-offset: -3px; font-weight: 600; cursor: pointer; }
+summary { padding: 8px 12px; outline-offset: -3px; font-weight: 600; cursor: pointer; touch-action: none; user-select: none; }
 summary span { float: right; margin-left: 12px; color: #a0aabb; }
-summary [data-tone=smooth], .screen dd { color: #3fd0b4; }
-summary [data-tone=buffered], b { color: #f5a742; }
-summary :is([data-tone=error], [data-tone=truncated]) { color: #ff8f87; }
+summary [data-tone=good], .screen dd { color: #3fd0b4; }
+summary [data-tone=warn], b { color: #f5a742; }
+summary [data-tone=bad] { color: #ff8f87; }
 dl, p, footer { padding: 8px 12px; border-top: 1px solid #2a3241; }
-p:empty { display: none; }
+p { white-space: pre-line; }
+p:empty, dl div[hidden] { display: none; }
 dl div, footer { display: flex; align-items: center; gap: 6px; }
 dt, footer span { flex: 1; color: #a0aabb; }
 dd { font-weight: 600; }

@@ -1,6 +1,7 @@
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
+import { PICTURES_FILE } from './pictures.js';
 import { showProgress } from './progress.js';
 import { pause, warn } from './terminal.js';
 import wasm from './wasm.js';
@@ -44,7 +45,8 @@ function logsIn(folder) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : logsIn(path);
       if (wasm.isLogName(entry.name)) return [logAt(path)];
-      if (/\.(json|log)(\.gz)?$/i.test(entry.name)) warn(`${path}: passed over. If it is a log, name it on its own.`);
+      if (entry.name !== PICTURES_FILE && /\.(json|log)(\.gz)?$/i.test(entry.name))
+        warn(`${path}: passed over. If it is a log, name it on its own.`);
       return [];
     });
 }

@@ -25,10 +25,8 @@ export default withSummaryOptions(new Command('report'))
 /** @type {(files: string[], values: Record<string, any>) => Promise<void>} */
 async function run(files, values) {
   const { format } = values;
-  const options = optionsOf(values);
-  const logs = await readRun(files, options, { sample: format === 'html' });
-  if (format === 'html') print(wasm.printOverview(logs, JSON.stringify({ title: titleOf(files) }), format), options);
-  else print(wasm.printReport(logs, format, values.all ?? false), options);
+  const logs = await readRun(files, optionsOf(values), { sample: format === 'html' });
+  print(wasm.printReport(logs, titleOf(files), format, values.all ?? false));
 }
 
 /** @param {string[]} files A report is passed on, so it names no folder of this machine. */

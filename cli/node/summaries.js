@@ -1,7 +1,7 @@
 // What `report` and `compare` share.
 import { number, pairs, refuse, repeatable, wholeNumber } from './arguments.js';
 import { readFiles } from './files.js';
-import { complain, TARGET_MISSED } from './terminal.js';
+import { complain } from './terminal.js';
 import wasm from './wasm.js';
 
 export const LOGS_HELP = 'logs in JSONL or CSV, gzipped or not, or folders of them; - is standard input';
@@ -11,20 +11,21 @@ export const withSummaryOptions = (command) =>
   command
     .option('--all', 'show every metric, not only the main ones')
     .option('--target <NAME=LIMIT>', 'exit with 1 if it is missed; repeatable', repeatable)
-    .option('--min-measured <SHARE>', 'a target misses unless this share of requests has its figure (default: 0.9)')
+    .option('--min-measured <SHARE>', 'a target misses unless this share of turns has its figure (default: 0.9)')
     .option('--since <DATE>', 'keep requests that started at or after it, in UTC: 2026-01-31 or 2026-01-31T09:30')
     .option('--until <DATE>', 'keep those that started before it')
-    .option('--warmup <N>', 'leave out the N earliest requests of each group', wholeNumber())
+    .option('--warmup <N>', 'leave out the N earliest turns of each group', wholeNumber())
     .option('--where <FIELD=VALUE>', 'keep only these records, as in labels.region=eu; repeatable', repeatable)
     .addHelpText('after', `\n${TARGETS_HELP}`);
 
 const TARGETS_HELP = `Targets are maximums, but minimums for rates and fluidity. What was not measured misses.
   perceived_ms.p95=1500        a percentile of each group, or .min or .max; in compare, of B
+  turn.answer_ms.p75=4000      the wait for the answer proper, after any "Let me check"
   decode_tps.p5=20             the slow end of a rate is a low percentile
   failure_rate=0.01            also aggregate_tps, goodput_rps, cost_per_accepted_task
-  perceived_ms=1500            every request must complete within it,
+  perceived_ms=1500            every turn must complete within it,
   within_targets=0.95          or this share of them
-  perceived_ms.ratio=1.1       in compare: B's median over A's
+  perceived_ms.ratio=1.1       in compare: B's median over A's, missed only beyond chance
 
 Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that cannot be used.`;
 
@@ -71,21 +72,20 @@ export async function readRun(paths, options, keep) {
 }
 
 /**
- * The text that `printReport` or `printComparison` gave, and a line for each way in which it fails its targets.
- * @type {(printout: string, options: { targets: object }) => { text: string, failures: string[] }}
+ * What the Wasm module's `print…` functions give, as JSON.
+ * @typedef {object} Printout
+ * @property {string} text
+ * @property {'passed' | 'failed' | 'incomplete'} outcome
+ * @property {number} exit_code
+ * @property {string[]} reasons Why it did not pass.
+ * @property {boolean} unclear The runs cannot tell whether the build is worse than its baseline.
+ * @property {number | null} runs_needed About how many runs of each build could tell.
  */
-export function judged(printout, { targets }) {
-  const { text, checked, missed } = JSON.parse(printout);
-  const isUnchecked = checked === 0 && Object.keys(targets).length > 0;
-  return { text, failures: isUnchecked ? [...missed, 'No request is left to hold to the targets.'] : missed };
-}
 
-/**
- * Prints it, and sets the exit code by its targets.
- * @type {(printout: string, options: { targets: object }) => void}
- */
-export function print(printout, options) {
-  const { text, failures } = judged(printout, options);
+/** @param {string} printout Its text is printed, and its verdict becomes the exit code. */
+export function print(printout) {
+  /** @type {Printout} */
+  const { text, reasons, exit_code } = JSON.parse(printout);
   process.stdout.write(text);
-  for (const line of failures) complain(line, TARGET_MISSED);
+  for (const reason of reasons) complain(reason, exit_code);
 }

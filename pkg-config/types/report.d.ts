@@ -3,6 +3,7 @@ import type { Comparison, GaugeRecord, Group } from './generated.js';
 export type {
   Budget,
   Change,
+  Check,
   Comparison,
   Conditions,
   Distribution,
@@ -14,14 +15,14 @@ export type {
 export interface CompareOptions {
   /** Keeps only the records whose fields have these values, as in `{ 'labels.region': 'eu' }`. */
   where?: Record<string, string>;
-  /** How many of each group's earliest requests to leave out. Default 0. */
+  /** How many of each group's earliest turns to leave out. Default 0. */
   warmup?: number;
   /**
-   * Limits for each request (`perceived_ms`) or for a group (`perceived_ms.p95`).
+   * Limits for each turn (`perceived_ms`) or for a group (`perceived_ms.p95`).
    * Rates and fluidity are minimums, the rest maximums. What was not measured misses.
    */
   targets?: Record<string, number>;
-  /** The share of a group's requests that must have a figure, for a target on it to be met. Default 0.9. */
+  /** The share of a group's turns that must have a figure, for a target on it to be met. Default 0.9. */
   minMeasured?: number;
   /** Keeps the requests that started at or after this UTC date or ISO 8601 time. */
   since?: string;

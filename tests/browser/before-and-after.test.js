@@ -32,7 +32,7 @@ test('runs of an unedited app show what a buffer costs, and other prompts are ca
   assert.deepEqual([a.conditions.delivery.buffered, b.conditions.findings['whole-body']], [undefined, 5]);
   const table = compare();
   t.diagnostic(table);
-  assert.match(table, /^first_visible_ms .* [\d.]+ to [\d.]+ +worse +\d+% more waiting/m);
+  assert.match(table, /^first_visible_ms .* [\d.]+ to [\d.]+ +worse +(\d+% longer|[\d.]+ times as long)/m);
 
   await measure(after, 'rate=400', '--prompt', 'Why is the sea blue?', '--runs', '1', '--warmup', '0');
   assert.match(compare(), /The runs are unlike[^]*\n- The prompts differ/);

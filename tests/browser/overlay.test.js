@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { launchHeadlessShell } from '../support/browser.js';
+import { makeRecords } from '../support/logs.js';
 import { snippet } from '../support/manual.js';
 import { startServer } from '../support/server.js';
 import { HOSTILE, button, closeSite, openSite, parseLines, recordsOf, saved, violations } from '../support/site.js';
@@ -34,12 +35,15 @@ test('one script tag measures a page with a strict policy, live, and saves the l
   assert.equal(await page.locator('streamgauge-overlay').evaluate((host) => getComputedStyle(host).position), 'fixed');
 
   const [record] = await recordsOf(page, 1, () =>
-    Promise.all([chat(page, chatStream(words(60), { gap: 30 })), page.locator('[data-tone=streaming]').waitFor()]),
+    Promise.all([
+      chat(page, chatStream(words(60), { gap: 30 })),
+      page.locator('[data-tone]', { hasText: 'streaming' }).waitFor(),
+    ]),
   );
   assert.equal(record.visibility, 'seen');
   assert.equal(await value(page, 'Decode rate').textContent(), `${record.decode_tps.toFixed(1)} tokens/s`);
   assert.match(await value(page, 'First visible').textContent(), /^[\d.]+ m?s$/);
-  assert.equal(await page.locator('[data-tone]').textContent(), record.delivery);
+  assert.match(await page.locator('streamgauge-overlay p').textContent(), /^The wait from Enter was not measured/);
   assert.deepEqual(parseLines(await saved(page, button(page, 'JSONL'))), [record]);
   assert.ok((await saved(page, button(page, 'CSV'))).includes(record.id));
   assert.deepEqual(await violations(page), []);
@@ -95,3 +99,51 @@ for (const [how, html, load] of [
     await closeSite(page);
   });
 }
+
+/** Shows the panel on a gauge that only hands it these records. */
+async function showing(...records) {
+  const page = await openSite(
+    browser,
+    server.page('<button style="position: fixed; right: 40px; bottom: 40px">Send</button>'),
+  );
+  await page.evaluate(async (all) => {
+    const { showOverlay } = await import('/dist/npm/overlay.js');
+    showOverlay({ onProgress: () => {}, onRecord: () => {}, ready: Promise.resolve(true), records: () => all });
+  }, records);
+  return page;
+}
+
+test('the panel prints the one verdict, which is green only if nothing was wrong', async () => {
+  const turn = { id: 'turn', number: 1, first_text_ms: 1100 };
+  const late = { ...turn, step: 2, answer_ms: 9000, longest_silence_ms: 7800 };
+  for (const [edits, tone, word, sentence] of [
+    [[{}], 'good', 'smooth', /nothing held the answer back/],
+    [[{ finish_reason: 'content_filter' }], 'warn', 'filtered', /refused or filtered/],
+    [[{ outcome: 'truncated' }], 'bad', 'truncated', /before the answer's end. Fix: /],
+    [[{ outcome: 'aborted' }], 'plain', 'aborted', /was stopped/],
+    [[{ visibility: 'not-found', first_visible_ms: null }], 'plain', 'not seen', /not found on screen/],
+    [[{ turn: { ...turn, step: 1 } }, { turn: late }], 'warn', 'slow', /after 1.10 s, but .* 9.00 s, .* 7.80 s/],
+  ]) {
+    const page = await showing(...makeRecords(edits.length, (index) => edits[index]));
+    assert.equal(await page.locator(`[data-tone=${tone}]`).textContent(), word);
+    assert.match(await page.locator('streamgauge-overlay p').textContent(), sentence);
+    assert.equal(await value(page, 'Answer proper').isVisible(), edits.length > 1);
+    await closeSite(page);
+  }
+});
+
+test('the panel can be moved off a button, by the pointer or by keys', async () => {
+  const page = await showing(...makeRecords(1));
+  const [panel, handle] = [page.locator('streamgauge-overlay'), page.locator('streamgauge-overlay summary')];
+  const before = await panel.boundingBox();
+  await handle.hover();
+  await page.mouse.down();
+  await page.mouse.move(before.x - 200, before.y, { steps: 4 });
+  await page.mouse.up();
+  await button(page, 'Send').click({ timeout: 5000 });
+  const dragged = await panel.boundingBox();
+  assert.equal(dragged.height, before.height);
+  await handle.press('ArrowLeft');
+  assert.equal(Math.round(dragged.x - (await panel.boundingBox()).x), 40);
+  await closeSite(page);
+});

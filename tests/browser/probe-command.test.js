@@ -94,6 +94,12 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
   );
   assert.deepEqual(answered.slice(0, 4), [false, false, false, true]);
   assert.match(await opened.locator('.film li').nth(3).innerText(), /First text/);
+  const width = async () => (await opened.locator('.film img').first().boundingBox()).width;
+  const small = await width();
+  await opened.locator('.film button').first().click();
+  assert.ok((await width()) > 1.5 * small);
+  await opened.keyboard.press('Escape');
+  assert.equal(await width(), small);
   await opened.close();
 });
 
@@ -150,7 +156,7 @@ it('films the second answer if the first is above the window', async () => {
   const { status, stderr, report } = await probe([url, '--runs', '1']);
   assert.equal(status, 0, stderr);
   assert.match(stderr, /Warm-up: The answer was not found on screen/);
-  assert.match(readFileSync(report, 'utf8'), /<li class="first"[^>]*><img/);
+  assert.match(readFileSync(report, 'utf8'), /<li class="first"><button[^>]*><img/);
 });
 
 it("a target and a baseline set the exit code, as in the manual's command", async () => {
@@ -165,11 +171,14 @@ it("a target and a baseline set the exit code, as in the manual's command", asyn
   };
   const slower = await against(100, 1600);
   assert.equal(slower.status, 1);
-  assert.match(slower.stderr, /Target MISSED: perceived_ms.p50[^]*The median wait rose from 100 ms/);
-  assert.match(slower.stdout, /^## Failed\n\n- Target MISSED: .*\n- The median wait rose .*\n\n### [^]*\n\| Source \|/);
+  assert.match(
+    slower.stderr,
+    /Target MISSED: perceived_ms.p50[^]*Worse than the baseline: the wait .* went from 100 ms/,
+  );
+  assert.match(slower.stdout, /^## Failed\n\n\*\*Target MISSED: .*\n\n- Worse than the baseline[^]*\n\| Source \|/);
   const faster = await against(5000, 50);
   assert.equal(faster.status, 0, faster.stderr);
-  assert.match(faster.stdout, /^## Passed\n\n### /);
+  assert.match(faster.stdout, /^## Passed\n\n\*\*/);
 });
 
 describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, () => {
@@ -186,10 +195,12 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
       const picture = join(cwd, 'streamgauge-probe/failure.png');
       mkdirSync(dirname(picture));
       writeFileSync(picture, 'of an earlier probe');
-      const { status, stderr, left, report } = await probe(await args(), { cwd });
+      writeFileSync(join(dirname(picture), 'log.jsonl'), toJsonl(makeRecords(1)));
+      const { status, stderr, left, records, report } = await probe(await args(), { cwd });
       assert.match(stderr, cause);
       assert.equal(existsSync(picture) && readFileSync(picture, 'latin1').slice(1, 4), name !== 'no server' && 'PNG');
-      assert.deepEqual([status, left, existsSync(report)], [2, [], false]);
+      assert.deepEqual([status, left, records], [2, [], []]);
+      assert.match(readFileSync(report, 'utf8'), />incomplete</);
     });
   }
 
@@ -198,9 +209,13 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
     const api = server.route((_, response) =>
       response.writeHead(works.log.length ? 500 : 307, { location: works.url }).end(),
     );
-    const { status, stderr, left, records, report } = await probe([chat(api), '--warmup', '0']);
+    const gate = ['--warmup', '0', '--target', 'failure_rate=0', '--format', 'json'];
+    const { status, stdout, stderr, left, records, report } = await probe([chat(api), ...gate]);
+    const { outcome, verdict, findings } = JSON.parse(stdout);
+    assert.deepEqual([outcome, Array.isArray(findings)], ['incomplete', true]);
+    assert.match(verdict, /^Run 2 of 5: The request failed with HTTP 500/);
     assert.match(stderr, /Run 2 of 5: The request failed with HTTP 500/);
-    assert.deepEqual([status, left, records.map(({ outcome }) => outcome)], [2, [], ['complete', 'error']]);
+    assert.deepEqual([status, left, records.map((record) => record.outcome)], [2, [], ['complete', 'error']]);
     assert.match(readFileSync(report, 'utf8'), /1 of 2 requests failed/);
   });
 
@@ -208,7 +223,7 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
     const { status, stderr, left, records, report } = await probe([chat(model().url), '--warmup', '0'], {
       interruptAt: /Run 1 of 5/,
     });
-    assert.match(stderr, /Stopped. Runs kept: 1 of 5/);
+    assert.match(stderr, /stopped after 1 of 5 runs/);
     assert.deepEqual([status, left, records.length, existsSync(report)], [130, [], 1, true]);
   });
 
@@ -296,6 +311,7 @@ it("report --format html draws a large log by day, and a log's text stays text",
   const records = makeRecords(600, (index) => ({
     started_at: new Date(Date.UTC(2026, 2, 1) + index * 1_440_000).toISOString(),
     model: index % 2 ? HOSTILE : 'small',
+    endpoint: `https://example.com/${'long'.repeat(40)}`,
     first_visible_ms: 500 + index,
     findings: index % 3 ? [] : [finding],
   }));
@@ -305,6 +321,9 @@ it("report --format html draws a large log by day, and a log's text stays text",
   writeFileSync(file, stdout);
   const opened = await checkReport(file);
   assert.equal(await opened.locator('img, script').count(), 0);
+  await opened.locator('summary').click();
+  const cut = await opened.locator('.table').evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth));
+  assert.equal(cut.length, 0);
   assert.deepEqual(
     [await opened.locator('.days tbody tr').count(), await opened.locator('.groups tbody tr').count()],
     [10, 2],

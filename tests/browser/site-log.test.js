@@ -84,7 +84,7 @@ test('two files are summarised with their warnings, and compared with their cave
   await show('Compare');
   const row = await page.getByRole('row', { name: 'First visible text' }).locator('td').allTextContents();
   assert.deepEqual(row.slice(0, 3), ['404 ms', '804 ms', '1.99']);
-  assert.match(row.at(-1), /^worse.*99% more waiting/);
+  assert.match(row.at(-1), /^worse (99% longer|2 times as long)/);
   assert.match(await page.locator('.caveats').textContent(), /prompt/i);
   await button(page, 'Close files').click();
 });

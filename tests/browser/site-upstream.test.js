@@ -43,7 +43,7 @@ for (const [what, answer] of [
       await button(page, 'Stop').click();
     });
     assert.deepEqual([record.outcome, kinds(record)], ['aborted', ['no-response']]);
-    assert.match(await page.locator('.verdict').textContent(), /went silent/);
+    assert.match(await page.locator('.verdict').textContent(), /went silent|silent backend cannot be told/);
   });
 }
 

@@ -46,17 +46,21 @@ test('tables show the figures', () => {
   assert.match(run('report fast.jsonl --all --format markdown').stdout, /^\| answer_words \| 21 \| 38 \|/m);
   assert.match(
     run('compare fast.jsonl slow.jsonl').stdout,
-    /^first_visible_ms +21, 21 +600 +1200 +2 +1\.\d+ to 2\.\d+ +worse +100% more waiting, 50% slower$/m,
+    /^first_visible_ms +21, 21 +600 +1200 +2 +1\.\d+ to 2\.\d+ +worse +2 times as long$/m,
   );
 });
 
 test('a missed target exits with 1, and says which', () => {
   const cases = [
     ['report fast.jsonl --target first_visible_ms.p95=1000', 0, /^$/],
-    ['report slow.jsonl --target first_visible_ms.p95=1000', 1, /p95 is 1380 \(unstable\), and must be at most 1000/],
+    [
+      'report slow.jsonl --target first_visible_ms.p95=1000',
+      1,
+      /p95 is 1.38 s \(unstable\), and must be at most 1.00 s/,
+    ],
     ['report fast.jsonl --target normalized_tps.p50=1', 1, /was not measured/],
     ['report fast.jsonl --target end_ms.max=9999 --warmup 99', 1, /No request is left/],
-    ['compare fast.jsonl slow.jsonl --target first_visible_ms.ratio=1.1', 1, /ratio is 2,/],
+    ['compare fast.jsonl slow.jsonl --target first_visible_ms.ratio=1.1', 1, /ratio is 2 \(from 600 ms to 1.20 s\),/],
     ['compare slow.jsonl fast.jsonl --target first_visible_ms.ratio=1.1 --target first_visible_ms.p95=1000', 0, /^$/],
   ];
   for (const [line, status, complaint] of cases) {
@@ -82,7 +86,7 @@ test('a folder of logs, gzipped, overlapping and still being written, reads as o
   const { status, stdout, stderr } = run('report logs --format json');
   assert.deepEqual([status, JSON.parse(stdout)[0].metrics], [0, summarize(fast)[0].metrics]);
   assert.match(stderr, /^streamgauge: logs.b\.jsonl: line 12: the JSON ends early.* was read\.\n$/);
-  assert.match(run('compare logs slow.jsonl').stdout, /^B is worse: perceived_ms went from 612.5 to 1212.5 ms/m);
+  assert.match(run('compare logs slow.jsonl').stdout, /^B is worse: .* went from 61\d ms to 1.21 s/m);
   const csv = run('report logs --group-by day --since 2026-01-15T09:31 --until 2026-01-16 --format csv').stdout;
   assert.match(csv, /^day,requests,estimated_requests,.*\n2026-01-15,15,15,[^\n]*\n$/);
 });
@@ -91,7 +95,7 @@ test('compare --split sets one period of a log against the next', () => {
   const later = slow.map((record) => ({ ...record, started_at: record.started_at.replace('01-15', '01-22') }));
   writeFileSync(join(cwd, 'weeks.jsonl'), toJsonl([...later, ...fast]));
   const { status, stdout } = run('compare weeks.jsonl --split 2026-01-19 --target perceived_ms.ratio=1.1');
-  assert.match(stdout, /^A: before 2026-01-19$[^]*^B is worse: perceived_ms went from 612.5 to 1212.5 ms/m);
+  assert.match(stdout, /^Failed: [^]*^B is worse: .* went from 61\d ms to 1.21 s[^]*^A: before 2026-01-19$/m);
   assert.equal(status, 1);
 });
 

@@ -8,6 +8,7 @@ const SPACING_MS = 30;
 const AGREEMENT_MS = 35;
 /** A busy machine delivers a frame this much later. */
 const LATE_MS = 150;
+const MOST_SPARE = 40;
 
 /** @param {import('playwright-core').Page} page */
 export async function startFilming(page) {
@@ -27,30 +28,42 @@ export async function startFilming(page) {
 }
 
 /**
- * Eight pictures: Enter, two of the wait, the first text, and four more to the last text.
+ * Eight pictures: Enter, two of the wait, the first text, and four more to the last text. Spare ones follow, with
+ * which a report keeps in step with another build's pictures.
  * @param {Frame[]} frames
- * @param {import('streamgauge').GaugeRecord} record
+ * @param {import('streamgauge').GaugeRecord[]} records Those of one turn.
+ * @returns {import('../pictures.js').Picture[]}
  */
-export function filmstrip(frames, record) {
-  if (record.first_visible_ms === null || frames.length === 0) return [];
-  const lead = record.input_delay_ms ?? 0;
-  const enter = Date.parse(record.started_at) - lead;
-  const [first, last] = [record.first_visible_ms + lead, (record.last_visible_ms ?? record.end_ms) + lead];
+export function filmstrip(frames, records) {
+  const shown = records.filter((record) => record.first_visible_ms !== null);
+  const [opening, closing] = [shown[0], shown[shown.length - 1]];
+  if (!opening || frames.length === 0) return [];
+  const visible = opening.first_visible_ms ?? 0;
+  const first = opening.perceived_ms ?? visible + (opening.input_delay_ms ?? 0);
+  const enter = Date.parse(opening.started_at) + visible - first;
+  const last = Date.parse(closing.started_at) + (closing.last_visible_ms ?? closing.end_ms) - enter;
   /** @type {(ms: number) => Frame} What the screen showed then. */
   const during = (ms) => frames.findLast(({ at }) => at <= enter + ms) ?? frames[0];
   /** @type {(ms: number) => Frame} The earliest that surely has what was painted then. */
   const after = (ms) =>
     frames.find(({ at }) => at >= enter + ms + AGREEMENT_MS && at <= enter + ms + LATE_MS) ?? during(ms + LATE_MS);
-  /** @type {(ms: number, frame: Frame, mark?: string) => { ms: number, jpeg: string, mark?: string }} */
+  /** @type {(ms: number, frame: Frame, mark?: string) => import('../pictures.js').Picture} */
   const picture = (ms, { jpeg }, mark) => ({ ms, jpeg, mark });
   const waiting = [1 / 3, 2 / 3].map((share) => first * share);
   const growing =
     last - first > 4 * LATE_MS ? [1 / 4, 2 / 4, 3 / 4].map((share) => first + (last - first) * share) : [];
+  const step = Math.max(last / MOST_SPARE, SPACING_MS);
+  const moments = Array.from({ length: Math.floor(last / step) }, (_, index) => (index + 1) * step);
+  // From the first text on, no spare picture is older than the one that shows it.
+  const spare = moments
+    .map((ms) => ({ ...picture(ms, during(ms < first ? ms : Math.max(ms, after(first).at - enter))), spare: true }))
+    .filter(({ jpeg }, index, all) => jpeg !== all[index - 1]?.jpeg);
   return [
     picture(0, during(0), 'enter'),
     ...waiting.map((ms) => picture(ms, during(ms))),
     picture(first, after(first), 'first'),
     ...growing.map((ms) => picture(ms, during(ms))),
-    ...(last > first ? [picture(last, during(last + LATE_MS), 'last')] : []),
+    ...(last > first + 1 ? [picture(last, during(last + LATE_MS), 'last')] : []),
+    ...spare,
   ];
 }

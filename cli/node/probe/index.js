@@ -1,5 +1,4 @@
 import { INTERRUPTED, stopSignal } from '../driver/signals.js';
-import { BAD_INPUT, complain } from '../terminal.js';
 import { resultsOf } from './results.js';
 import { measure } from './session.js';
 import { command, settingsOf } from './settings.js';
@@ -12,12 +11,9 @@ async function run(address, values) {
   const results = await resultsOf(settings);
   const stopped = stopSignal();
   const { about, failure } = await measure(settings, results, stopped);
-  if (results.kept > 0) await results.publish(about);
+  if (settings.saveLogin && results.kept === 0 && !failure) return;
 
-  if (stopped.aborted && !settings.watch)
-    complain(`Stopped. Runs kept: ${results.kept} of ${settings.runs}.`, INTERRUPTED);
-  else if (failure) complain(failure, BAD_INPUT);
-  else if (results.kept === 0 && !settings.saveLogin) {
-    complain('No answer was measured. If the app shows its answers whole, name its text box with --input.', BAD_INPUT);
-  }
+  const interrupted = stopped.aborted && !settings.watch;
+  results.publish({ ...about, ending: { runs: settings.watch ? null : settings.runs, failure, interrupted } });
+  if (interrupted) process.exitCode = INTERRUPTED;
 }

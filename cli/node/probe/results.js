@@ -1,103 +1,102 @@
-// What a probe keeps, prints and is judged by.
+// What a probe or an audit keeps, writes and prints. The verdict is made in Rust, and this only passes it on.
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { judged, readRun } from '../summaries.js';
-import { complain, progress, TARGET_MISSED } from '../terminal.js';
+import { join, resolve } from 'node:path';
+import { readFiles } from '../files.js';
+import { PICTURES_FILE, picturesBeside } from '../pictures.js';
+import { print } from '../summaries.js';
+import { progress } from '../terminal.js';
 import wasm from '../wasm.js';
-import { isRatio } from './settings.js';
-
-/** @typedef {Awaited<ReturnType<typeof resultsOf>>} Results */
-
-/** Five runs on a quiet machine can tell apart waits that no reader could. */
-const TOLERATED = { ratio: 1.1, ms: 50 };
 
 /**
- * The rule for a baseline that no target is set against.
- * @param {Record<string, any>} metrics Those of a comparison.
+ * @typedef {Awaited<ReturnType<typeof resultsOf>>} Results
+ * @typedef {import('../pictures.js').Picture} Picture
+ *
+ * @typedef {object} About What the log does not say of itself. Rust's `report::About` documents each part.
+ * @property {string} title
+ * @property {string[][]} conditions
+ * @property {{ runs: number | null, failure?: string, interrupted?: boolean }} ending `runs` is null if any number will do.
+ * @property {string} [baseline_title]
+ * @property {{ kind: string, where: string, cost_ms?: number, evidence?: string, advice?: string, code?: object[] }[]} [findings]
+ * @property {{ title: string, note?: string, x: string, y: string, lines: [name: string, points: number[][]][] }[]} [plots]
  */
-function regressions(metrics) {
-  const change = metrics.perceived_ms ?? metrics.first_visible_ms;
-  if (!change) return ['The baseline cannot be compared: one of the runs has no screen times.'];
-  const isClear = change.verdict === 'worse' || change.interval === null;
-  const hasRisen = isClear && change.ratio > TOLERATED.ratio && change.b - change.a > TOLERATED.ms;
-  return hasRisen
-    ? [`The median wait rose from ${Math.round(change.a)} ms in the baseline to ${Math.round(change.b)} ms.`]
-    : [];
+
+/** @param {object} options */
+function newRun(options) {
+  const run = new wasm.Run(JSON.stringify({ groupBy: [], ...options }));
+  run.keepSample();
+  run.poolLoads();
+  return run;
 }
 
-/** @param {string[]} failures */
-const outcomeInMarkdown = (failures) =>
-  failures.length === 0 ? '## Passed\n' : `## Failed\n\n${failures.map((line) => `- ${line}\n`).join('')}`;
-
 /**
- * Fails at once on a target, a baseline or a folder that would fail after the runs.
- * @param {import('./settings.js').Settings} settings
+ * Fails at once on a target, a baseline or a folder that would fail after the runs. `baseline` names an earlier log.
+ * If `against` is set instead, the baseline's records come through `keepBaseline`.
+ * @param {{ out: string, format: string, targets?: object, minMeasured?: number, baseline?: string, against?: unknown, saveLogin?: string }} settings
  */
-export async function resultsOf({ out, targets, minMeasured, baseline, format }) {
-  const [logFile, reportFile, failureFile] = ['log.jsonl', 'report.html', 'failure.png'].map((name) => join(out, name));
-  /** @param {boolean} ratios */
-  const optionsFor = (ratios) => ({
-    groupBy: [],
-    minMeasured,
-    targets: Object.fromEntries(Object.entries(targets).filter(([name]) => isRatio(name) === ratios)),
-  });
-  new wasm.Run(JSON.stringify({ targets })).free();
+export async function resultsOf({ out, format, targets, minMeasured, baseline, against, saveLogin }) {
+  const names = ['log.jsonl', 'baseline.jsonl', 'report.html', 'failure.png', PICTURES_FILE];
+  const [logFile, baselineFile, reportFile, failureFile, picturesFile] = names.map((name) => join(out, name));
+  const [run, earlier] = [newRun({ targets, minMeasured }), newRun({})];
   // Read now, since it may be the log that this probe replaces.
-  const before = baseline && (await readRun([baseline], { groupBy: [] }));
+  if (baseline) await readFiles(earlier, [baseline]);
+  const earlierPictures = baseline ? picturesBeside(baseline) : [];
+
+  /** @param {string[]} files */
+  const remove = (...files) => files.forEach((file) => rmSync(file, { force: true }));
   try {
     mkdirSync(out, { recursive: true });
-    // An earlier failure's picture would pass for this probe's.
-    rmSync(failureFile, { force: true });
+    // An earlier probe's files would pass for this one's. A log that serves as the baseline stays until it is replaced.
+    const isBaseline = (/** @type {string} */ file) =>
+      baseline && [resolve(file), resolve(out)].includes(resolve(baseline));
+    const logs = [logFile, baselineFile].filter((file) => !isBaseline(file));
+    if (!saveLogin) remove(reportFile, failureFile, picturesFile, ...logs);
   } catch (/** @type {any} */ error) {
     throw new Error(`--out ${out}: ${error.message}`, { cause: error });
   }
 
-  const results = {
-    kept: 0,
-    failureFile,
-    /** @type {ReturnType<typeof import('./film.js').filmstrip>} */
-    pictures: [],
-
-    /** @type {(record: object) => string} */
-    verdictOf: (record) => wasm.verdictOf(JSON.stringify(record)),
-
-    /** @param {object} record Written at once. An earlier probe's files stay until there is one. */
-    keep(record) {
-      if (results.kept++ === 0) for (const file of [logFile, reportFile]) rmSync(file, { force: true });
-      appendFileSync(logFile, `${JSON.stringify(record)}\n`);
-    },
-
-    /** @param {{ title: string, conditions: string[][] }} about */
-    async publish(about) {
-      const run = await readRun([logFile], optionsFor(false), { sample: true });
-      const overview = (/** @type {string} */ as) =>
-        wasm.printOverview(run, JSON.stringify({ ...about, pictures: results.pictures }), as);
-      writeFileSync(reportFile, JSON.parse(overview('html')).text);
-      const parts = [judged(overview(format), optionsFor(false)), ...(before ? [await compareWith(before)] : [])];
-      const failures = parts.flatMap((part) => part.failures);
-      const isGate = before || Object.keys(targets).length > 0;
-      // A terminal ends with the failures, but a pull request shows only this text.
-      if (format === 'markdown' && isGate) process.stdout.write(`${outcomeInMarkdown(failures)}\n`);
-      process.stdout.write(parts.map((part) => part.text).join('\n'));
-      for (const line of failures) complain(line, TARGET_MISSED);
-      progress('');
-      progress(`Wrote ${reportFile} and ${logFile}`);
-    },
-  };
-
-  /** @param {any} earlier */
-  async function compareWith(earlier) {
-    const options = optionsFor(true);
-    const now = await readRun([logFile], options);
-    const comparison = (/** @type {string} */ as) =>
-      wasm.printComparison(earlier, now, baseline, 'this run', as, false);
-    const { text, failures } = judged(comparison(format), options);
-    const hasOwnRule = Object.keys(options.targets).length > 0;
-    return {
-      text,
-      failures: hasOwnRule ? failures : regressions(JSON.parse(JSON.parse(comparison('json')).text).metrics),
-    };
+  /** @type {(into: any, file: string, record: object) => void} Written at once, so that a crash loses nothing. */
+  function keep(into, file, record) {
+    const json = JSON.stringify(record);
+    if (into.records === 0) remove(file);
+    appendFileSync(file, `${json}\n`);
+    into.add(json);
   }
 
+  /** @type {(about: object, as: string) => string} */
+  const printout = (about, as) => wasm.printOverview(run, earlier, !!(baseline || against), JSON.stringify(about), as);
+
+  const results = {
+    /** How many records are in the log. */
+    get kept() {
+      return /** @type {number} */ (run.records);
+    },
+    failureFile,
+    /** @type {Picture[]} */
+    pictures: [],
+    baselinePictures: earlierPictures,
+
+    /** @type {(...records: object[]) => string} The sentence for the turn that has these records. */
+    verdictOf: (...records) => wasm.verdictOf(records.map((record) => JSON.stringify(record))),
+
+    /** @param {object} record */
+    keep: (record) => keep(run, logFile, record),
+
+    /** @param {object} record */
+    keepBaseline: (record) => keep(earlier, baselineFile, record),
+
+    /** @type {() => import('../summaries.js').Printout} The gate's verdict on the runs so far. */
+    judge: () => JSON.parse(printout({}, 'json')),
+
+    /** @param {About} given Writes the report, prints the result, and sets the exit code. */
+    publish(given) {
+      const { pictures, baselinePictures } = results;
+      const about = { baseline_title: baseline, pictures, baseline_pictures: baselinePictures, ...given };
+      writeFileSync(reportFile, JSON.parse(printout(about, 'html')).text);
+      if (pictures.length > 0) writeFileSync(picturesFile, JSON.stringify(pictures));
+      print(printout(about, format));
+      progress('');
+      progress(`Wrote ${reportFile}${results.kept > 0 ? ` and ${logFile}` : ''}`);
+    },
+  };
   return results;
 }

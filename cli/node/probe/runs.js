@@ -34,7 +34,7 @@ export async function askInTurn(chat, settings, results) {
       turn = await chat.ask(promptAt(prompts, runs + 1));
     }
     const name = index < 0 ? 'Warm-up' : `Run ${index + 1} of ${runs}`;
-    const verdict = turn.failure ? firstLine(turn.failure) : results.verdictOf(withMessage(turn.last));
+    const verdict = turn.failure ? firstLine(turn.failure) : results.verdictOf(...turn.records.map(withMessage));
     // A warm-up's times are left out, but its failure is one like any other.
     if (index >= 0 || hasFailed(turn)) for (const record of turn.records) results.keep(record);
     if (hasFailed(turn)) {
@@ -60,7 +60,7 @@ export async function filmOneMore(chat, { prompts, runs }) {
     const turn = await chat.ask(promptAt(prompts, index), async () => (stop = await startFilming(chat.page)));
     if (turn.failure) throw turn.failure;
     await sleep(BETWEEN_RUNS_MS);
-    return filmstrip(await chat.guarded(stop()), turn.last);
+    return filmstrip(await chat.guarded(stop()), turn.records);
   };
   try {
     await chat.open();

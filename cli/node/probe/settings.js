@@ -26,7 +26,7 @@ export const command = withDriverOptions(new Command('probe'), 120)
   .optionsGroup('Results:')
   .option('--out <DIR>', 'where the files go', 'streamgauge-probe')
   .option('--no-pictures', 'take no screenshots: no filmstrip, no extra prompt to film, no failure.png')
-  .addOption(formatOption(['table', 'markdown']))
+  .addOption(formatOption(['table', 'markdown', 'json']))
   .option('--target <NAME=LIMIT>', 'exit with 1 if it is missed, as in perceived_ms.p50=1500; repeatable', repeatable)
   .option('--min-measured <SHARE>', 'a target misses unless this share of the runs has its figure (default: 0.9)')
   .option('--baseline <LOG>', 'compare with an earlier log; exit with 1 if the wait is clearly over 10% longer')
@@ -68,7 +68,7 @@ export function settingsOf(address, values) {
 }
 
 /** @param {string} target */
-export const isRatio = (target) => target.endsWith('.ratio');
+const isRatio = (target) => target.endsWith('.ratio');
 
 /** @type {(given: string[] | undefined, file: string | undefined) => string[]} */
 function promptsOf(given = [], file) {

@@ -5,7 +5,6 @@ mod collect;
 mod exchange;
 mod export;
 mod model;
-mod overview;
 mod printout;
 mod records;
 mod source;
@@ -28,6 +27,26 @@ impl Run {
     /// Gives a warning if the log is cut short.
     pub fn read(&mut self, source: Source) -> Result<Option<String>, JsError> {
         Ok(self.0.read_unfinished(source)?.map(|cut| cut.to_string()))
+    }
+
+    /// Takes in one record, as JSON.
+    pub fn add(&mut self, record: &str) -> Result<(), JsError> {
+        Ok(self.0.add_json(record)?)
+    }
+
+    /// Readies it for a page, before it reads.
+    #[wasm_bindgen(js_name = keepSample)]
+    pub fn keep_sample(&mut self) {
+        self.0.keep_sample();
+    }
+
+    #[wasm_bindgen(js_name = poolLoads)]
+    pub fn pool_loads(&mut self) {
+        self.0.pool_loads();
+    }
+
+    pub fn selection(&self) -> Option<String> {
+        self.0.selection()
     }
 
     #[wasm_bindgen(getter)]

@@ -1,68 +1,108 @@
-//! What the command prints.
+//! What the command prints. Each function gives a [`Printout`] as JSON.
 
 use crate::Run;
 use serde::Serialize;
-use streamgauge::report::{self, Budget, Detail, Document, Group, printable};
+use streamgauge::report::{
+    self, About, Assessment, Detail, Document, Outcome, Overview, Portrait, Verdict, printable,
+    record_from_json,
+};
 use wasm_bindgen::prelude::*;
 
 #[derive(Serialize)]
-struct Printout {
+struct Printout<'a> {
     text: String,
-    /// How many targets were checked.
-    checked: usize,
-    missed: Vec<String>,
+    outcome: Outcome,
+    exit_code: u8,
+    reasons: &'a [String],
+    unclear: bool,
+    runs_needed: Option<usize>,
 }
 
 #[wasm_bindgen(js_name = printReport)]
-pub fn print_report(run: &Run, format: &str, all: bool) -> Result<String, JsError> {
-    let groups = run.0.summarize()?;
+pub fn print_report(run: &Run, title: &str, format: &str, all: bool) -> Result<String, JsError> {
+    let overview = Overview::of(&run.0, About::titled(title))?;
     let text = match format {
-        "csv" => report::summary_to_csv(&groups, detail(all)),
-        _ => spelled(&groups, Document::of_summary(&groups, detail(all)), format)?,
+        "csv" => report::summary_to_csv(overview.groups(), detail(all)),
+        "json" => json(&overview.groups())?,
+        "html" => Document::of_overview(&overview).to_html(),
+        _ => spelled(&Document::of_summary(&overview, detail(all)), format),
     };
-    with_budgets(text, &groups)
+    printout(text, overview.verdict())
 }
 
-pub fn with_budgets(text: String, groups: &[Group]) -> Result<String, JsError> {
-    let budgets = groups.iter().flat_map(|group| {
-        let place = format!("{} ({} of {} failed)", group.title(), group.failures, group.requests);
-        group.budgets.iter().map(move |budget| (budget, place.clone()))
-    });
-    printout(text, budgets.collect())
+/// The result of `probe` and `audit`. `baseline` counts only if `has_baseline` is set, since wasm-bindgen cannot
+/// borrow an optional value.
+#[wasm_bindgen(js_name = printOverview)]
+pub fn print_overview(
+    run: &Run,
+    baseline: &Run,
+    has_baseline: bool,
+    about: &str,
+    format: &str,
+) -> Result<String, JsError> {
+    let overview =
+        Overview::against(&run.0, has_baseline.then_some(&baseline.0), serde_json::from_str(about)?)?;
+    let text = match format {
+        "json" => json(&overview.to_json())?,
+        _ => spelled(&Document::of_overview(&overview), format),
+    };
+    printout(text, overview.verdict())
 }
 
+/// `sides` has the title and the pictures of each run.
 #[wasm_bindgen(js_name = printComparison)]
 pub fn print_comparison(
     a: &Run,
     b: &Run,
-    name_a: &str,
-    name_b: &str,
+    sides: &str,
+    selection: Option<String>,
     format: &str,
     all: bool,
 ) -> Result<String, JsError> {
+    let [about_a, about_b]: [About; 2] = serde_json::from_str(sides)?;
     let comparison = a.0.compare(&b.0)?;
-    let text =
-        spelled(&comparison, Document::of_comparison(&comparison, [name_a, name_b], detail(all)), format)?;
-    printout(text, comparison.budgets.iter().map(|budget| (budget, name_b.to_owned())).collect())
+    let mut document = Document::of_comparison(&comparison, [&about_a.title, &about_b.title], detail(all))
+        .with_selection(selection);
+    if format == "html" {
+        let portrait = |run: &Run, about: About| Portrait::of(&run.0, &about.title, about.pictures);
+        document = document.with_portraits([&portrait(a, about_a)?, &portrait(b, about_b)?]);
+    }
+    let text = if format == "json" { json(&comparison)? } else { spelled(&document, format) };
+    printout(text, document.verdict())
+}
+
+/// The sentence for one turn, from its records as JSON.
+#[wasm_bindgen(js_name = verdictOf)]
+pub fn verdict_of(records: Vec<String>) -> Result<Option<String>, JsError> {
+    let records: Vec<_> = records.iter().map(|json| record_from_json(json)).collect::<Result<_, _>>()?;
+    Ok(Assessment::of_turn(&records).map(|assessment| assessment.sentence))
 }
 
 fn detail(all: bool) -> Detail {
     if all { Detail::All } else { Detail::Headlines }
 }
 
-fn spelled(data: &impl Serialize, document: Document, format: &str) -> Result<String, JsError> {
-    Ok(match format {
-        // JSON itself lets DEL, C1 controls and bidirectional overrides through.
-        "json" => serde_json::to_string_pretty(data)?.lines().map(|line| printable(line) + "\n").collect(),
-        "markdown" => document.to_markdown(),
-        _ => document.to_text(),
-    })
+/// JSON itself lets DEL, C1 controls and bidirectional overrides through.
+fn json(data: &impl Serialize) -> Result<String, JsError> {
+    Ok(serde_json::to_string_pretty(data)?.lines().map(|line| printable(line) + "\n").collect())
 }
 
-fn printout(text: String, budgets: Vec<(&Budget, String)>) -> Result<String, JsError> {
-    let missed = budgets
-        .iter()
-        .filter(|(budget, _)| !budget.met)
-        .map(|(budget, place)| format!("{budget}, for {place}"));
-    Ok(serde_json::to_string(&Printout { text, checked: budgets.len(), missed: missed.collect() })?)
+fn spelled(document: &Document, format: &str) -> String {
+    match format {
+        "html" => document.to_html(),
+        "markdown" => document.to_markdown(),
+        _ => document.to_text(),
+    }
+}
+
+fn printout(text: String, verdict: &Verdict) -> Result<String, JsError> {
+    let Verdict { outcome, reasons, runs_needed, .. } = verdict;
+    Ok(serde_json::to_string(&Printout {
+        text,
+        outcome: *outcome,
+        exit_code: outcome.exit_code(),
+        reasons,
+        unclear: runs_needed.is_some(),
+        runs_needed: *runs_needed,
+    })?)
 }

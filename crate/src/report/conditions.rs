@@ -9,9 +9,10 @@ use crate::record::Labels;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-const BOUNDARIES: &str = "Times count from the request; perceived_ms starts earlier, at the user's \
+const BOUNDARIES: &str = "Times count from the request; perceived_ms and turn.* start earlier, at the user's \
     action. Network times end when the page reads the bytes, screen times when the text is painted. Failed requests \
-    are left out of the figures, and aborted ones out of those that grow with the answer.";
+    are left out of the figures, and aborted ones out of those that grow with the answer. Figures about readers \
+    count turns: a turn is one question, with all the requests that answer it.";
 
 /// Requests, by a word that they had.
 pub(super) type Tally = BTreeMap<String, usize>;
@@ -158,12 +159,17 @@ pub(super) fn count(requests: &[&Request], ending: Ending) -> usize {
     requests.iter().filter(|request| request.traits.ending == ending).count()
 }
 
-/// The share of requests that have a screen time.
+pub(super) fn count_turns(requests: &[&Request]) -> usize {
+    requests.iter().filter(|request| request.ends_turn()).count()
+}
+
+pub(super) fn failed_turns(requests: &[&Request]) -> usize {
+    requests.iter().filter(|request| request.fails_turn()).count()
+}
+
+/// The share of turns that have a screen time.
 pub(super) fn measured(requests: &[&Request]) -> Option<f64> {
-    share(
-        requests.iter().filter(|request| request.number(Field::FIRST_VISIBLE).is_some()).count(),
-        requests.len(),
-    )
+    share(requests.iter().filter(|request| request.showed_text()).count(), count_turns(requests))
 }
 
 /// A record that was sampled at one in ten stands for ten requests.

@@ -53,6 +53,33 @@ impl Field {
     pub const ANSWER_TOKEN_SOURCE: Self = known("answer_token_source");
     pub const ANSWER_CHARS: Self = known("answer_chars");
     pub const DELIVERY: Self = known("delivery");
+    pub const PAGE: Self = known("page");
+    pub const BROWSER: Self = known("browser");
+    pub const STATUS: Self = known("status");
+    pub const ERROR: Self = known("error");
+    pub const FINISH_REASON: Self = known("finish_reason");
+    pub const TOOL_CALLS: Self = known("tool_calls");
+    pub const TOOL_WAIT: Self = known("tool_wait_ms");
+    pub const FIRST_ANSWER: Self = known("first_answer_ms");
+    pub const LAST_VISIBLE: Self = known("last_visible_ms");
+    pub const DECODE_RATE: Self = known("decode_tps");
+    pub const VISIBLE_RATE: Self = known("visible_tps");
+    pub const LONGEST_GAP: Self = known("render.gap_max_ms");
+    pub const RENDER_LAG: Self = known("render_lag_ms.p95");
+    pub const TURN_ID: Self = known("turn.id");
+    pub const TURN_STEP: Self = known("turn.step");
+    pub const TURN_NUMBER: Self = known("turn.number");
+    pub const TURN_FIRST_TEXT: Self = known("turn.first_text_ms");
+    pub const TURN_ANSWER: Self = known("turn.answer_ms");
+    pub const TURN_DONE: Self = known("turn.done_ms");
+    pub const TURN_SILENCE: Self = known("turn.longest_silence_ms");
+    pub const FROZEN: Self = known("responsiveness.frozen_ms");
+    pub const LONGEST_FRAME: Self = known("responsiveness.longest_frame_ms");
+    pub const INPUT_LATENCY: Self = known("responsiveness.input_latency_ms");
+    pub const STOP: Self = known("responsiveness.stop_ms");
+    pub const SCROLL_PULLS: Self = known("stability.scroll_pulls");
+    pub const MARKUP: Self = known("stability.markup_ms");
+    pub const DOM_NODES: Self = known("dom_nodes");
 }
 
 /// Without these a line is no record. Any other field may be absent, as in a log of an earlier release.
@@ -116,9 +143,10 @@ impl Fields<'_> {
         self.values[field.0].spelled()
     }
 
-    /// An older log has only its parts.
+    /// An older log has only its parts. In a turn, a request without it did not show the turn's first text.
     pub fn work_out_perceived(&mut self) {
-        let sum = perceived(self.number(Field::INPUT_DELAY), self.number(Field::FIRST_VISIBLE));
+        let sum = perceived(self.number(Field::INPUT_DELAY), self.number(Field::FIRST_VISIBLE))
+            .filter(|_| self.text(Field::TURN_ID).is_none());
         if let Some(ms) = self.number(Field::PERCEIVED).or(sum) {
             self.values[Field::PERCEIVED.0] = Scalar::Number(ms);
         }

@@ -1,15 +1,27 @@
 //! The record's figures that are summarised, and which way is better for each.
 
 use super::fields::Field;
+use super::text;
 use crate::export::columns::{COLUMNS, Kind};
 
 /// Numbers that describe a request and do not measure it.
-const NOT_METRICS: [&str; 6] =
-    ["schema", "sample_rate", "status", "skipped_events", "concurrent", "task.attempt"];
+const NOT_METRICS: [&str; 8] = [
+    "schema",
+    "sample_rate",
+    "status",
+    "skipped_events",
+    "concurrent",
+    "task.attempt",
+    "turn.step",
+    "turn.number",
+];
 
 /// What a short report shows.
-const HEADLINES: [&str; 13] = [
+const HEADLINES: [&str; 18] = [
     "perceived_ms",
+    "turn.answer_ms",
+    "turn.done_ms",
+    "turn.longest_silence_ms",
     "task.useful_ms",
     "first_token_ms",
     "first_answer_ms",
@@ -22,6 +34,8 @@ const HEADLINES: [&str; 13] = [
     "render.gap_max_ms",
     "render.fluidity",
     "render_lag_ms.p95",
+    "responsiveness.longest_frame_ms",
+    "responsiveness.input_latency_ms",
 ];
 
 /// A figure of the record, such as `first_visible_ms` or `render.fluidity`.
@@ -37,7 +51,7 @@ pub enum Sense {
     Rate,
     /// Fluidity: more is better.
     Score,
-    /// Stalls: fewer are better.
+    /// Stalls and scroll pulls: fewer are better.
     Faults,
     /// Tokens, characters or updates: neither good nor bad.
     Amount,
@@ -72,7 +86,7 @@ impl Metric {
             name if name.contains("_ms") => Sense::Wait,
             name if name.ends_with("_tps") || name.ends_with("_wps") => Sense::Rate,
             name if name.ends_with("fluidity") => Sense::Score,
-            name if name.ends_with("stalls") => Sense::Faults,
+            name if name.ends_with("stalls") || name.ends_with("pulls") => Sense::Faults,
             _ => Sense::Amount,
         }
     }
@@ -82,11 +96,35 @@ impl Metric {
         HEADLINES.contains(&self.name())
     }
 
+    /// Whether it counts turns. The other figures count requests.
+    pub fn is_about_readers(self) -> bool {
+        matches!(
+            self.name().split('.').next(),
+            Some("perceived_ms" | "turn" | "responsiveness" | "stability")
+        )
+    }
+
+    /// Whether a record without a `turn` has it only under another name, which a table need not repeat.
+    pub(super) fn is_of_turn(self) -> bool {
+        self.name().starts_with("turn.")
+    }
+
+    /// A value with its unit.
+    pub fn spell(self, value: f64) -> String {
+        match self.sense() {
+            Sense::Wait => text::duration(value),
+            Sense::Rate if self.name().ends_with("_wps") => format!("{} words/s", text::number(value)),
+            Sense::Rate => format!("{} tokens/s", text::number(value)),
+            _ => text::number(value),
+        }
+    }
+
     /// Whether it grows with the answer, so that stopping early would pass for speed.
     pub(super) fn needs_whole_answer(self) -> bool {
         let name = self.name();
         name.starts_with("last_")
-            || matches!(name, "end_ms" | "server.decode_ms")
-            || (self.sense() == Sense::Amount && !matches!(name, "input_tokens" | "cached_tokens"))
+            || matches!(name, "end_ms" | "server.decode_ms" | "turn.done_ms")
+            || (self.sense() == Sense::Amount
+                && !matches!(name, "input_tokens" | "cached_tokens" | "dom_nodes"))
     }
 }

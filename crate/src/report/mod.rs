@@ -10,17 +10,20 @@
 //! # Ok::<(), streamgauge::report::Error>(())
 //! ```
 //!
-//! A log too large to hold goes through a [`Run`].
+//! A log too large to hold goes through a [`Run`]. An [`Overview`] of a run has its one [`Verdict`], and a
+//! [`Document`] lays either out for a terminal, Markdown or HTML.
 
+mod chance;
 mod comparison;
 mod conditions;
 mod error;
 mod fields;
 mod findings;
-pub mod html;
+mod implausible;
 mod log;
 mod metric;
 mod options;
+mod overview;
 mod paths;
 mod percentile;
 mod picker;
@@ -30,22 +33,32 @@ mod run;
 mod scope;
 mod summary;
 mod targets;
+pub mod text;
 mod time;
+mod timeline;
 mod trace_events;
+mod verdict;
+mod view;
+mod wait;
 
-pub use comparison::{Change, Comparison, Medians, Side, Verdict, compare};
+pub use comparison::{Change, Check, CheckStatus, Comparison, Direction, Medians, Side, compare};
 pub use conditions::{Concurrency, Conditions, Workload};
 pub use error::Error;
 pub use findings::{FindingTotal, costliest_findings};
 pub use log::{LogReader, is_log_name, log_to_jsonl, parse_log, read_log, record_from_json};
 pub use metric::{Metric, Sense};
 pub use options::{Options, Price};
+pub use overview::{About, Code, Cost, Ending, LabFinding, Overview, Picture, Plot, Portrait};
 pub use paths::{BufferedFor, PathVerdict};
 pub use percentile::{Distribution, percentile};
-pub use render::{Detail, Document, printable, summary_to_csv};
+pub use render::{html, summary_to_csv};
 pub use run::Run;
 pub use scope::Scope;
 pub use summary::{Group, SteadyState, Tasks, summarize};
-pub use targets::{Budget, Shortfall};
+pub use targets::{Budget, Shortfall, TurnLimit};
+pub use text::printable;
 pub use time::parse as parse_time;
 pub use trace_events::{TraceWriter, to_trace};
+pub use verdict::{Assessment, Outcome, Tone, Verdict};
+pub use view::{Detail, Document};
+pub use wait::{Bound, Part, Sent, Stage, Wait};

@@ -10,9 +10,9 @@ pub struct Options {
     /// Keeps only the records whose fields have these values.
     #[serde(rename = "where")]
     pub filters: BTreeMap<String, String>,
-    /// How many of each group's earliest requests to leave out.
+    /// How many of each group's earliest turns to leave out.
     pub warmup: usize,
-    /// Limits for each request (`perceived_ms`) or for a group (`perceived_ms.p95`).
+    /// Limits for each turn (`perceived_ms`) or for a group (`perceived_ms.p95`).
     /// Rates and fluidity are minimums, the rest maximums.
     pub targets: BTreeMap<String, f64>,
     /// By model.

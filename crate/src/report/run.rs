@@ -2,24 +2,27 @@
 
 use super::error::{Error, quoted};
 use super::fields::{Field, Fields};
-use super::findings::Examples;
-use super::html::Sample;
+use super::findings::{AdviceVotes, Examples};
 use super::log::{Records, Timelines};
+use super::overview::Sample;
 use super::picker::Picker;
-use super::request::{Request, Traits, without_copies};
+use super::request::{KnownTraits, Request, link_turns, sort_by_start, without_copies};
 use super::targets::Targets;
-use super::{Options, Price, Scope, time};
+use super::text::count;
+use super::{Options, Price, Scope, implausible, time};
 use crate::export::columns::{COLUMNS, LABELS};
 use crate::record::{GaugeRecord, Labels};
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
-use std::rc::Rc;
 
 /// Not a field of the record: whether other requests were open beside it.
 pub(super) const LOAD: &str = "load";
 
 /// Nor is this, unless a collector added it: the UTC day of the request's start.
 pub(super) const DAY: &str = "day";
+
+/// Each group costs tens of kilobytes, and nobody reads this many.
+const MAX_GROUPS: usize = 10_000;
 
 const DEFAULT_GROUPING: [&str; 4] = ["endpoint", "model", "streamed", LOAD];
 
@@ -90,6 +93,8 @@ pub(super) struct Members<'a> {
     pub copies: usize,
     pub shared_labels: &'a Labels,
     pub examples: &'a Examples,
+    /// What was set aside in the whole run. Only the first group has it.
+    pub set_aside: Vec<String>,
 }
 
 /// Takes in records one at a time and keeps only what it summarises, for logs too large to hold.
@@ -110,8 +115,16 @@ pub struct Run {
     pub(super) targets: Targets,
     pub(super) prices: BTreeMap<String, Price>,
     buckets: BTreeMap<(Vec<Option<String>>, Load), Bucket>,
-    traits: HashSet<Rc<Traits>>,
+    traits: KnownTraits,
+    pub(super) advice: AdviceVotes,
     records: usize,
+    /// Records that were set aside for a figure that cannot be true.
+    impossible: usize,
+    pools_loads: bool,
+    selection: Option<String>,
+    /// The period that ends where `since` begins, and its requests, which an overview compares with.
+    period_before: Option<std::ops::Range<f64>>,
+    before: Vec<Request>,
     pub(super) sample: Option<Sample>,
 }
 
@@ -146,15 +159,28 @@ impl Run {
             targets: Targets::new(&options.targets, scope.required_share()?)?,
             prices: options.prices.clone(),
             buckets: BTreeMap::new(),
-            traits: HashSet::new(),
+            traits: KnownTraits::default(),
+            advice: AdviceVotes::default(),
             records: 0,
+            impossible: 0,
+            pools_loads: false,
+            selection: scope.selection(options),
+            period_before: scope.period_before()?,
+            before: Vec::new(),
             sample: None,
         })
     }
 
-    /// From now on also keeps a few whole records, which an [`Overview`](super::html::Overview) draws.
+    /// From now on also keeps a few whole records, which an [`Overview`](super::Overview) draws, and the period
+    /// before `since`, which it compares with.
     pub fn keep_sample(&mut self) {
         self.sample.get_or_insert_default();
+    }
+
+    /// From now on takes requests that ran alone and under load together. In a probe only the app's own requests
+    /// overlap, and every run must be judged.
+    pub fn pool_loads(&mut self) {
+        self.pools_loads = true;
     }
 
     pub(super) fn of(records: &[GaugeRecord], options: &Options) -> Result<Self, Error> {
@@ -198,6 +224,11 @@ impl Run {
         self.keep(&fields, json)
     }
 
+    /// In a sentence, which records the options keep. None if they keep all.
+    pub fn selection(&self) -> Option<String> {
+        self.selection.clone()
+    }
+
     /// How many records it was given, those left out included.
     pub fn records(&self) -> usize {
         self.records
@@ -210,29 +241,63 @@ impl Run {
         let key = self.grouping.iter_mut().map(|selector| selector.read(fields, start_ms)).collect();
         let in_period =
             self.period.as_ref().is_none_or(|period| start_ms.is_some_and(|at| period.contains(&at)));
-        let mut wanted = in_period && !fields.is_true(Field::BACKGROUND);
+        let mut wanted = !fields.is_true(Field::BACKGROUND);
         for (selector, value) in &mut self.filters {
             wanted &= selector.read(fields, start_ms).as_ref() == Some(value);
         }
-        if wanted {
-            let request = Request::new(fields, start_ms, &mut self.traits);
-            let bucket = self.buckets.entry((key, Load::of(fields))).or_insert_with(|| Bucket {
-                requests: Vec::new(),
-                shared_labels: fields.labels.iter().cloned().collect(),
-                examples: Examples::default(),
-            });
-            for finding in &fields.findings {
-                bucket.examples.offer(finding, &request, self.warmup);
-            }
-            if let Some(sample) = &mut self.sample {
-                sample.offer(&request, json);
-            }
-            bucket.requests.push(request);
-            bucket
-                .shared_labels
-                .retain(|key, value| fields.labels.iter().any(|own| (&own.0, &own.1) == (key, value)));
+        let is_before = self.sample.is_some()
+            && self.period_before.as_ref().zip(start_ms).is_some_and(|(period, at)| period.contains(&at));
+        if !(wanted && (in_period || is_before)) {
+            return Ok(());
         }
-        Ok(())
+        if implausible::has_impossible_figure(fields) {
+            self.impossible += usize::from(in_period);
+            return Ok(());
+        }
+        let request = Request::new(fields, start_ms, &mut self.traits);
+        if is_before {
+            self.before.push(request);
+            return Ok(());
+        }
+        let load = if self.pools_loads { Load::Alone } else { Load::of(fields) };
+        let bucket = self.buckets.entry((key, load)).or_insert_with(|| Bucket {
+            requests: Vec::new(),
+            shared_labels: fields.labels.iter().cloned().collect(),
+            examples: Examples::default(),
+        });
+        for finding in &fields.findings {
+            bucket.examples.offer(finding, self.advice.count(finding), start_ms, self.warmup);
+        }
+        if let Some(sample) = &mut self.sample {
+            sample.offer(&request, json);
+        }
+        bucket.requests.push(request);
+        bucket
+            .shared_labels
+            .retain(|key, value| fields.labels.iter().any(|own| (&own.0, &own.1) == (key, value)));
+        if self.buckets.len() > MAX_GROUPS { Err(self.too_many_groups()) } else { Ok(()) }
+    }
+
+    fn too_many_groups(&self) -> Error {
+        let values =
+            |index: usize| self.buckets.keys().map(|(key, _)| &key[index]).collect::<BTreeSet<_>>().len();
+        let widest = (0..self.grouping.len()).max_by_key(|&index| values(index)).unwrap_or_default();
+        Error::new(format!(
+            "there are more than the limit of {} groups, because {} has {} different values so far. Group by \
+             other fields, or keep fewer records",
+            count(MAX_GROUPS as f64),
+            quoted(&self.grouping[widest].name),
+            count(values(widest) as f64)
+        ))
+    }
+
+    /// The requests of the period before `since`, in the order that they started.
+    pub(super) fn requests_before(&self) -> Vec<&Request> {
+        let mut requests: Vec<_> = self.before.iter().collect();
+        sort_by_start(&mut requests);
+        let requests = without_copies(&requests);
+        link_turns(requests.iter().copied());
+        requests
     }
 
     pub(super) fn groups(&self) -> Result<Vec<Members<'_>>, Error> {
@@ -241,7 +306,10 @@ impl Run {
             let name = quoted(&unknown.name);
             return Err(Error::new(format!("no record has the field {name}; a label is named labels.NAME")));
         }
-        let members = self.buckets.iter().map(|((values, load), bucket)| {
+        let all = || self.buckets.values().flat_map(|bucket| &bucket.requests);
+        let stray_days = implausible::stray_days(all().filter_map(Request::day));
+        let is_stray = |request: &Request| request.day().is_some_and(|day| stray_days.contains(&day));
+        let members = self.buckets.iter().filter_map(|((values, load), bucket)| {
             let names = self.grouping.iter().map(|selector| selector.name.clone());
             let mut key: BTreeMap<_, _> = names.zip(values.iter().cloned()).collect();
             if [Load::Alone, Load::Loaded]
@@ -251,21 +319,43 @@ impl Run {
                 key.insert(LOAD.to_owned(), Some(load.as_str().to_owned()));
             }
             // A log is in the order that requests ended, and files may be given in any order.
-            let mut requests: Vec<_> = bucket.requests.iter().collect();
-            requests.sort_by(|a, b| a.start_ms.unwrap_or(0.0).total_cmp(&b.start_ms.unwrap_or(0.0)));
-            let mut requests = without_copies(&requests);
-            let copies = bucket.requests.len() - requests.len();
-            let warmup = requests.drain(..self.warmup.min(requests.len())).count();
-            Members {
+            let mut dated: Vec<_> = bucket.requests.iter().filter(|request| !is_stray(request)).collect();
+            sort_by_start(&mut dated);
+            let requests = without_copies(&dated);
+            (!dated.is_empty()).then(|| Members {
                 key,
                 load: *load,
+                copies: dated.len() - requests.len(),
                 requests,
-                warmup,
-                copies,
+                warmup: 0,
                 shared_labels: &bucket.shared_labels,
                 examples: &bucket.examples,
-            }
+                set_aside: Vec::new(),
+            })
         });
-        Ok(members.collect())
+        let mut groups: Vec<_> = members.collect();
+        link_turns(groups.iter().flat_map(|group| group.requests.iter().copied()));
+        for group in &mut groups {
+            group.leave_out_warmup(self.warmup);
+        }
+        let set_aside =
+            implausible::notes(self.impossible, all().filter(|request| is_stray(request)).count());
+        match groups.first_mut() {
+            Some(first) => first.set_aside = set_aside,
+            None if self.impossible > 0 => {
+                return Err(Error::new(format!("no record is left. {}", set_aside[0])));
+            }
+            None => {}
+        }
+        Ok(groups)
+    }
+}
+
+impl Members<'_> {
+    /// Leaves out whole turns.
+    fn leave_out_warmup(&mut self, turns: usize) {
+        let ends = self.requests.iter().enumerate().filter(|(_, request)| request.ends_turn());
+        self.warmup = ends.take(turns).last().map_or(0, |(index, _)| index + 1);
+        self.requests.drain(..self.warmup);
     }
 }

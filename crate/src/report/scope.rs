@@ -15,7 +15,7 @@ pub struct Scope {
     pub since: Option<String>,
     /// Keeps those that started before this one.
     pub until: Option<String>,
-    /// The share of a group's requests that must have a figure, for a target on it to be met. Default 0.9.
+    /// The share of a group's turns that must have a figure, for a target on it to be met. Default 0.9.
     pub min_measured: Option<f64>,
 }
 
@@ -63,6 +63,28 @@ impl Scope {
             }
             (since, until) => Ok(Some(since.unwrap_or(f64::MIN)..until.unwrap_or(f64::MAX))),
         }
+    }
+
+    /// As long as the period itself, or a week if that has no end. None without `since`.
+    pub(super) fn period_before(&self) -> Result<Option<std::ops::Range<f64>>, Error> {
+        Ok(self.period()?.filter(|_| self.since.is_some()).map(|period| {
+            let length =
+                if self.until.is_some() { period.end - period.start } else { 7.0 * time::MS_PER_DAY };
+            period.start - length..period.start
+        }))
+    }
+
+    /// Such as "Filtered: only records with model=small, from 2026-01-31." None if every record is kept.
+    pub(super) fn selection(&self, options: &Options) -> Option<String> {
+        let filters: Vec<_> =
+            options.filters.iter().map(|(field, value)| format!("{field}={value}")).collect();
+        let parts = [
+            (!filters.is_empty()).then(|| format!("with {}", filters.join(" and "))),
+            self.since.as_ref().map(|date| format!("from {date}")),
+            self.until.as_ref().map(|date| format!("before {date}")),
+        ];
+        let parts: Vec<_> = parts.into_iter().flatten().collect();
+        (!parts.is_empty()).then(|| format!("Filtered: only records {}.", parts.join(", ")))
     }
 
     pub(super) fn required_share(&self) -> Result<f64, Error> {

@@ -3,7 +3,7 @@
 use super::error::{Error, quoted};
 use chrono::DateTime;
 
-const MS_PER_DAY: f64 = 86_400_000.0;
+pub(super) const MS_PER_DAY: f64 = 86_400_000.0;
 
 /// Reads `started_at`, as milliseconds since 1970. Databases write it back with +00 or without a zone, and it is UTC by definition.
 pub fn parse(started_at: &str) -> Result<f64, Error> {

@@ -1,6 +1,6 @@
 use crate::requests;
 use streamgauge::record::{GaugeRecord, Outcome};
-use streamgauge::report::{Medians, Sense, Verdict, compare};
+use streamgauge::report::{Direction, Medians, Sense, compare};
 
 fn waits(count: u32, mut wait: impl FnMut() -> f64) -> Vec<GaugeRecord> {
     let mut records = requests(count, |_, _| {});
@@ -15,9 +15,13 @@ fn from_30_to_50_tokens_a_second_is_two_percentages() {
     let change = &comparison.metrics["decode_tps"];
     assert_eq!(
         (change.a, change.b, change.ratio, change.verdict),
-        (30.0, 50.0, 50.0 / 30.0, Verdict::Better)
+        (30.0, 50.0, 50.0 / 30.0, Direction::Better)
     );
-    assert_eq!(change.in_words(Sense::Rate), "67% more throughput, 40% less waiting");
+    assert_eq!(change.in_words(Sense::Rate), "67% faster");
+    assert_eq!(
+        [change.throughput_percent, change.waiting_percent].map(|it| it.unwrap().round()),
+        [67.0, -40.0]
+    );
     assert_eq!(comparison.caveats, [""; 0]);
 }
 
@@ -31,7 +35,7 @@ fn the_interval_is_repeatable_and_holds_the_true_ratio_about_95_times_in_100() {
     };
     let (a, b) = (run(1.0), run(3.0));
     assert_eq!(compare(&a, &b), compare(&a, &b));
-    assert_eq!(compare(&a, &b).unwrap().metrics["first_visible_ms"].verdict, Verdict::Worse);
+    assert_eq!(compare(&a, &b).unwrap().metrics["first_visible_ms"].verdict, Direction::Worse);
 
     let holds = |_: &u32| {
         let (low, high) =
@@ -103,7 +107,7 @@ fn under_three_runs_give_no_interval() {
     let comparison = compare(&waits(2, || 100.0), &waits(9, || 900.0)).unwrap();
     assert_eq!(comparison.caveats, ["Too few runs: A completed 2 and B 9. Each needs at least three."]);
     let change = &comparison.metrics["first_visible_ms"];
-    assert_eq!((change.ratio, change.interval, change.verdict), (9.0, None, Verdict::Unclear));
+    assert_eq!((change.ratio, change.interval, change.verdict), (9.0, None, Direction::Unclear));
     assert!(compare(&[], &[]).unwrap().metrics.is_empty());
 }
 

@@ -1,13 +1,12 @@
-use crate::{requests, sample};
-use pulldown_cmark::{Event, Parser, Tag};
-use streamgauge::report::{Detail, Document, Options, compare, summarize};
+use crate::{requests, sample, summary_document};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag};
+use streamgauge::report::{Detail, Document, Options, compare};
 
 #[test]
 fn every_report_states_what_its_figures_rest_on() {
-    let groups = summarize(&sample(), &Options::default()).unwrap();
     let comparison = compare(&sample(), &sample()).unwrap();
     for document in [
-        Document::of_summary(&groups, Detail::All),
+        summary_document(&sample(), &Options::default(), Detail::All),
         Document::of_comparison(&comparison, ["a", "b"], Detail::All),
     ] {
         for text in [document.to_text(), document.to_markdown()] {
@@ -28,20 +27,21 @@ fn every_report_states_what_its_figures_rest_on() {
 fn a_comparison_names_the_side_that_is_empty() {
     let comparison = compare(&[], &sample()).unwrap();
     let text = Document::of_comparison(&comparison, ["last week", "this week"], Detail::All).to_text();
-    assert!(text.ends_with("There is nothing to compare: \"last week\" has no requests.\n"), "{text}");
+    assert!(text.contains("=\nThere is nothing to compare: \"last week\" has no requests.\n"), "{text}");
 }
 
 #[test]
 fn a_logs_own_words_stay_text() {
     const MODEL: &str = "a\u{1b}[2J\u{9b}\u{202e}\n# <b>_x_</b> | ![i](u) `c` **d**";
-    let groups =
-        summarize(&requests(1, |_, record| record.model = Some(MODEL.into())), &Options::default()).unwrap();
-    let document = Document::of_summary(&groups, Detail::Headlines);
+    let records = requests(1, |_, record| record.model = Some(MODEL.into()));
+    let document = summary_document(&records, &Options::default(), Detail::Headlines);
     let shown = r"a\u001b[2J\u009b\u202e\u000a# <b>_x_</b> | ![i](u) `c` **d**";
     assert!(document.to_text().contains(shown));
 
     let markdown = document.to_markdown();
-    let mut events = Parser::new_ext(&markdown, pulldown_cmark::Options::ENABLE_TABLES).skip(1);
+    let mut events = Parser::new_ext(&markdown, pulldown_cmark::Options::ENABLE_TABLES)
+        .skip_while(|event| !matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H3, .. })))
+        .skip(1);
     let heading: String = events
         .by_ref()
         .map_while(|event| if let Event::Text(text) = event { Some(text.to_string()) } else { None })

@@ -1,10 +1,8 @@
 //! Logs from many readers over many days.
 
-use crate::{requests, sample};
+use crate::{requests, sample, summary_document};
 use streamgauge::record::{Finding, GaugeRecord};
-use streamgauge::report::{
-    Detail, Document, Options, Run, Scope, costliest_findings, summarize, summary_to_csv,
-};
+use streamgauge::report::{Detail, Options, Run, Scope, costliest_findings, summarize, summary_to_csv};
 
 fn run(records: &[GaugeRecord], options: &Options, scope: &Scope) -> Run {
     let mut run = Run::with_scope(options, scope).unwrap();
@@ -62,20 +60,17 @@ fn days_are_utc_and_a_period_includes_its_start_but_not_its_end() {
 }
 
 #[test]
-fn a_report_by_day_ends_with_a_row_for_each_day() {
+fn a_report_by_day_opens_with_a_row_for_each_day() {
     let mut records = over_three_days();
     for (record, ms) in records.iter_mut().zip([Some(100.0), Some(200.0), None, Some(900.0)]) {
         (record.input_delay_ms, record.first_visible_ms) = (Some(0.0), ms);
     }
-    let groups = summarize(&records, &Options::default().group_by(["day"])).unwrap();
-    let text = Document::of_summary(&groups, Detail::Headlines).to_text();
-    let trend = "day         requests  failed  measured  p50   p75   p95\n\
-                 2026-01-14         1       0      100%  100*  100*  100*\n\
-                 2026-01-15         2       0       50%  200*  200*  200*\n\
-                 2026-01-16         1       0      100%  900*  900*  900*\n";
-    assert!(text.ends_with(trend), "{text}");
-    let first_day = Document::of_summary(&groups[..1], Detail::Headlines).to_text();
-    assert!(first_day.ends_with("100%  100*  100*  100*\n"), "{first_day}");
+    let text = summary_document(&records, &Options::default().group_by(["day"]), Detail::Headlines).to_text();
+    let trend = "day         Turns  Failed  Measured  Wait p50  Wait p75  Wait p95  Tokens/s\n\
+                 2026-01-14      1       0      100%   100 ms*   100 ms*   100 ms*      40.0\n\
+                 2026-01-15      2       0       50%   200 ms*   200 ms*   200 ms*      40.0\n\
+                 2026-01-16      1       0      100%   900 ms*   900 ms*   900 ms*      40.0\n";
+    assert!(text.find(trend).is_some_and(|at| text[..at].lines().count() < 10), "{text}");
 }
 
 #[test]
@@ -113,8 +108,8 @@ fn findings_are_ranked_by_their_cost_and_printed_with_evidence_and_fix() {
         .map(|total| (total.requests, total.total_cost_ms, total.evidence.as_str()))
         .collect();
     assert_eq!(totals, [(1, Some(800.0), "800 ms of whole-body"), (3, Some(600.0), "300 ms of render-lag")]);
-    let text = Document::of_summary(&groups, Detail::Headlines).to_text();
-    let printed = "Finding   render-lag (path) in 3 of 3 requests, which cost 600 ms in all and 300 ms at worst\n\
+    let text = summary_document(&records, &Options::default().warmup(1), Detail::Headlines).to_text();
+    let printed = "Finding   render-lag in the path, 3 of 3 requests, costing 200 ms on average\n\
                    Evidence  300 ms of render-lag\n\
                    Fix       Send \"X-Accel-Buffering: no\".";
     assert!(text.contains(printed), "{text}");

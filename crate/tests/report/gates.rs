@@ -2,7 +2,7 @@
 
 use crate::requests;
 use streamgauge::record::{GaugeRecord, Outcome, Visibility};
-use streamgauge::report::{Budget, Detail, Document, Options, Run, Scope, Verdict, compare, summarize};
+use streamgauge::report::{Budget, Detail, Direction, Document, Options, Run, Scope, compare, summarize};
 
 type Spoil = fn(&mut GaugeRecord);
 
@@ -40,7 +40,7 @@ fn a_target_needs_nine_in_ten_requests_measured() {
         }
         assert_eq!(
             budget(&twenty(1, spoil), "first_visible_ms.p95", &Scope::default()).to_string(),
-            "Target MISSED: first_visible_ms.p95 is 316.9 (unstable), and must be at most 1000; only 1 of 20 \
+            "Target MISSED: first_visible_ms.p95 is 317 ms (unstable), and must be at most 1.00 s; only 1 of 20 \
              requests were measured, and 90% must be"
         );
     }
@@ -77,9 +77,9 @@ fn a_run_that_is_slower_from_the_users_action_is_worse() {
         requests(5, |_, record| (record.input_delay_ms, record.first_visible_ms) = (delay, Some(visible)))
     };
     let comparison = compare(&run(Some(3.0), 880.0), &run(Some(1500.0), 710.0)).unwrap();
-    assert_eq!(comparison.metrics[comparison.headline.as_ref().unwrap()].verdict, Verdict::Worse);
+    assert_eq!(comparison.metrics[comparison.headline.as_ref().unwrap()].verdict, Direction::Worse);
     let text = Document::of_comparison(&comparison, ["a", "b"], Detail::Headlines).to_text();
-    assert!(text.contains("B is worse: perceived_ms went from 883 to 2210 ms"), "{text}");
+    assert!(text.contains("B is worse: the median wait from Enter to the first text went from 883 ms to 2.21 s, 2.5 times as"), "{text}");
     assert!(text.contains("change\nperceived_ms "), "{text}");
 
     let without_action = compare(&run(None, 880.0), &run(Some(1.0), 710.0)).unwrap();

@@ -12,7 +12,7 @@ mod summary;
 mod unfinished;
 
 use streamgauge::record::GaugeRecord;
-use streamgauge::report::parse_log;
+use streamgauge::report::{About, Detail, Document, Options, Overview, Run, parse_log};
 
 /// Frozen: every later release must open it.
 const SAMPLE_JSONL: &str = include_str!("../../../tests/fixtures/logs/schema-1.jsonl");
@@ -40,4 +40,11 @@ fn requests(count: u32, edit: impl Fn(u32, &mut GaugeRecord)) -> Vec<GaugeRecord
         record
     };
     (0..count).map(edited).collect()
+}
+
+/// What `streamgauge report` prints for these records.
+fn summary_document(records: &[GaugeRecord], options: &Options, detail: Detail) -> Document {
+    let mut run = Run::new(options).unwrap();
+    records.iter().for_each(|record| run.add(record).unwrap());
+    Document::of_summary(&Overview::of(&run, About::default()).unwrap(), detail)
 }

@@ -1,8 +1,8 @@
 //! The verdict on an endpoint's path, from all its records.
 
-use crate::requests;
+use crate::{requests, summary_document};
 use streamgauge::record::{Delivery, GaugeRecord};
-use streamgauge::report::{BufferedFor, Detail, Document, Options, PathVerdict, html, summarize};
+use streamgauge::report::{BufferedFor, Detail, Options, PathVerdict, html, summarize};
 
 /// So many buffered, then so many smooth, then so many unknown.
 fn judged([buffered, smooth, unknown]: [u32; 3]) -> Vec<GaugeRecord> {
@@ -61,9 +61,8 @@ fn an_endpoint_is_judged_across_its_groups_and_printed_once() {
         record.endpoint = if index < 4 { "/held<b>" } else { "/open" }.to_owned();
     }
     assert_eq!(verdicts(&records), [BufferedFor::EveryReader, BufferedFor::Nobody]);
-    let groups = summarize(&records, &Options::default()).unwrap();
     let page = html::of_records(&records, &Options::default(), "log").unwrap();
-    for printed in [&Document::of_summary(&groups, Detail::All).to_text(), &page] {
+    for printed in [&summary_document(&records, &Options::default(), Detail::All).to_text(), &page] {
         assert_eq!(printed.matches("Buffered for every reader").count(), 1, "{printed}");
     }
     assert!(!page.contains("/held<b>"));

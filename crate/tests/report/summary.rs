@@ -211,7 +211,7 @@ fn mistaken_options_are_refused() {
         (Options::default().target("end_ms.p101", 1.0), "is no target"),
         (Options::default().target("end_ms", f64::NAN), "needs a number"),
         (Options::default().target("end_ms.ratio", 1.0), "needs two runs"),
-        (Options::default().target("goodput_rps", 1.0), "needs a target for each request"),
+        (Options::default().target("goodput_rps", 1.0), "needs a target without a percentile"),
         (Options::default().group_by(["region"]), "no record has the field \"region\""),
         (Options::default().group_by(["labels"]), "has no single value"),
         (Options::default().group_by(["timeline"]), "timeline is an object, not a single value"),

@@ -1,6 +1,6 @@
 //! Figures as people read them.
 
-pub use streamgauge::report::html::{count, duration};
+pub use streamgauge::report::text::{count, duration};
 
 /// Stands for what was not measured.
 pub const NONE: &str = "–";
@@ -10,7 +10,7 @@ pub fn counted(number: usize, noun: &str) -> String {
 }
 
 pub fn rate(value: f64) -> String {
-    if value < 0.995 { format!("{value:.2}") } else { streamgauge::report::html::rate(value) }
+    if value < 0.995 { format!("{value:.2}") } else { streamgauge::report::text::rate(value) }
 }
 
 pub fn or_none(value: Option<f64>, format: fn(f64) -> String) -> String {

@@ -13,8 +13,34 @@ const SEED: u64 = 1;
 
 /// From sorted values, neither list empty. None if an end is unbounded.
 pub(super) fn interval(a: &[f64], b: &[f64]) -> Option<(f64, f64)> {
+    // Many counts are the same in every run, and so in every resample.
+    if a.first() == a.last() && b.first() == b.last() {
+        return ends(std::iter::once(ratio(a[0], b[0])));
+    }
     let rng = &mut Rng::with_seed(SEED);
-    let ratios = sorted((0..RESAMPLES).map(|_| ratio(resampled_median(a, rng), resampled_median(b, rng))));
+    ends((0..RESAMPLES).map(|_| ratio(resampled_median(a, rng), resampled_median(b, rng))))
+}
+
+/// As [`interval`], but answers to one prompt are drawn together.
+pub(super) fn paired_interval(pairs: &[(f64, f64)]) -> Option<(f64, f64)> {
+    let rng = &mut Rng::with_seed(SEED);
+    let (mut a, mut b) = (vec![0.0; pairs.len()], vec![0.0; pairs.len()]);
+    ends((0..RESAMPLES).map(|_| {
+        for (a, b) in a.iter_mut().zip(&mut b) {
+            (*a, *b) = pairs[rng.u32(..pairs.len() as u32) as usize];
+        }
+        ratio(median_of_unsorted(&mut a), median_of_unsorted(&mut b))
+    }))
+}
+
+fn median_of_unsorted(values: &mut [f64]) -> f64 {
+    let (is_odd, middle) = (values.len() % 2 == 1, values.len() / 2);
+    let (below, &mut upper, _) = values.select_nth_unstable_by(middle, f64::total_cmp);
+    if is_odd { upper } else { upper.midpoint(below.iter().copied().fold(f64::MIN, f64::max)) }
+}
+
+fn ends(ratios: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    let ratios = sorted(ratios);
     let end = |percent| percentile(&ratios, percent).filter(|end| end.is_finite());
     end(ENDS_PERCENT.0).zip(end(ENDS_PERCENT.1))
 }

@@ -3,9 +3,9 @@
 use super::{Chosen, MIN_RUNS};
 use crate::report::conditions::{Tally, Workload, count, share};
 use crate::report::fields::Field;
-use crate::report::render::{listed, number, percent};
 use crate::report::request::{Ending, Fingerprint, Request};
 use crate::report::run::Load;
+use crate::report::text::{listed, number, percent};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Medians of lengths or load that are within this factor are alike: a sampled answer's length varies that much.
@@ -134,7 +134,7 @@ fn model_mix(a: &Chosen, b: &Chosen) -> Option<String> {
 
 /// A run whose slow requests failed looks fast.
 fn failures(a: &Chosen, b: &Chosen) -> Option<String> {
-    let failed = |run: &Chosen| share(run.side.failures, run.side.requests);
+    let failed = |run: &Chosen| share(run.side.failed_turns, run.side.turns);
     let shares = losses_differ(failed(a)?, failed(b)?)?;
     Some(format!("The failures differ: {shares} failed, and the figures leave those out."))
 }
@@ -149,8 +149,11 @@ fn measured(a: &Chosen, b: &Chosen) -> Option<String> {
 /// `perceived_ms` needs the user's action as well as a screen time.
 fn known_actions(a: &Chosen, b: &Chosen) -> Option<String> {
     let known = |run: &Chosen| {
-        let having = |field| run.requests.iter().filter(|request| request.number(field).is_some()).count();
-        share(having(Field::PERCEIVED), having(Field::FIRST_VISIBLE))
+        let shown: Vec<_> = run.requests.iter().filter(|request| request.showed_text()).collect();
+        share(
+            shown.iter().filter(|request| request.turn_figure(Field::PERCEIVED).is_some()).count(),
+            shown.len(),
+        )
     };
     let shares = shares_differ(known(a)?, known(b)?)?;
     Some(format!(

@@ -9,6 +9,9 @@ pub(super) const MAX_RECORD_BYTES: usize = 64 << 20;
 /// Each read may be a call out of Wasm, so they are large.
 const READ_BYTES: usize = 256 << 10;
 
+/// A small gzip file can unpack to gigabytes of blank lines. A log may have this much more of them than of content.
+const MAX_SURPLUS_BLANK_BYTES: i64 = 16 << 20;
+
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(super) struct Lines<'a> {
@@ -20,12 +23,22 @@ pub(super) struct Lines<'a> {
     half_character: bool,
     /// The compressed data stopped before its end.
     broke_off: bool,
+    /// The bytes of blank lines so far, less those of the others.
+    surplus_blank_bytes: i64,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(source: Box<dyn Read + 'a>) -> Self {
         let source = BufReader::with_capacity(READ_BYTES, source);
-        Self { source, text: String::new(), ending: "", number: 0, half_character: false, broke_off: false }
+        Self {
+            source,
+            text: String::new(),
+            ending: "",
+            number: 0,
+            half_character: false,
+            broke_off: false,
+            surplus_blank_bytes: 0,
+        }
     }
 
     pub fn broke_off(&self) -> Option<Error> {
@@ -80,7 +93,23 @@ impl<'a> Lines<'a> {
             }
             Err(_) => return Err(self.not_utf8()),
         };
+        self.count_blank_bytes()?;
         Ok(!(self.text.is_empty() && self.ending.is_empty()))
+    }
+
+    /// A spreadsheet's empty row is blank too, though it has separators.
+    fn count_blank_bytes(&mut self) -> Result<(), Error> {
+        let is_blank = self.text().chars().all(|it| it.is_whitespace() || ",;|\"".contains(it));
+        let bytes = self.text.len() as i64 + 1;
+        self.surplus_blank_bytes += if is_blank { bytes } else { -bytes };
+        if self.surplus_blank_bytes <= MAX_SURPLUS_BLANK_BYTES {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "the file has more than the limit of {} MiB of blank lines",
+            MAX_SURPLUS_BLANK_BYTES >> 20
+        ))
+        .on_line(self.number))
     }
 
     fn buffer(&mut self) -> Result<&[u8], Error> {

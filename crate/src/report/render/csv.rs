@@ -1,14 +1,13 @@
 //! A summary for a spreadsheet: a row for each group.
 
-use super::{Detail, printable};
 use crate::export::cell;
 use crate::report::run::DAY;
-use crate::report::{Distribution, Group, time};
+use crate::report::{Detail, Distribution, Group, printable, time};
 use std::collections::BTreeSet;
 
 type Column<T> = (&'static str, fn(&T) -> Option<f64>);
 
-const TOTALS: [Column<Group>; 10] = [
+const TOTALS: [Column<Group>; 12] = [
     ("requests", |group| Some(group.requests as f64)),
     ("estimated_requests", |group| Some(group.estimated_requests)),
     ("failures", |group| Some(group.failures as f64)),
@@ -19,6 +18,8 @@ const TOTALS: [Column<Group>; 10] = [
     ("within_targets", |group| group.within_targets),
     ("goodput_rps", |group| group.goodput_rps),
     ("cost_per_accepted_task", |group| group.cost_per_accepted_task),
+    ("turns", |group| Some(group.turns as f64)),
+    ("failed_turns", |group| Some(group.failed_turns as f64)),
 ];
 
 const STATISTICS: [Column<Distribution>; 8] = [

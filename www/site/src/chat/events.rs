@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 use streamgauge::record::Point;
-use streamgauge::report::html::Sent;
+use streamgauge::report::Sent;
 use streamgauge_simulation::error_in;
 use streamgauge_simulation::socket::Message;
 

@@ -12,6 +12,7 @@ use crate::kit::{Kit, is_lane};
 use crate::widgets::{Dial, menu};
 use leptos::prelude::*;
 use streamgauge::record::GaugeRecord;
+use streamgauge::report::Assessment;
 
 /// A menu stays usable at this length. The log can replay any record.
 const RECENT: usize = 12;
@@ -92,7 +93,7 @@ fn Replays(feel: Feel) -> impl IntoView {
         let describe = |record: &GaugeRecord| {
             let (model, first) =
                 (record.model.as_deref().unwrap_or("?"), or_none(record.first_visible_ms, format::duration));
-            (Some(record.id.clone()), format!("{model}, {}, first text {first}", record.delivery))
+            (Some(record.id.clone()), format!("{model}, {}, first text {first}", Assessment::of(record).word))
         };
         let mut offered: Vec<_> = kit.records.with(|all| {
             all.iter()

@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::format::{NONE, count, counted, or_none};
 use crate::widgets::{menu, problem};
 use leptos::prelude::*;
-use streamgauge::report::{Comparison, Metric, Side, Verdict};
+use streamgauge::report::{Comparison, Direction, Metric, Side};
 
 const COLUMNS: [&str; 5] = ["Before (A)", "After (B)", "B ÷ A", "95% interval", "n"];
 
@@ -74,7 +74,7 @@ fn table(comparison: &Comparison) -> AnyView {
                 <tbody>{METRICS.map(|metric| row(comparison, metric))}</tbody>
             </table>
         </div>
-        <p class="quiet">{sizes}" A change is unclear if its interval includes 1, or it has none."</p>
+        <p class="quiet">{sizes}" A change is unclear unless chance cannot explain it."</p>
     }
     .into_any()
 }
@@ -87,9 +87,9 @@ fn row(comparison: &Comparison, metric: Shown) -> Option<AnyView> {
                 change.interval.map_or(NONE.into(), |(low, high)| format!("{low:.2} to {high:.2}"));
             let samples = format!("{} | {}", count(change.n_a as f64), count(change.n_b as f64));
             let (tone, word) = match change.verdict {
-                Verdict::Better => ("good", "better"),
-                Verdict::Worse => ("bad", "worse"),
-                Verdict::Different | Verdict::Unclear => ("", "unclear"),
+                Direction::Better => ("good", "better"),
+                Direction::Worse => ("bad", "worse"),
+                Direction::Different | Direction::Unclear => ("", "unclear"),
             };
             let words = change.in_words(Metric::named(metric.name)?.sense());
             let words = view! { <span class=format!("badge {tone}")>{word}</span>" "{words} };

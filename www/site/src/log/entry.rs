@@ -4,7 +4,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 use streamgauge::GaugeRecord;
 use streamgauge::record::Delivery;
-use streamgauge::report::html::Assessment;
+use streamgauge::report::Assessment;
 use streamgauge::report::parse_time;
 
 #[derive(Clone, PartialEq)]

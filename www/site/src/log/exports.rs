@@ -7,7 +7,7 @@ use crate::browser::download;
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
 use streamgauge::export::jsonl_to_csv;
-use streamgauge::report::{Detail, Document, Error, html, to_trace};
+use streamgauge::report::{About, Detail, Document, Error, Overview, html, to_trace};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A button's text, the end of the file's name, and the file. It gets the sides if a comparison is on screen.
@@ -65,8 +65,8 @@ fn otlp(selection: Selection) -> Result<String, Error> {
 }
 
 fn markdown(selection: Selection, comparing: Option<Sides>) -> Result<String, Error> {
-    let groups = selection.run(&selection.grouping(), |_| true)?.summarize()?;
-    let summary = Document::of_summary(&groups, Detail::Headlines).to_markdown();
+    let overview = Overview::of(&selection.run(&selection.grouping(), |_| true)?, About::titled("Log"))?;
+    let summary = Document::of_summary(&overview, Detail::Headlines).to_markdown();
     let Some(([before, after], comparison)) =
         comparing.and_then(|sides| sides.chosen.get().zip(sides.compare()))
     else {

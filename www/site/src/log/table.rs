@@ -9,7 +9,7 @@ use crate::readout::{badge, first_visible};
 use leptos::prelude::*;
 use std::cmp::Ordering;
 use streamgauge::GaugeRecord;
-use streamgauge::report::html::Assessment;
+use streamgauge::report::Assessment;
 
 const PAGE_ROWS: usize = 20;
 

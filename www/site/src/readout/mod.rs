@@ -9,7 +9,8 @@ pub use verdict::badge;
 
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
-use streamgauge::report::html::{Assessment, Sent, Tone, chart};
+use streamgauge::report::html::chart;
+use streamgauge::report::{Assessment, Sent, Tone};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Measurement {

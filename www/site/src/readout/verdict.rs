@@ -3,7 +3,8 @@
 use super::Measurement;
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
-use streamgauge::report::html::{Assessment, finding};
+use streamgauge::report::Assessment;
+use streamgauge::report::html::finding;
 
 pub fn badge(&Assessment { tone, word, .. }: &Assessment) -> AnyView {
     view! { <span class=format!("badge {}", tone.class())>{word}</span> }.into_any()

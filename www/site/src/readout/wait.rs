@@ -4,7 +4,8 @@ use super::Measurement;
 use crate::format::{duration, or_none};
 use leptos::prelude::*;
 use streamgauge::record::Visibility;
-use streamgauge::report::html::{Wait, stages};
+use streamgauge::report::Wait;
+use streamgauge::report::html::stages;
 
 pub fn wait(Measurement { record, sent, is_final, .. }: &Measurement) -> AnyView {
     let wait = Wait::of(record, sent);

@@ -1,0 +1,143 @@
+//! One run at a glance: what readers met, why, and a few turns to draw.
+
+use super::days::{self, Day, Move};
+use super::{About, Code, LabFinding, Picture, Readers};
+use crate::record::{GaugeRecord, Place};
+use crate::report::fields::Field;
+use crate::report::request::{Request, sort_by_start, turns};
+use crate::report::verdict::causes::Failure;
+use crate::report::verdict::general_advice;
+use crate::report::{Error, FindingTotal, Group, Run, costliest_findings};
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+pub struct Portrait {
+    pub(in crate::report) title: String,
+    pub(in crate::report) pictures: Vec<Picture>,
+    pub(in crate::report) readers: Readers,
+    /// Costliest first.
+    pub(in crate::report) costs: Vec<Cost>,
+    /// Commonest first.
+    pub(in crate::report) failures: Vec<FailureTotal>,
+    pub(in crate::report) days: Vec<Day>,
+    /// The worst day for failures and for each wait, where one stands out from the rest.
+    pub(in crate::report) bad_days: Vec<Move>,
+    /// In the order that they started: all the turns, or a sample of a large log.
+    pub(in crate::report) sample: Vec<Vec<GaugeRecord>>,
+    /// The index of the one nearest the median. It is a real turn, so its stages add up.
+    typical: Option<usize>,
+}
+
+/// A kind of finding over the whole run.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cost {
+    #[serde(flatten)]
+    pub total: FindingTotal,
+    pub code: Vec<Code>,
+}
+
+impl std::ops::Deref for Cost {
+    type Target = FindingTotal;
+
+    fn deref(&self) -> &FindingTotal {
+        &self.total
+    }
+}
+
+pub(in crate::report) struct FailureTotal {
+    pub cause: Failure,
+    pub turns: usize,
+    /// The commonest `error` among them.
+    pub error: Option<String>,
+}
+
+impl Portrait {
+    /// To draw a turn, the run must [`Run::keep_sample`].
+    pub fn of(run: &Run, title: &str, pictures: Vec<Picture>) -> Result<Self, Error> {
+        let mut requests: Vec<_> = run.groups()?.into_iter().flat_map(|group| group.requests).collect();
+        sort_by_start(&mut requests);
+        Ok(Self::of_requests(run, &requests, &[], &About { pictures, ..About::titled(title) }))
+    }
+
+    pub(super) fn of_requests(run: &Run, requests: &[&Request], groups: &[Group], about: &About) -> Self {
+        let turns = turns(requests);
+        let readers = Readers::of(requests, &turns);
+        let days = days::of(&turns, readers.wait);
+        let sample = run.sample.as_ref().map(|sample| sample.among(&turns)).unwrap_or_default();
+        let distance = |last: &Request| {
+            let wait = last.turn_figure(readers.wait.0).filter(|_| !last.fails_turn())?;
+            Some((wait - readers.median_wait()?).abs())
+        };
+        let distances =
+            sample.iter().enumerate().filter_map(|(index, turn)| Some((index, distance(turn.last)?)));
+        let typical = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
+        Self {
+            title: about.title.clone(),
+            pictures: about.pictures.clone(),
+            costs: costs(groups, &about.findings),
+            failures: failures(&turns),
+            bad_days: days::worst(&days),
+            sample: sample.into_iter().map(|turn| turn.records).collect(),
+            typical,
+            days,
+            readers,
+        }
+    }
+
+    pub(in crate::report) fn typical(&self) -> Option<&[GaugeRecord]> {
+        Some(&self.sample[self.typical?])
+    }
+}
+
+impl FindingTotal {
+    /// An app's own finding may name no party.
+    pub(in crate::report) fn party(&self) -> Place {
+        self.place.clone().unwrap_or_else(|| "app".into())
+    }
+}
+
+fn costs(groups: &[Group], from_lab: &[LabFinding]) -> Vec<Cost> {
+    let mut costs: Vec<_> =
+        costliest_findings(groups).into_iter().map(|total| Cost { total, code: Vec::new() }).collect();
+    for found in from_lab {
+        let index = costs.iter().position(|cost| cost.kind == found.kind).unwrap_or_else(|| {
+            let total = FindingTotal {
+                kind: found.kind.clone(),
+                place: Some(found.place.clone()),
+                total_cost_ms: found.cost_ms,
+                worst_cost_ms: found.cost_ms,
+                advice: general_advice(&found.kind).to_owned(),
+                ..FindingTotal::default()
+            };
+            costs.push(Cost { total, code: Vec::new() });
+            costs.len() - 1
+        });
+        let Cost { total, code } = &mut costs[index];
+        code.clone_from(&found.code);
+        for (words, newer) in [(&mut total.evidence, &found.evidence), (&mut total.advice, &found.advice)] {
+            if !newer.is_empty() {
+                words.clone_from(newer);
+            }
+        }
+    }
+    costs.sort_by(|a, b| b.total_cost_ms.unwrap_or(0.0).total_cmp(&a.total_cost_ms.unwrap_or(0.0)));
+    costs
+}
+
+fn failures(turns: &[&Request]) -> Vec<FailureTotal> {
+    let mut errors = BTreeMap::<Failure, BTreeMap<Option<&str>, usize>>::new();
+    for turn in turns.iter().filter(|turn| turn.fails_turn()) {
+        let status = turn.number(Field::STATUS).map(|status| status as u16);
+        let findings = Vec::from_iter(turn.traits.finding_kinds.iter().map(String::as_str));
+        let cause = errors.entry(Failure::of(turn.traits.conclusion, status, &findings)).or_default();
+        *cause.entry(turn.traits.error.as_deref()).or_default() += 1;
+    }
+    let total = |(cause, errors): (Failure, BTreeMap<Option<&str>, usize>)| FailureTotal {
+        cause,
+        turns: errors.values().sum(),
+        error: errors.iter().max_by_key(|(_, turns)| **turns).and_then(|(error, _)| error.map(str::to_owned)),
+    };
+    let mut totals: Vec<_> = errors.into_iter().map(total).collect();
+    totals.sort_by_key(|total| std::cmp::Reverse(total.turns));
+    totals
+}
