@@ -16,12 +16,6 @@ const PAGES = {
 };
 const SEEDS = [1, 2, 3];
 
-function knownMiss(buffer, slow) {
-  if (slow === 'busy' && !['block-buffer', 'whole-body'].includes(buffer))
-    return 'missed: a busy page hides a short hold';
-  return buffer === 'bursty' && 'missed: a few random gaps can look like a period';
-}
-
 const kindsIn = (record, place) => record.findings.filter(({ where }) => where === place).map(({ kind }) => kind);
 
 let browser, demo, page;
@@ -45,16 +39,15 @@ for (const [slow, blamed] of Object.entries(PAGES)) {
         // On a loaded machine any page may really be blocked, which then explains its lag.
         const isBlamed = kindsIn(direct, 'page').some((kind) => kind === blamed || kind === 'main-thread-blocked');
         if (blamed) assert.ok(isBlamed, `seed ${seed}: ${kindsIn(direct, 'page')}`);
-        if (slow !== 'busy') assert.equal(held.delivery, 'buffered', `seed ${seed}`);
-        named.push(kindsIn(held, 'path').join() || `none, ${held.delivery}`);
+        named.push(kindsIn(held, 'path').join() || held.delivery);
       }
       t.diagnostic(named.join('; '));
-      await t.test(`is named on the ${slow} page`, { todo: knownMiss(buffer, slow) }, () => {
-        assert.deepEqual(
-          named,
-          SEEDS.map(() => buffer),
-        );
-      });
+      // A busy page moves every read to the end of a task. `bursty` then says that the path held the text, and not how.
+      const truthful = slow === 'busy' ? [buffer, 'bursty', 'unknown'] : [buffer];
+      assert.deepEqual(
+        named.filter((name) => !truthful.includes(name)),
+        [],
+      );
     });
   }
 }

@@ -30,14 +30,6 @@ pub struct Diagnosis {
     pub paced_by_page: bool,
 }
 
-impl Finding {
-    /// Its cost includes the model's own start, so removing the cause saves less than that.
-    pub fn cost_is_upper_bound(&self) -> bool {
-        self.kind == source::not_streamed::KIND
-            || self.kind == path::WHOLE_BODY && self.basis != Basis::Measured
-    }
-}
-
 pub fn diagnose(trace: &Trace) -> Diagnosis {
     diagnose_with(trace, &Clues::default())
 }

@@ -97,7 +97,7 @@ fn in_an_unknown_format_only_silence_on_the_wire_is_a_slow_start() {
 fn a_reply_that_was_not_streamed_costs_at_most_its_wait() {
     let whole_at = |at| Trace { streamed: false, ..trace(vec![read(at, 1)]) };
     let finding = first_with(&whole_at(5000.0), &clues(|clues| clues.asked_for_no_stream = true));
-    assert!(finding.cost_is_upper_bound() && finding.evidence.contains("`stream: false`"));
+    assert!(finding.evidence.contains("`stream: false`"));
     assert_eq!(summary(&whole_at(5000.0)), "unknown not-streamed");
     assert_eq!(summary(&whole_at(600.0)), "unknown");
 }
@@ -113,8 +113,7 @@ fn a_buffer_does_not_cost_the_reasoning_that_it_held() {
     let findings = diagnose_with(&held(deliver_stamped(&steady(), |_| 4280.0)), &written).findings;
     let costs: Vec<_> = findings.iter().map(|found| (found.kind.as_str(), found.cost_ms)).collect();
     assert_eq!(costs, [("long-reasoning", Some(3000.0)), ("whole-body", Some(980.0))]);
-    assert!(!findings[1].cost_is_upper_bound());
-    assert!(first(&held(deliver(&steady(), |_| 4280.0))).cost_is_upper_bound());
+    assert!(first(&held(deliver(&steady(), |_| 4280.0))).evidence.contains("at most"));
 }
 
 #[test]

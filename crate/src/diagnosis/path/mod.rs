@@ -9,8 +9,6 @@ pub mod idle_timeout;
 mod timer_flush;
 mod whole_body;
 
-pub use whole_body::KIND as WHOLE_BODY;
-
 use super::evidence::{Burst, Evidence, Hold, Stamps};
 use super::{NOTICEABLE_MS, tenths, whole};
 use crate::record::{Basis, Finding, Transport};
@@ -127,6 +125,11 @@ fn flows(evidence: &Evidence) -> bool {
     let Some(first) = evidence.output().first() else { return false };
     let is_lone = |burst: &Burst| burst.blocked == 0.0 && !burst.is_dense();
     let in_the_open = evidence.output().iter().filter(|burst| is_lone(burst)).count();
+    // A busy page was free for a moment and the first event did not come, but its work hides the pattern.
+    let missed_a_turn = |stamps: &Stamps| stamps.longest_until(first.end) >= NOTICEABLE_MS / 2.0;
+    if evidence.share(&Burst::is_masked) >= 0.5 && evidence.stamps.as_ref().is_some_and(missed_a_turn) {
+        return false;
+    }
     if evidence.stamps.as_ref().is_some_and(|stamps| stamps.longest() < NOTICEABLE_MS) {
         return first.blocked < NOTICEABLE_MS || evidence.output().len() > 1;
     }

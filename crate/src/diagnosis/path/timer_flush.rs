@@ -12,6 +12,8 @@ const JITTER_SHARE: f64 = 0.04;
 const MIN_SHARE: f64 = 0.6;
 /// Further than this many periods on, a burst is near a tick by chance.
 const MAX_TICKS: f64 = 3.0;
+/// A lost packet makes one burst late and the next one early.
+const FITS_FOR_EACH_MISFIT: usize = 4;
 const ROUND_MS: f64 = 50.0;
 const ROUND_WITHIN_MS: f64 = 5.0;
 /// Linux holds a corked socket's data for 200 ms, and HAProxy corks unless told not to.
@@ -64,9 +66,25 @@ pub fn period(evidence: &Evidence) -> Option<Period> {
     })
 }
 
+/// A few random gaps can fall near one period. But a timer holds no event for longer than its period, and lets
+/// nothing go between two ticks.
+fn fits_stamps(evidence: &Evidence, period: &Period) -> bool {
+    let Some(stamps) = &evidence.stamps else { return true };
+    let slack = JITTER_MS + period.ms * JITTER_SHARE;
+    let misfits = evidence.bursts.windows(2).filter(|pair| {
+        let first = stamps.holds.partition_point(|hold| hold.arrived < pair[1].at);
+        let is_late = stamps.holds.get(first).is_some_and(|hold| hold.ms > period.ms + slack);
+        let is_early =
+            pair[1].at - pair[0].at < period.ms - slack && pair[1].end < evidence.trace.end_at - slack;
+        // A busy page moves each burst to the end of its own task, and so gives it a period of its own.
+        is_late || is_early || pair[1].blocked >= NOTICEABLE_MS
+    });
+    misfits.count() * FITS_FOR_EACH_MISFIT <= period.count
+}
+
 pub fn find(evidence: &Evidence) -> Option<Finding> {
     // Plain text written in large pieces looks just the same.
-    let period = period(evidence).filter(|_| evidence.framed)?;
+    let period = period(evidence).filter(|period| evidence.framed && fits_stamps(evidence, period))?;
     let mut seen = format!(
         "Bursts of about {} deltas came every {} ms ({} such periods).",
         whole(median(evidence.output(), &|burst| Some(burst.deltas))),

@@ -4,8 +4,6 @@ use crate::diagnosis::evidence::Evidence;
 use crate::diagnosis::{inferred, whole};
 use crate::record::{Finding, Place};
 
-pub const KIND: &str = "not-streamed";
-
 /// A stream's first words would seldom come much sooner than this.
 const MIN_WAIT_MS: f64 = 1000.0;
 
@@ -26,5 +24,5 @@ pub fn find(evidence: &Evidence, explained: f64) -> Option<Finding> {
     );
     let advice =
         "Stream the answer: ask the model with `stream: true`, pass each piece on as it comes, and show it.";
-    Some(inferred(KIND, Place::Source, Some(wait), seen, advice))
+    Some(inferred("not-streamed", Place::Source, Some(wait), seen, advice))
 }

@@ -118,9 +118,11 @@ pub(in crate::report) fn party(place: &Place) -> &str {
     if *place == Place::SourceOrPath { "source or the path" } else { place.as_str() }
 }
 
-/// A buffer's cost is the longest that it held anything. The answer's text may have been held for less.
+/// A buffer's cost is the longest that it held anything. The answer's text may have been held for less. A reply
+/// that was not streamed costs its whole wait, which includes the model's start.
 pub(in crate::report) fn cost(kind: &str, ms: f64) -> String {
-    format!("{}{}", if BUFFER_KINDS.contains(&kind) { "at most " } else { "" }, duration(ms))
+    let is_bound = BUFFER_KINDS.contains(&kind) || kind == "not-streamed";
+    format!("{}{}", if is_bound { "at most " } else { "" }, duration(ms))
 }
 
 pub(super) fn word(place: &Place) -> &'static str {
