@@ -139,6 +139,17 @@ describe('the chat with the simulated model, and no tokenizer', () => {
     assertWithin((await stagesOf(panel))['Page, before the request'] - record.input_delay_ms, -10, 10);
   });
 
+  test('a race is fair on a page that is slow to send, and with a failure whose menu is hidden', async () => {
+    await visit(page, `#/chat?${QUICK}&page=slow-submit&failure=cut&transport=websocket`);
+    const records = await recordsOf(page, 2, () => button(page, 'Race direct against buffered').click());
+    assert.deepEqual(
+      records.map(({ outcome }) => outcome),
+      ['complete', 'complete'],
+    );
+    const [first, second] = records.map(({ started_at }) => Date.parse(started_at));
+    assertWithin(first - second, -450, 450, 'the time between the two requests');
+  });
+
   test('an answer over a WebSocket is found from the screen', async () => {
     await visit(page, '#/chat?delay=300&rate=40&tokens=60');
     await page.getByRole('radio', { name: 'WebSocket' }).check();

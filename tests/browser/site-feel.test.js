@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { getEncoding } from 'js-tiktoken';
 import { launchHeadlessShell } from '../support/browser.js';
+import { makeRecords } from '../support/logs.js';
 import { snippet } from '../support/manual.js';
 import { ROOT, startServer } from '../support/server.js';
+import { logFile, openLogs } from '../support/site-log.js';
 import {
   HOSTILE,
   ask,
@@ -94,6 +96,25 @@ test("a replay keeps a request's lumps, where a constant rate has none", async (
   const [recorded, even] = (await run(2)).sort((a, b) => a.labels.ticket - b.labels.ticket);
   assert.ok(recorded.first_answer_ms >= original.first_visible_ms);
   assert.ok(recorded.arrival.updates <= original.render.updates && original.render.updates < even.arrival.updates);
+});
+
+test('a replay of 16,000 tokens keeps their rate', async () => {
+  const visible = [
+    [100, 4],
+    [20_100, 64_000],
+  ];
+  await visit(page, '#/log');
+  await openLogs(
+    page,
+    logFile(
+      'long.jsonl',
+      makeRecords(1, () => ({ answer_tokens: 16_000, timeline: { visible } })),
+    ),
+  );
+  await page.getByRole('link', { name: 'Replay' }).click();
+  await page.getByRole('row', { name: 'Tokens/s' }).first().getByText('800').waitFor();
+  await visit(page, '#/log');
+  await button(page, 'Close files').click();
 });
 
 test('the calculators follow their formulas', async () => {
@@ -298,5 +319,24 @@ test("the custom element plays in another origin's page, and leaves that page's 
   await bad.evaluate((lane) => lane.remove());
   await blog.waitForTimeout(150);
   assert.deepEqual(await blog.evaluate(() => [fetch === globalThis.own, globalThis.ran]), [true, undefined]);
+  await closeSite(blog);
+});
+
+test('the custom element fills its place in a flex row, and follows a page that turns dark', async () => {
+  const html = `<style>@media (prefers-color-scheme: dark) { body { background: #111; color: oklch(0.9 0 0) } }</style>
+    <script src="/dist/site/lane.js" defer></script>
+    <div style="display: flex; width: 800px">${'<streamgauge-lane rate="30"></streamgauge-lane>'.repeat(2)}</div>`;
+  const blog = await openSite(browser, server.page(html, { kit: false }), { tokenizer: true });
+  const card = blog.locator('.card').first();
+  await button(card, 'Start').waitFor();
+  assert.equal((await card.boundingBox()).width, 400);
+  const hasBackground = ([element, colour]) => getComputedStyle(element).backgroundColor === colour;
+  for (const [colorScheme, colour] of [
+    ['dark', 'rgb(23, 28, 38)'],
+    ['light', 'rgb(255, 255, 255)'],
+  ]) {
+    await blog.emulateMedia({ colorScheme });
+    await blog.waitForFunction(hasBackground, [await card.elementHandle(), colour]);
+  }
   await closeSite(blog);
 });

@@ -47,11 +47,18 @@ test('exports keep two files apart, as the screen does', async () => {
     assert.ok(/one\\?\.jsonl/.test(text) && /two\\?\.jsonl/.test(text) && !text.includes('file=(none)'), name);
   }
   await show('Compare');
-  assert.match(await file('Markdown'), /A: one.*B: two/s);
+  assert.match(await file('Markdown'), /one\\?\.jsonl.*two\\?\.jsonl/s);
+  for (const name of ['Markdown', 'HTML report'])
+    assert.match(await file(name), /B is better.*from 812 ms to 412 ms/, name);
+
+  await show('Requests');
+  await page.getByLabel('Filter').fill('file=two.jsonl');
+  assert.match(await page.getByRole('group', { name: 'Export' }).textContent(), /^Export 20 of 40/);
+  for (const name of ['Markdown', 'HTML report']) assert.match(await file(name), /Only the 20 of 40 requests/, name);
 });
 
 test('the earlier run is before, a swap stays, and a log is not compared with itself', async () => {
-  await openLogs(page, logFile('streamgauge (1).jsonl', FAST), logFile('streamgauge.jsonl', SLOW));
+  await openLogs(page, logFile('direct.jsonl', FAST), logFile('buffered.jsonl', SLOW));
   await show('Compare');
   assert.deepEqual(await compared(), ['800 ms', '400 ms', '0.50']);
   await button(page, 'Swap').click();
@@ -69,7 +76,7 @@ test('the earlier run is before, a swap stays, and a log is not compared with it
   }
   await page.setViewportSize({ width: 1400, height: 900 });
 
-  await page.getByLabel('After').selectOption({ label: 'streamgauge (1).jsonl' });
+  await page.getByLabel('After').selectOption({ label: 'direct.jsonl' });
   await page.getByText('Both sides are the same requests').waitFor();
   assert.equal(await comparedRow().count(), 0);
 });
@@ -144,6 +151,54 @@ test('a folder, a .gz and a torn last line are read', async () => {
     assert.match(await page.getByRole('alert').textContent(), /^week\/2\.jsonl: line 21/);
     await button(page, 'Close files').click();
   }
+});
+
+test('a stray CSV costs a folder nothing, and a picture is refused as one', async () => {
+  const folder = join(scratchFolder(), 'runs');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'a-budget.csv'), 'item,price\ntea,3\n');
+  writeFileSync(join(folder, 'log.jsonl'), toJsonl(SLOW));
+  await page.getByLabel('Open a folder').setInputFiles(folder);
+  assert.equal(await range(), '1–20 of 20');
+  assert.match(await page.getByRole('alert').textContent(), /^Left out runs\/a-budget\.csv/);
+
+  await openLogs(page, { name: 'chart.png', mimeType: 'image/png', buffer: await page.screenshot() });
+  assert.match(await page.getByRole('alert').textContent(), /^chart\.png: this is not a text file/);
+});
+
+test('a filter takes field=value, and goes with the records that it was for', async () => {
+  await openLogs(page, logFile('one.jsonl', [...SLOW, ...day(2, 400, { outcome: 'error', status: 500 }).slice(0, 3)]));
+  for (const [filter, count] of [
+    ['outcome=error', 3],
+    ['Outcome=Complete', 20],
+    ['status=500 outcome=error', 3],
+  ]) {
+    await page.getByLabel('Filter').fill(filter);
+    assert.equal(await range(), `1–${count} of ${count}`);
+  }
+  await button(page, 'Close files').click();
+  await openLogs(page, logFile('two.jsonl', FAST));
+  assert.equal(await range(), '1–20 of 20');
+});
+
+test('a reload says that it has closed the files', async () => {
+  await openLogs(page, logFile('one.jsonl', SLOW));
+  await page.waitForURL(/source=files/);
+  await page.reload();
+  await page.getByText('a reload does not keep them').waitFor();
+});
+
+test('storage that fails is told', async () => {
+  assert.equal(await page.getByText('cannot store the log').count(), 0);
+  const denied = await openSite(browser, 'about:blank');
+  await denied.addInitScript(() => {
+    IDBObjectStore.prototype.add = () => {
+      throw new DOMException('The disk is full.', 'QuotaExceededError');
+    };
+  });
+  await denied.goto(`${server.origin}/dist/site/index.html#/log`);
+  await denied.getByText('cannot store the log (The disk is full)').waitFor();
+  await closeSite(denied);
 });
 
 test('a large log shows progress, leaves the page responsive, and can be cancelled', async () => {

@@ -76,8 +76,9 @@ test('10,000 rows are sorted, paged and filtered, and the export follows the fil
 });
 
 test('two files are summarised with their warnings, and compared with their caveats', async () => {
-  const slower = copies(record, 10, 800, { prompt_hash: 'f'.repeat(64) });
-  await openLogs(page, logFile('before.jsonl', copies(record, 10, 400)), logFile('after.jsonl', slower));
+  const salted = { ...record, salt_source: 'app' };
+  const slower = copies(salted, 10, 800, { prompt_hash: 'f'.repeat(64) });
+  await openLogs(page, logFile('before.jsonl', copies(salted, 10, 400)), logFile('after.jsonl', slower));
   await show('Distributions');
   const spread = await page.locator('.spread', { hasText: 'before.jsonl' }).textContent();
   assert.match(spread, /n = 9 of 10 requests, 1 failed.*p50404 ms.*Too few samples for a stable .*p95/);

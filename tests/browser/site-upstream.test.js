@@ -65,7 +65,7 @@ test('an ending or an error is shown at once, though the connection stays open',
 test('a refusal is shown, and so is the reason for half an answer', async () => {
   const refusal = ['I cannot', ' help with', ' that.'].map((text) => chatEvent({ content: null, refusal: text }));
   for (const [events, reason, text, told, verdict] of [
-    [refusal, 'refusal', 'I cannot help with that.', /refused/, 'refused'],
+    [refusal, 'refusal', 'I cannot help with that.', /refused/, 'filtered'],
     [HALF, 'content_filter', words(12).join(''), /content filter/, 'filtered'],
     [HALF, 'length', words(12).join(''), /token limit/, 'cut short'],
   ]) {

@@ -60,7 +60,8 @@ async fn answer(
             Err(Failure::bad_request(format!("The upstream is at {}.", upstream.dialect.path())))
         }
         None if dialect == Dialect::OpenAi => {
-            let prompt = messages.last().and_then(|message| message["content"].as_str());
+            let prompt = messages.iter().rfind(|message| message["role"] == "user");
+            let prompt = prompt.and_then(|message| message["content"].as_str());
             Ok(simulated::answer(&settings, prompt.unwrap_or_default(), clock).await)
         }
         None => Err(Failure::bad_request(format!("The simulated model is at {}.", Dialect::OpenAi.path()))),

@@ -1,6 +1,8 @@
 //! The upstream's key, and its removal from whatever the upstream echoes.
 
 use axum::http::HeaderValue;
+use serde_json::Value;
+use streamgauge_simulation::error_in;
 
 /// Providers echo a key cut short, masked or escaped, so any run of it this long is removed.
 const TELLING_RUN: usize = 8;
@@ -48,12 +50,17 @@ impl Secret {
         clean
     }
 
-    /// A short key is a placeholder such as `x`, which would match all over an ordinary event.
+    /// A model does not know the key, so its words pass as they are, even those of a key like `sk-no-key-required`.
     pub fn remove_from_event(&self, line: &str) -> String {
-        if self.0.len() >= TELLING_RUN || line.contains("\"error\"") {
-            self.remove_from(line)
-        } else {
-            line.to_owned()
+        let event: Value =
+            serde_json::from_str(line.strip_prefix("data:").unwrap_or(line)).unwrap_or_default();
+        // A short key is a placeholder such as `x`, which would match all over an ordinary event.
+        let is_telling = self.0.len() >= TELLING_RUN;
+        match event.pointer("/choices/0/delta").or(event.get("message")).filter(|said| said.is_object()) {
+            _ if error_in(&event).is_some() => self.remove_from(line),
+            Some(said) if is_telling && !said.to_string().contains(&self.0) => line.replace(&self.0, "[key]"),
+            None if is_telling => self.remove_from(line),
+            _ => line.to_owned(),
         }
     }
 }

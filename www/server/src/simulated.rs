@@ -5,14 +5,15 @@ use crate::upstream::Dialect;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
-use streamgauge_simulation::{MODERATION_MS, Reply, Settings, reply, timestamp};
+use streamgauge_simulation::{MODERATION_MS, RETRY_AFTER_SECONDS, Reply, Settings, reply, timestamp};
 
 pub async fn answer(settings: &Settings, prompt: &str, clock: Clock) -> Response {
     match reply(settings, prompt) {
         Reply::Whole { at_ms, status, body } => {
             clock.wait_until(at_ms).await;
             let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-            (status, [(header::CONTENT_TYPE, "application/json")], body).into_response()
+            let retry_after = [(header::RETRY_AFTER, RETRY_AFTER_SECONDS)];
+            (status, [(header::CONTENT_TYPE, "application/json")], retry_after, body).into_response()
         }
         Reply::Stream { events, end_ms } => {
             // Each wait is for a moment, not for a gap, so that lateness does not add up.

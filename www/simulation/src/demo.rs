@@ -1,7 +1,7 @@
 //! The demo's answers: prepared texts about streaming, chosen by the words of the prompt.
 
 use crate::api::{self, Api, Envelope, Reply};
-use crate::script::{Call, Content, Script};
+use crate::script::{Call, Content, PREAMBLE, Script};
 use crate::{Failure, Settings, tokens};
 
 /// Each answer, after the words of a prompt that choose it. The last is the default.
@@ -26,6 +26,11 @@ pub fn reply(settings: &Settings, prompt: &str) -> Reply {
 }
 
 pub fn script(settings: &Settings, prompt: &str) -> Script {
+    if settings.calls_tool {
+        let plain = Settings { tool_wait_ms: 0.0, pause_ms: 0.0, failure: Failure::None, ..*settings };
+        let content = Content { answer: tokens::owned(PREAMBLE), call: Some(search()), ..Content::default() };
+        return Script::new(&plain, content);
+    }
     let text = tokens::owned(answer_to(prompt));
     let length = if settings.tokens == 0 { text.len() } else { settings.tokens as usize };
     let answer = text.into_iter().cycle().take(length).collect();

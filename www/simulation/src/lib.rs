@@ -23,6 +23,9 @@ pub use settings::{Failure, Number, Settings};
 /// The name that the simulated model gives in every reply.
 pub const MODEL: &str = "simulated";
 
+/// How long the demo's HTTP 429 tells the page to wait.
+pub const RETRY_AFTER_SECONDS: u32 = 2;
+
 /// Where a page that is slow to submit has its prompt checked first, and how long that takes.
 pub const MODERATION_PATH: &str = "/moderation";
 pub const MODERATION_MS: f64 = 900.0;

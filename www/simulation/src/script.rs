@@ -3,6 +3,8 @@
 use crate::{Failure, Settings, tokens};
 
 const REASONING: &str = include_str!("answers/reasoning.txt");
+/// What the model says before it calls a tool.
+pub const PREAMBLE: &str = "Let me check that.";
 
 /// Shorter than any real proxy's limit, so that nobody has to wait a minute.
 const IDLE_SILENCE_MS: f64 = 5_000.0;

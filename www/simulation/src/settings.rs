@@ -57,6 +57,7 @@ const TOOL_WAIT: Number = Number::new("tool", 0.0, 60_000.0);
 const PAUSE: Number = Number::new("pause", 0.0, 600_000.0);
 const JITTER: Number = Number::new("jitter", 0.0, 100.0);
 const TOKENS: Number = Number::new("tokens", 0.0, 20_000.0);
+const CALL: Number = Number::new("call", 0.0, 1.0);
 const SEED: Number = Number::new("seed", 0.0, u32::MAX as f64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +76,8 @@ pub struct Settings {
     pub jitter: f64,
     /// The answer's length. Zero leaves it at the length of the text.
     pub tokens: u32,
+    /// The reply is a short line and a call of a tool, which the page is to run before it asks again.
+    pub calls_tool: bool,
     pub failure: Failure,
     pub buffer: Buffer,
     pub seed: u32,
@@ -90,6 +93,7 @@ impl Default for Settings {
             pause_ms: 0.0,
             jitter: 20.0,
             tokens: 0,
+            calls_tool: false,
             failure: Failure::None,
             buffer: Buffer::Direct,
             seed: 1,
@@ -118,6 +122,7 @@ impl Settings {
             "jitter" => self.jitter = JITTER.parse(value)?,
             "tokens" => self.tokens = TOKENS.parse(value)? as u32,
             "seed" => self.seed = SEED.parse(value)? as u32,
+            "call" => self.calls_tool = CALL.parse(value)? > 0.0,
             "failure" => self.failure = one_of(name, value, &Failure::ALL, Failure::name)?,
             "buffer" => self.buffer = one_of(name, value, &Buffer::ALL, Buffer::name)?,
             _ => {}
@@ -132,7 +137,7 @@ impl Settings {
         form_urlencoded::Serializer::new(String::new()).extend_pairs(changed.map(|(own, _)| own)).finish()
     }
 
-    fn pairs(&self) -> [(&'static str, String); 10] {
+    fn pairs(&self) -> [(&'static str, String); 11] {
         [
             (DELAY.name, self.delay_ms.to_string()),
             (RATE.name, self.rate.to_string()),
@@ -142,6 +147,7 @@ impl Settings {
             (JITTER.name, self.jitter.to_string()),
             (TOKENS.name, self.tokens.to_string()),
             (SEED.name, self.seed.to_string()),
+            (CALL.name, u8::from(self.calls_tool).to_string()),
             ("failure", self.failure.name().to_owned()),
             ("buffer", self.buffer.name().to_owned()),
         ]

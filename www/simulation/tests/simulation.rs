@@ -59,6 +59,14 @@ fn reasoning_comes_first_and_a_tool_interrupts() {
 }
 
 #[test]
+fn an_agents_first_reply_is_a_line_and_a_call() {
+    let (events, _) = stream("call=1&tokens=500&tool=2000");
+    assert_eq!(content(&events).len(), 5);
+    assert_eq!(field(&events, "/choices/0/delta/tool_calls").len(), 1);
+    assert_eq!(field(&events, "/choices/0/finish_reason").last().unwrap().1, "tool_calls");
+}
+
+#[test]
 fn failures_leave_out_the_ending() {
     for failure in ["stream-error", "cut", "idle-timeout"] {
         let (events, end_ms) = stream(&format!("failure={failure}&tokens=40"));

@@ -1,4 +1,5 @@
 // <streamgauge-lane>. The script is small; the site's module and the tokenizer load once a lane is in view.
+import { followScheme } from './follow-scheme.js';
 import { loadScript } from './load-script.js';
 import { ownText } from './own-text.js';
 
@@ -21,9 +22,11 @@ class Lane extends HTMLElement {
     // On a page that measures its own chat, a lane is no answer.
     this.#card.dataset.streamgaugeIgnore = '';
     shadow.append(this.#card);
+    this.addEventListener('transitionend', () => followScheme(this, this.#card));
   }
 
   connectedCallback() {
+    followScheme(this, this.#card);
     this.#sight.observe(this);
   }
 

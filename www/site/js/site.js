@@ -3,6 +3,7 @@ import wasm from 'wasm-gzip:streamgauge-site';
 import { otlpOf } from '../../../addons/send/spans.js';
 import { inflate } from '../../../pkg-config/entries/inflate.js';
 import { loadScript } from './load-script.js';
+import { storageFault } from './storage-fault.js';
 
 const page = /** @type {any} */ (globalThis);
 const shared = (page.streamgauge ??= {});
@@ -30,7 +31,7 @@ async function start(root) {
     root.replaceChildren(`This site needs WebAssembly, which did not start: ${error}`);
     return;
   }
-  glue.mountSite(root, tokenizer);
+  glue.mountSite(root, tokenizer, storageFault);
   // Loaded now, it does not compete with the first answer. Whatever needs it reports a failure.
   tokenizer()
     .then((loaded) => loaded.count(''))

@@ -3,15 +3,16 @@
 use crate::chat::{Chat, ChatView};
 use crate::feel::FeelView;
 use crate::kit::Kit;
-use crate::log::{Files, LogView};
+use crate::log::{Files, LogView, Storage};
 use crate::route::{Router, View};
 use crate::tokenizer::Tokenizer;
 use leptos::prelude::*;
 
-pub fn app(tokenizer: Tokenizer) -> AnyView {
+pub fn app(tokenizer: Tokenizer, storage: Storage) -> AnyView {
     let kit = Kit::install(tokenizer);
     let router = Router::start();
     provide_context(tokenizer);
+    provide_context(storage);
     provide_context(kit);
     provide_context(router);
     let chat = Chat::new(kit);

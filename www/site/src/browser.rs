@@ -4,7 +4,8 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::{document, request_animation_frame, window};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    Blob, Element, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Url,
+    AbortSignal, Blob, Element, HtmlAnchorElement, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition,
+    Url,
 };
 
 /// Some browsers read a download's blob only after the user has chosen where to save it.
@@ -22,6 +23,29 @@ pub async fn sleep_until(moment: f64) {
     if moment > now() {
         sleep(moment - now()).await;
     }
+}
+
+pub async fn sleep_unless_stopped(ms: f64, stop: &AbortSignal) -> Result<(), String> {
+    /// How soon Stop takes effect.
+    const CHECK_MS: f64 = 20.0;
+    let until = now() + ms;
+    while !stop.aborted() && now() < until {
+        sleep((until - now()).min(CHECK_MS)).await;
+    }
+    if stop.aborted() { Err(message_of(&stop.reason())) } else { Ok(()) }
+}
+
+/// Resolves once what the page holds now has been painted.
+pub async fn painted() {
+    let frame = js_sys::Promise::new(&mut |begin, _| drop(window().request_animation_frame(&begin)));
+    wasm_bindgen_futures::JsFuture::from(frame).await.ok();
+    sleep(0.0).await;
+}
+
+/// Keeps the main thread busy, for the demo's slow pages.
+pub fn block_for(ms: f64) {
+    let until = now() + ms;
+    while now() < until {}
 }
 
 pub fn download(name: &str, text: &str) {

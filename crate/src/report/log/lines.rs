@@ -91,7 +91,13 @@ impl<'a> Lines<'a> {
                 self.half_character = true;
                 String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into()
             }
-            Err(_) => return Err(self.not_utf8()),
+            Err(error) => {
+                let is_control = |byte: &u8| matches!(byte, 1..=8 | 14..=26);
+                if error.as_bytes().iter().chain(self.buffer()?.iter().take(256)).any(is_control) {
+                    return Err(Error::new("this is not a text file: a log is JSONL or CSV, gzipped or not"));
+                }
+                return Err(self.not_utf8());
+            }
         };
         self.count_blank_bytes()?;
         Ok(!(self.text.is_empty() && self.ending.is_empty()))

@@ -56,6 +56,18 @@ fn an_echoed_key_never_comes_back() {
 }
 
 #[test]
+fn an_answer_passes_untouched_whatever_the_key_spells() {
+    for key in ["sk-no-key-required", "error"] {
+        let event = |text| format!("data: {{\"choices\":[{{\"delta\":{{\"content\":\"{text}\"}}}}]}}\n\n");
+        let events = [event(" required"), event("error"), event(key)];
+        let (url, _requests) = scripted(200, SSE, &events.each_ref().map(String::as_str));
+        let mut command = command(&["--upstream", &url, "--model", "real"]);
+        let body = Server::run(command.env("STREAMGAUGE_API_KEY", key)).post(CHAT, BODY).body();
+        assert!(events.iter().all(|event| body.contains(event)), "{body}");
+    }
+}
+
+#[test]
 fn openais_key_goes_to_no_other_host() {
     let (url, requests) = scripted(200, SSE, &[]);
     let mut command = command(&["--upstream", &url, "--model", "real"]);

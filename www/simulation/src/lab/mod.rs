@@ -10,7 +10,7 @@ mod words;
 pub use expected::{Expected, expected};
 
 use crate::api::{self, Api, Envelope, Reply, Request};
-use crate::script::{Call, Content, Script};
+use crate::script::{Call, Content, PREAMBLE, Script};
 use crate::{MODEL, Settings, tokens};
 use order::{Order, Workload};
 use serde_json::{Value, json};
@@ -20,7 +20,6 @@ use std::collections::VecDeque;
 pub const MAX_BODY_BYTES: usize = 32 << 20;
 /// How many open tool calls, and how many refused questions, are remembered.
 const REMEMBERED: usize = 1000;
-const PREAMBLE: &str = "Let me check that.";
 const TITLE: &str = "A simulated conversation";
 
 /// An HTTP request.

@@ -1,7 +1,7 @@
 //! Where answers come from: the demo's server, or the page itself when it has none.
 
 use super::{in_page, socket};
-use crate::browser::{message_of, sleep};
+use crate::browser::{message_of, sleep_unless_stopped};
 use crate::kit::{Kit, TICKET};
 use leptos::prelude::window;
 use serde::Deserialize;
@@ -10,7 +10,7 @@ use streamgauge::record::Labels;
 use streamgauge_simulation::{Holding, MODEL, MODERATION_MS, MODERATION_PATH, Settings, error_in, reply};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, Headers, ReadableStream, RequestInit, Response};
+use web_sys::{AbortSignal, Headers, ReadableStream, RequestCache, RequestInit, Response};
 
 const SIMULATED_PATH: &str = "/v1/chat/completions";
 
@@ -40,7 +40,8 @@ impl Question {
     }
 
     fn prompt(&self) -> &str {
-        self.messages.last().and_then(|message| message["content"].as_str()).unwrap_or_default()
+        let asked = self.messages.iter().rfind(|message| message["role"] == "user");
+        asked.and_then(|message| message["content"].as_str()).unwrap_or_default()
     }
 }
 
@@ -98,12 +99,13 @@ impl Backend {
         if self.server {
             let init = RequestInit::new();
             init.set_signal(Some(stop));
+            // The browser's cache would make the second of a race's two equal requests wait for the first.
+            init.set_cache(RequestCache::NoStore);
             let checked = window().fetch_with_str_and_init(&format!(".{MODERATION_PATH}"), &init);
             JsFuture::from(checked).await.map_err(unreachable)?;
-        } else {
-            sleep(MODERATION_MS).await;
+            return Ok(());
         }
-        if stop.aborted() { Err(message_of(&stop.reason())) } else { Ok(()) }
+        sleep_unless_stopped(MODERATION_MS, stop).await
     }
 
     async fn post(&self, kit: Kit, question: Question, stop: &AbortSignal) -> Result<Response, JsValue> {

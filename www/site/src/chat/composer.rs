@@ -1,4 +1,6 @@
+use super::fault::{Fault, KEY_PRESS_MS};
 use super::state::Chat;
+use crate::browser::block_for;
 use leptos::ev::{KeyboardEvent, SubmitEvent};
 use leptos::html::Textarea;
 use leptos::prelude::*;
@@ -23,6 +25,9 @@ pub fn Composer() -> impl IntoView {
     };
     // Enter also confirms a word in an input method, which is no request to send.
     let key = move |event: KeyboardEvent| {
+        if chat.has_fault(Fault::SlowTyping) {
+            block_for(KEY_PRESS_MS);
+        }
         if event.key() == "Enter" && !event.shift_key() && !event.is_composing() {
             event.prevent_default();
             send();
@@ -30,7 +35,7 @@ pub fn Composer() -> impl IntoView {
     };
     let answering = move || chat.busy.get() && chat.backend.with(Option::is_some);
     let stop = move |_| {
-        chat.stop();
+        chat.press_stop();
         field.get().map(|field| field.focus());
     };
     let announcement = move || match chat.turns.with(Vec::is_empty) {

@@ -1,5 +1,7 @@
 //! The choices of model, path and page.
 
+use super::course::Course;
+use super::fault::Fault;
 use super::page::Page;
 use super::state::{Chat, Setup};
 use crate::widgets::{Dial, choices, menu};
@@ -32,6 +34,10 @@ fn failure_title(failure: Failure) -> &'static str {
         Failure::Cut => "Cut halfway",
         Failure::IdleTimeout => "Silence, then cut",
     }
+}
+
+fn title(name: &str) -> String {
+    name[..1].to_ascii_uppercase() + &name[1..].replace('-', " ")
 }
 
 #[component]
@@ -67,11 +73,17 @@ pub fn Controls() -> impl IntoView {
     };
     let pages = choices(
         "Page",
-        Page::ALL
-            .map(|page| page.name()[..1].to_ascii_uppercase() + &page.name()[1..].replace('-', " "))
-            .into(),
+        Page::ALL.map(|page| title(page.name())).into(),
         index(|now| now.page as usize),
         change(|now, to| now.page = Page::ALL[to]),
+    );
+    let faults = menu(
+        "While it streams",
+        Fault::ALL
+            .map(|fault| if fault == Fault::None { "No fault".into() } else { title(fault.name()) })
+            .into(),
+        index(|now| now.fault as usize),
+        change(|now, to| now.fault = Fault::ALL[to]),
     );
     let wide = window().match_media(WIDE).ok().flatten().is_some_and(|query| query.matches());
     view! {
@@ -86,7 +98,10 @@ pub fn Controls() -> impl IntoView {
                 <div class="arrived">
                     {paths}<p class="quiet">{about_path}</p>
                 </div>
-                <div class="visible">{pages}<p class="quiet">{move || setup.get().page.explain()}</p></div>
+                <div class="visible">
+                    {pages}<p class="quiet">{move || setup.get().page.explain()}</p>
+                    {faults}<p class="quiet">{move || setup.get().fault.explain()}</p>
+                </div>
             </div>
         </details>
     }
@@ -121,5 +136,11 @@ fn behaviour(setup: RwSignal<Setup>) -> AnyView {
         Signal::derive(move || setup.get().settings.failure as usize),
         Callback::new(move |to| setup.update(|setup| setup.settings.failure = Failure::ALL[to])),
     );
-    view! { {dials}<div hidden=move || setup.get().socket>{failures}</div> }.into_any()
+    let courses = menu(
+        "Turn",
+        Course::ALL.map(|course| course.title().into()).into(),
+        Signal::derive(move || setup.get().course as usize),
+        Callback::new(move |to| setup.update(|setup| setup.course = Course::ALL[to])),
+    );
+    view! { {dials}<div hidden=move || setup.get().socket>{courses}{failures}</div> }.into_any()
 }

@@ -17,7 +17,7 @@ pub struct Events {
     /// Nothing more is to come, even if the connection stays open.
     pub is_over: bool,
     finish_reason: Option<String>,
-    pub refused: bool,
+    refused: bool,
     error: Option<String>,
     /// On the server's clock, like the next two.
     stamp: Option<f64>,

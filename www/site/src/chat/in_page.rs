@@ -1,9 +1,9 @@
 //! The server's part, played in the page: the same model, buffers and bytes, with no network.
 
-use crate::browser::{now, sleep_until};
+use crate::browser::{now, sleep_unless_stopped, sleep_until};
 use js_sys::{Function, Promise, Uint8Array};
 use leptos::task::spawn_local;
-use streamgauge_simulation::{Holding, Reply, timestamp};
+use streamgauge_simulation::{Holding, RETRY_AFTER_SECONDS, Reply, timestamp};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{
@@ -13,9 +13,6 @@ use web_sys::{
 
 /// What records name as the server. Nothing is ever sent there, and the domain is reserved for such use.
 pub const ORIGIN: &str = "https://in-page.invalid";
-
-/// How soon Stop takes effect while a refusal is awaited.
-const STOP_CHECK_MS: f64 = 20.0;
 
 /// A stand-in for `fetch`, good for one call.
 pub fn fetch(reply: Reply, holding: Holding, stop: AbortSignal) -> Function {
@@ -28,13 +25,9 @@ async fn respond(reply: Reply, holding: Holding, stop: AbortSignal) -> Result<Js
     init.set_headers(&headers);
     let response = match reply {
         Reply::Whole { at_ms, status, body } => {
-            while now() < zero + at_ms {
-                sleep_until((now() + STOP_CHECK_MS).min(zero + at_ms)).await;
-                if stop.aborted() {
-                    return Err(stop.reason());
-                }
-            }
+            sleep_unless_stopped(at_ms, &stop).await.map_err(|_| stop.reason())?;
             headers.set("content-type", "application/json")?;
+            headers.set("retry-after", &RETRY_AFTER_SECONDS.to_string())?;
             init.set_status(status);
             Response::new_with_opt_str_and_init(Some(&body), &init)
         }

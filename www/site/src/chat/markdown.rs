@@ -31,3 +31,35 @@ pub fn to_html(markdown: &str) -> String {
     html::push_html(&mut page, harmless);
     page
 }
+
+/// Text that is still growing, with its open marks closed and an unfinished table left out, so that no syntax shows.
+pub fn without_loose_ends(markdown: &str) -> String {
+    if markdown.matches("```").count() % 2 == 1 {
+        return markdown.trim_end_matches('`').into();
+    }
+    let (whole, block) = split_last_block(markdown);
+    // A table is text until the line under its header has ended.
+    if block.starts_with('|') && block.matches('\n').count() < 2 {
+        return whole.into();
+    }
+    let line = block.rsplit('\n').next().unwrap_or_default();
+    let is_open = |mark: &&str| line.replace(&mark.repeat(2), "").matches(*mark).count() % 2 == 1;
+    match ["`", "**", "*"].into_iter().find(is_open).filter(|_| !line.trim_start().starts_with("* ")) {
+        Some(mark) if line.ends_with(mark) => markdown[..markdown.len() - mark.len()].into(),
+        Some(mark) => [markdown.trim_end(), mark].concat(),
+        None => markdown.into(),
+    }
+}
+
+/// What a page shows if it renders each block only once it is whole.
+pub fn with_last_block_raw(markdown: &str) -> String {
+    let (whole, block) = split_last_block(markdown);
+    let mut page = to_html(whole);
+    let raw = [Event::Start(Tag::Paragraph), Event::Text(block.into()), Event::End(TagEnd::Paragraph)];
+    html::push_html(&mut page, raw.into_iter());
+    page
+}
+
+fn split_last_block(markdown: &str) -> (&str, &str) {
+    markdown.split_at(markdown.rfind("\n\n").map_or(0, |at| at + 2))
+}

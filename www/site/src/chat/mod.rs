@@ -3,7 +3,9 @@
 mod backend;
 mod composer;
 mod controls;
+mod course;
 mod events;
+mod fault;
 mod in_page;
 mod markdown;
 mod page;

@@ -1,7 +1,7 @@
 //! Ways for a page to be slow: before it sends, or with text that it already has.
 
 use super::reply::Reply;
-use crate::browser::{now, sleep};
+use crate::browser::{block_for, now, sleep};
 use leptos::prelude::*;
 use std::cell::Cell;
 use streamgauge_simulation::MODERATION_MS;
@@ -86,7 +86,7 @@ fn block() {
     thread_local!(static FREE_SINCE: Cell<f64> = const { Cell::new(0.0) });
     let start = now();
     if start - FREE_SINCE.get() >= IDLE_MS {
-        while now() < start + BUSY_MS {}
+        block_for(BUSY_MS);
         FREE_SINCE.set(now());
     }
 }

@@ -1,21 +1,23 @@
-//! One answer, from its request to its record.
+//! One answer, from its first request to its last record.
 
 use super::backend::{Backend, Question};
 use super::controls::path_title;
+use super::course::Course;
 use super::events::Events;
+use super::fault::{Fault, freeze_now_and_then};
 use super::page::Page;
 use super::state::{SOCKET, Setup};
-use crate::browser::{message_of, now};
+use crate::browser::{message_of, now, sleep_unless_stopped};
 use crate::kit::Kit;
 use crate::readout::Measurement;
 use gloo_events::EventListener;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::cell::RefCell;
 use std::rc::Rc;
-use streamgauge_simulation::MODEL;
+use streamgauge_simulation::{MODEL, Settings};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult};
@@ -27,9 +29,13 @@ pub struct Reply {
     real: StoredValue<Option<String>>,
     pub reasoning: RwSignal<String>,
     pub answer: RwSignal<String>,
+    /// The answer text of the turn's earlier requests.
+    earlier: StoredValue<String>,
+    requests: StoredValue<u32>,
     /// How many characters of the answer the page is ready to show.
     pub limit: RwSignal<usize>,
     pub calling_tool: RwSignal<bool>,
+    pub retrying: RwSignal<bool>,
     /// The network has more.
     pub streaming: RwSignal<bool>,
     /// The network or the page has more.
@@ -51,6 +57,9 @@ impl Reply {
             real: StoredValue::new(real),
             reasoning: RwSignal::default(),
             answer: RwSignal::default(),
+            earlier: StoredValue::default(),
+            requests: StoredValue::new(0),
+            retrying: RwSignal::new(false),
             limit: RwSignal::new(0),
             calling_tool: RwSignal::new(false),
             streaming: RwSignal::new(true),
@@ -83,29 +92,77 @@ impl Reply {
     }
 
     pub async fn run(self, kit: Kit, backend: Backend, messages: Vec<Value>, stop: AbortSignal) {
+        spawn_local(self.setup.page.present(self, stop.clone()));
+        if self.setup.fault == Fault::Freezes {
+            spawn_local(freeze_now_and_then(self));
+        }
+        let answered = self.answer_turn(kit, &backend, messages, &stop).await;
+        self.problem.set(answered.err().filter(|_| !stop.aborted()));
+        self.calling_tool.set(false);
+        self.retrying.set(false);
+        self.streaming.set(false);
+    }
+
+    async fn answer_turn(
+        self,
+        kit: Kit,
+        backend: &Backend,
+        mut messages: Vec<Value>,
+        stop: &AbortSignal,
+    ) -> Result<(), String> {
+        let Setup { settings, course, page, .. } = self.setup;
+        if page == Page::SlowSubmit {
+            backend.moderate(stop).await.inspect_err(|_| self.unmeasured.set(true))?;
+        }
+        if let Some((first, wait_ms)) = course.first_step(settings) {
+            let (answered, _) = self.request(kit, backend, messages.clone(), first, stop).await;
+            if course == Course::Agent {
+                answered?;
+                let said = self.answer.get_untracked();
+                messages.push(json!({ "role": "assistant", "content": said }));
+                messages.push(json!({ "role": "tool", "tool_call_id": "call_1", "content": "Found." }));
+                self.earlier.set_value(said + "\n\n");
+            }
+            self.retrying.set(course == Course::Retry);
+            sleep_unless_stopped(wait_ms, stop).await?;
+            self.retrying.set(false);
+        }
+        let (answered, remark) = self.request(kit, backend, messages, settings, stop).await;
+        if remark.is_some() {
+            self.remark.set(remark);
+        }
+        answered
+    }
+
+    /// Gives why the request failed, and why else its answer is not whole.
+    async fn request(
+        self,
+        kit: Kit,
+        backend: &Backend,
+        messages: Vec<Value>,
+        settings: Settings,
+        stop: &AbortSignal,
+    ) -> (Result<(), String>, Option<String>) {
         let events = Rc::new(RefCell::new(Events::default()));
         let seen = events.clone();
-        let path = if self.setup.socket { SOCKET } else { self.setup.settings.buffer.name() };
+        let path = if self.setup.socket { SOCKET } else { settings.buffer.name() };
         let labels = [("view", "chat"), ("path", path), ("page", self.setup.page.name())];
+        self.requests.update_value(|made| *made += 1);
+        let number = self.requests.get_value();
         let labels = kit.follow(&labels, move |record, is_final| {
-            self.measurement.set(Measurement {
-                record: record.clone(),
-                sent: seen.borrow().sent(),
-                is_final,
-                refused: seen.borrow().refused,
-            });
+            // An earlier request's record can come after the next request has begun.
+            if number == self.requests.get_value() {
+                self.measurement.set(Measurement {
+                    record: record.clone(),
+                    sent: seen.borrow().sent(),
+                    is_final,
+                });
+            }
         });
-        spawn_local(self.setup.page.present(self, stop.clone()));
-
-        let question = Question { model: self.model(), messages, settings: self.setup.settings, labels };
-        let answered = self.ask(kit, &backend, question, &events, &stop).await;
-        let failure = answered.err().or_else(|| events.borrow().failure());
-        self.problem.set(failure.filter(|_| !stop.aborted()));
-        if let Some(remark) = events.borrow().remark() {
-            self.remark.set(Some(remark));
-        }
-        self.calling_tool.set(false);
-        self.streaming.set(false);
+        let question = Question { model: self.model(), messages, settings, labels };
+        let answered = self.ask(kit, backend, question, &events, stop).await;
+        let events = events.borrow();
+        (answered.and(events.failure().map_or(Ok(()), Err)), events.remark())
     }
 
     async fn ask(
@@ -116,9 +173,6 @@ impl Reply {
         events: &Rc<RefCell<Events>>,
         stop: &AbortSignal,
     ) -> Result<(), String> {
-        if self.setup.page == Page::SlowSubmit {
-            backend.moderate(stop).await.inspect_err(|_| self.unmeasured.set(true))?;
-        }
         if !self.setup.socket {
             let asked = now();
             return self.read(backend.ask(kit, question, stop).await?, events, asked, stop).await;
@@ -162,7 +216,8 @@ impl Reply {
 
     fn show(self, events: &Events) {
         let (reasoning, answer) = events.texts();
-        for (signal, text) in [(self.reasoning, reasoning), (self.answer, answer)] {
+        let answer = self.earlier.get_value() + answer;
+        for (signal, text) in [(self.reasoning, reasoning), (self.answer, &answer)] {
             if signal.with_untracked(|shown| shown != text) {
                 signal.set(text.to_owned());
                 self.last_output.set_value(now());

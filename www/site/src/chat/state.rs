@@ -1,8 +1,11 @@
 //! The conversation. It outlives its view, so a look at the log does not lose it.
 
 use super::backend::Backend;
+use super::course::Course;
+use super::fault::{Fault, STOP_DELAY_MS};
 use super::page::Page;
 use super::reply::Reply;
+use crate::browser::sleep;
 use crate::kit::Kit;
 use crate::route;
 use leptos::prelude::*;
@@ -17,7 +20,9 @@ pub const SOCKET: &str = "websocket";
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Setup {
     pub settings: Settings,
+    pub course: Course,
     pub page: Page,
+    pub fault: Fault,
     /// Use the simulated model although there is a real one.
     pub simulate: bool,
     /// Answer over a WebSocket, in a format that the kit does not know.
@@ -26,31 +31,46 @@ pub struct Setup {
 
 impl Setup {
     pub fn from_query(query: &str) -> Result<Self, String> {
-        let page = route::values(query, "page").pop().map_or(Ok(Page::default()), |name| {
-            let page = Page::ALL.into_iter().find(|page| page.name() == name);
-            page.ok_or_else(|| format!("`page` must be one of {}.", Page::ALL.map(Page::name).join(", ")))
-        })?;
+        let course = choice(query, "turn", &Course::ALL, Course::name)?;
+        let page = choice(query, "page", &Page::ALL, Page::name)?;
+        let fault = choice(query, "fault", &Fault::ALL, Fault::name)?;
         let simulate = route::values(query, "model") == [MODEL];
         let socket = match route::values(query, "transport").pop().as_deref() {
             None | Some("fetch") => false,
             Some(SOCKET) => true,
             Some(_) => return Err(format!("`transport` must be fetch or {SOCKET}.")),
         };
-        Ok(Self { settings: Settings::from_query(query)?, page, simulate, socket })
+        Ok(Self { settings: Settings::from_query(query)?, course, page, fault, simulate, socket })
     }
 
-    /// A socket has only the simulated model, and none of HTTP's buffers and failures.
-    pub fn in_effect(self) -> Self {
-        let plain = Settings { buffer: Buffer::Direct, failure: Failure::None, ..self.settings };
-        if self.socket { Self { settings: plain, simulate: true, ..self } } else { self }
+    /// A socket has only the simulated model, and none of HTTP's buffers, failures and further requests.
+    pub fn in_effect(mut self) -> Self {
+        if self.socket {
+            (self.settings.buffer, self.settings.failure) = (Buffer::Direct, Failure::None);
+            (self.simulate, self.course) = (true, Course::Single);
+        }
+        self
     }
 
     pub fn to_query(self) -> String {
         let mut query = form_urlencoded::Serializer::new(self.settings.to_query());
         query.extend_pairs((self.page != Page::default()).then_some(("page", self.page.name())));
+        query.extend_pairs((self.course != Course::default()).then_some(("turn", self.course.name())));
+        query.extend_pairs((self.fault != Fault::default()).then_some(("fault", self.fault.name())));
         query.extend_pairs(self.socket.then_some(("transport", SOCKET)));
         query.extend_pairs(self.simulate.then_some(("model", MODEL))).finish()
     }
+}
+
+/// The first of `all` is the default.
+fn choice<T: Copy>(query: &str, setting: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T, String> {
+    let Some(given) = route::values(query, setting).pop() else { return Ok(all[0]) };
+    all.iter().copied().find(|&one| name(one) == given).ok_or_else(|| {
+        format!(
+            "`{setting}` must be one of {}.",
+            all.iter().copied().map(name).collect::<Vec<_>>().join(", ")
+        )
+    })
 }
 
 #[derive(Clone)]
@@ -104,8 +124,14 @@ impl Chat {
     /// Always of the simulated model, since a real one would not say the same thing twice.
     pub fn race(self) {
         let setup = self.setup.get_untracked();
+        // A failure counts only while its menu is on screen.
+        let is_real =
+            self.backend.with_untracked(|known| known.as_ref().is_some_and(|it| it.upstream.is_some()));
+        let is_hidden = setup.socket || is_real && !setup.simulate;
+        let failure = if is_hidden { Failure::None } else { setup.settings.failure };
         let through = |buffer| Setup {
-            settings: Settings { buffer, ..setup.settings },
+            settings: Settings { buffer, failure, ..setup.settings },
+            course: Course::Single,
             simulate: true,
             socket: false,
             ..setup
@@ -117,6 +143,23 @@ impl Chat {
 
     pub fn stop(self) {
         self.abort.try_with_value(|abort| abort.as_ref().map(AbortController::abort));
+    }
+
+    /// As the Stop button does it, which is late on the page with that fault.
+    pub fn press_stop(self) {
+        let Some(abort) = self.abort.get_value().filter(|_| self.has_fault(Fault::SlowStop)) else {
+            return self.stop();
+        };
+        spawn_local(async move {
+            sleep(STOP_DELAY_MS).await;
+            abort.abort();
+        });
+    }
+
+    /// An answer with this fault is under way.
+    pub fn has_fault(self, fault: Fault) -> bool {
+        let has_it = |reply: &Reply| reply.setup.fault == fault && reply.open.get_untracked();
+        self.turns.with_untracked(|turns| turns.last().is_some_and(|turn| turn.replies.iter().any(has_it)))
     }
 
     /// An answer that streams into no page cannot be measured.
@@ -143,8 +186,13 @@ impl Chat {
             return;
         }
         let mut replies = Vec::new();
-        for &setup in setups {
+        for mut setup in setups.iter().copied() {
             let real = backend.upstream.as_ref().filter(|_| !setup.simulate).map(|real| real.model.clone());
+            if real.is_some() {
+                setup.course = Course::Single;
+            } else if setup.settings.tokens == 0 {
+                setup.settings.tokens = setup.fault.tokens().unwrap_or(0);
+            }
             let mut messages = self.history(real.is_some());
             messages.push(json!({ "role": "user", "content": prompt }));
             let reply = self.owner.with_value(|owner| owner.with(|| Reply::new(setup, real)));

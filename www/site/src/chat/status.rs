@@ -25,6 +25,7 @@ pub fn status(reply: Reply, is_waiting: Memo<bool>) -> AnyView {
     let activity = Memo::new(move |_| {
         let what = if reply.calling_tool.get() { "Waiting for a tool" } else { "Waiting" };
         match silent_s.get() {
+            _ if reply.retrying.get() => "The server is busy. Trying again soon".into(),
             seconds @ COUNTED_FROM_S.. => format!("{what}, {seconds} s"),
             _ if reply.calling_tool.get() || is_waiting.get() => what.to_owned(),
             _ => String::new(),

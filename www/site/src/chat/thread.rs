@@ -1,7 +1,8 @@
 //! The turns of the conversation.
 
 use super::controls::path_title;
-use super::markdown::to_html;
+use super::fault::Fault;
+use super::markdown::{to_html, with_last_block_raw, without_loose_ends};
 use super::reply::Reply;
 use super::state::{Chat, Turn};
 use super::status::status;
@@ -90,6 +91,21 @@ fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
             }
         })
     };
+    let html = move || {
+        shown.with(|text| match (reply.open.get(), reply.setup.fault) {
+            (false, _) => to_html(text),
+            (true, Fault::MarkdownFlash) => with_last_block_raw(text),
+            (true, _) => to_html(&without_loose_ends(text)),
+        })
+    };
+    let node = NodeRef::<Div>::new();
+    if reply.setup.fault == Fault::PulledScroll {
+        Effect::new(move |_| {
+            shown.track();
+            let thread = node.get()?.closest(".thread").ok()??;
+            reply.open.get_untracked().then(|| thread.set_scroll_top(thread.scroll_height()))
+        });
+    }
     let author = if is_race { path_title(reply.setup.settings.buffer).to_owned() } else { reply.model() };
     view! {
         <article class="reply" aria-busy=move || reply.open.get().to_string()>
@@ -98,7 +114,7 @@ fn reply(chat: Chat, reply: Reply, is_race: bool) -> AnyView {
                 {summary(chat, reply)}
             </header>
             {reasoning}
-            <div class="answer" dir="auto" inner_html=move || shown.with(|text| to_html(text))></div>
+            <div class="answer" dir="auto" node_ref=node inner_html=html></div>
             {status(reply, is_waiting)}
         </article>
     }

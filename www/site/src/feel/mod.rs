@@ -148,7 +148,9 @@ fn bring_lanes_into_view() -> Option<()> {
 }
 
 pub fn can_replay(record: &GaugeRecord) -> bool {
-    !track::recorded(record).is_empty()
+    /// More than any model writes in one answer. Fewer tokens at the same moments would be another rate.
+    const MOST_TOKENS: usize = 200_000;
+    !track::recorded(record).is_empty() && track::tokens_in(record) <= MOST_TOKENS
 }
 
 fn tracks(setup: &Setup, replayed: Option<GaugeRecord>, tokens: &[String]) -> Vec<Track> {

@@ -1,7 +1,7 @@
 //! Plays tracks against one clock, and hands their text to the kit as a socket would.
 
 use super::track::Track;
-use crate::browser::{now, sleep};
+use crate::browser::{now, painted, sleep};
 use crate::format::{or_none, rate};
 use crate::kit::{Kit, LANE_LABEL};
 use crate::readout::Measurement;
@@ -70,7 +70,7 @@ impl Race {
     pub fn toggle(self) {
         match self.state.get_untracked() {
             State::Running => self.halt(State::Paused),
-            State::Paused => spawn_local(self.run(false)),
+            State::Paused => spawn_local(self.run(self.elapsed.get_untracked() == 0.0)),
             State::Ready | State::Finished => self.restart(),
         }
     }
@@ -107,6 +107,14 @@ impl Race {
         }
         self.halt(State::Running);
         let (stint, round) = (self.stint.try_get_value(), self.runners[0].round.try_get_untracked());
+        if from_start {
+            // If the last run's first word stayed on screen, this run's would never be seen to appear.
+            sleep(TICK_MS.1).await;
+            painted().await;
+            if self.stint.try_get_value() != stint {
+                return;
+            }
+        }
         let mut answers = self.runners.map(|runner| from_start.then(|| self.measure(runner)).flatten());
         let zero = now() - self.elapsed.get_untracked();
         while self.stint.try_get_value() == stint {

@@ -24,9 +24,7 @@ impl Track {
     pub fn of_record(record: &GaugeRecord, text: &[String]) -> Self {
         let points = recorded(record);
         let characters = points.last().map_or(0, |point| point.1);
-        let count = (record.answer_tokens.unwrap_or(characters / 4) as usize)
-            .clamp(1, super::setup::TOKENS.max as usize);
-        let tokens = repeated(text, count);
+        let tokens = repeated(text, tokens_in(record).max(1));
         let mut moments = Vec::new();
         for &(ms, so_far) in points {
             let shown = (f64::from(so_far) / f64::from(characters) * tokens.len() as f64).ceil() as usize;
@@ -77,6 +75,10 @@ fn repeated(text: &[String], count: usize) -> Vec<String> {
         if index > 0 && index % text.len() == 0 { format!("{gap}{token}") } else { token.clone() }
     };
     text.iter().cycle().take(count).enumerate().map(token).collect()
+}
+
+pub fn tokens_in(record: &GaugeRecord) -> usize {
+    record.answer_tokens.unwrap_or_else(|| recorded(record).last().map_or(0, |point| point.1 / 4)) as usize
 }
 
 /// What the reader saw, or else what the network brought.

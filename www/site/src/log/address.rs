@@ -6,6 +6,8 @@ use leptos::prelude::*;
 /// Each is empty until the user has chosen.
 #[derive(Clone, Copy, Default)]
 pub struct Address {
+    /// Says that files are on screen, which a reload cannot bring back.
+    pub source: RwSignal<String>,
     pub filter: RwSignal<String>,
     pub show: RwSignal<String>,
     pub sort: RwSignal<String>,
@@ -31,9 +33,10 @@ impl Address {
         form_urlencoded::Serializer::new(String::new()).extend_pairs(chosen).finish()
     }
 
-    fn named(self) -> [(&'static str, RwSignal<String>); 8] {
-        let Self { filter, show, sort, request, figure, group, before, after } = self;
+    fn named(self) -> [(&'static str, RwSignal<String>); 9] {
+        let Self { source, filter, show, sort, request, figure, group, before, after } = self;
         [
+            ("source", source),
             ("filter", filter),
             ("show", show),
             ("sort", sort),

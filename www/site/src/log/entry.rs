@@ -1,5 +1,6 @@
 //! A record, with what it takes to sort, filter and export it quickly.
 
+use super::selection::value_of;
 use serde_json::value::{RawValue, to_raw_value};
 use std::collections::BTreeMap;
 use streamgauge::GaugeRecord;
@@ -33,7 +34,22 @@ impl Entry {
     }
 
     pub fn has(&self, part: &str) -> bool {
-        self.terms.contains(part)
+        self.terms.contains(part) || self.has_field(part.trim_matches('\n'))
+    }
+
+    /// Whether `field=value` names one of the record's fields and the whole of its value.
+    fn has_field(&self, pair: &str) -> bool {
+        let Some((field, value)) = pair.split_once('=') else { return false };
+        let record = &self.record;
+        let is_it = |own: &str| own.to_lowercase() == value;
+        match field {
+            "status" => record.status.is_some_and(|status| value.parse() == Ok(status)),
+            "verdict" => is_it(self.verdict),
+            "finding" => record.findings.iter().any(|finding| is_it(&finding.kind)),
+            "format" => record.format.as_ref().is_some_and(|format| is_it(format.as_str())),
+            "finish_reason" => record.finish_reason.as_deref().is_some_and(is_it),
+            _ => is_it(value_of(record, field)),
+        }
     }
 
     /// Replaces the label that an earlier call added.

@@ -1,23 +1,22 @@
 //! The selected records as files.
 
 use super::files::{Files, Note};
-use super::selection::Selection;
+use super::selection::{Selection, value_of};
 use super::sides::Sides;
 use crate::browser::download;
+use crate::format::count;
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
 use streamgauge::export::jsonl_to_csv;
-use streamgauge::report::{About, Detail, Document, Error, Overview, html, to_trace};
+use streamgauge::report::{About, Detail, Document, Error, Options, Overview, Portrait, Run, to_trace};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// A button's text, the end of the file's name, and the file. It gets the sides if a comparison is on screen.
 type Export = (&'static str, &'static str, fn(Selection, Option<Sides>) -> Result<String, Error>);
 
 const EXPORTS: [Export; 6] = [
-    ("HTML report", "html", |selection, _| {
-        html::of_records(&records(selection), &selection.grouping(), "Log")
-    }),
-    ("Markdown", "md", markdown),
+    ("HTML report", "html", |selection, comparing| Ok(document(selection, comparing, true)?.to_html())),
+    ("Markdown", "md", |selection, comparing| Ok(document(selection, comparing, false)?.to_markdown())),
     ("JSONL", "jsonl", |selection, _| jsonl(selection)),
     ("CSV", "csv", |selection, _| Ok(jsonl_to_csv(&jsonl(selection)?))),
     ("OTLP", "otlp.json", |selection, _| otlp(selection)),
@@ -37,7 +36,7 @@ pub fn Exports(selection: Selection, comparing: Signal<Option<Sides>>) -> impl I
     };
     view! {
         <div class="exports" role="group" aria-label="Export">
-            <span class="quiet">"Export"</span>
+            <span class="quiet">"Export "{move || share(selection)}</span>
             {EXPORTS.map(button)}
         </div>
     }
@@ -64,15 +63,49 @@ fn otlp(selection: Selection) -> Result<String, Error> {
     Ok(otlp_json(&serde_json::to_string(&records)?))
 }
 
-fn markdown(selection: Selection, comparing: Option<Sides>) -> Result<String, Error> {
-    let overview = Overview::of(&selection.run(&selection.grouping(), |_| true)?, About::titled("Log"))?;
-    let summary = Document::of_summary(&overview, Detail::Headlines).to_markdown();
-    let Some(([before, after], comparison)) =
-        comparing.and_then(|sides| sides.chosen.get().zip(sides.compare()))
-    else {
-        return Ok(summary);
+/// The comparison if one is on screen, and otherwise the summary. Only HTML has `drawings`.
+fn document(selection: Selection, comparing: Option<Sides>, drawings: bool) -> Result<Document, Error> {
+    let run_of = |options: &Options, test: &dyn Fn(&GaugeRecord) -> bool| {
+        let mut run = Run::new(options)?;
+        run.keep_sample();
+        selection.with(|entries| {
+            entries
+                .map(|entry| &entry.record)
+                .filter(|record| test(record))
+                .try_for_each(|record| run.add(record))
+        })?;
+        Ok::<_, Error>(run)
     };
-    let comparison =
-        Document::of_comparison(&comparison?, [&before, &after], Detail::Headlines).to_markdown();
-    Ok(format!("{comparison}\n{summary}"))
+    let sides = comparing.and_then(|sides| sides.chosen.get()).filter(|[before, after]| before != after);
+    let document = if let Some([before, after]) = &sides {
+        let field = selection.field();
+        let side = |name: &str| run_of(&Options::default(), &|record| value_of(record, &field) == name);
+        let (a, b) = (side(before)?, side(after)?);
+        let compared = Document::of_comparison(&a.compare(&b)?, [before, after], Detail::Headlines);
+        if drawings {
+            compared.with_portraits([
+                &Portrait::of(&a, before, Vec::new())?,
+                &Portrait::of(&b, after, Vec::new())?,
+            ])
+        } else {
+            compared
+        }
+    } else {
+        let overview = Overview::of(&run_of(&selection.grouping(), &|_| true)?, About::titled("Log"))?;
+        if drawings {
+            Document::of_overview(&overview)
+        } else {
+            Document::of_summary(&overview, Detail::Headlines)
+        }
+    };
+    let filter = selection.address.filter.get();
+    let said =
+        share(selection).map(|share| format!("Only the {share} requests that match “{}”.", filter.trim()));
+    Ok(document.with_selection(said))
+}
+
+/// Such as "2 of 11", if the filter leaves any records out.
+fn share(selection: Selection) -> Option<String> {
+    let (shown, all) = (selection.with(|entries| entries.count()), selection.with_all(<[_]>::len));
+    (shown < all).then(|| format!("{} of {}", count(shown as f64), count(all as f64)))
 }

@@ -14,18 +14,25 @@ mod shelf;
 mod sides;
 mod source;
 mod sources;
+mod storage;
 mod table;
 
 pub use files::Files;
+pub use storage::Storage;
 
 use crate::format::count;
 use crate::kit::{Kit, MAX_RECORDS};
 use crate::route::{Router, View};
 use crate::widgets::choices;
 use address::{Address, by_index};
+use files::Note;
 use leptos::prelude::*;
 use selection::Selection;
 use sides::Sides;
+
+const FILES: &str = "files";
+const FILES_GONE: &str = "The files that were open are closed, since a reload does not keep them. Open them again \
+                          to see them. Any records below are this browser’s own.";
 
 #[component]
 pub fn LogView(query: String) -> impl IntoView {
@@ -35,6 +42,13 @@ pub fn LogView(query: String) -> impl IntoView {
     let selection = Selection::new(kit, files, address);
     let dragging = sources::accept_drops(files);
     let is_empty = Memo::new(move |_| selection.with_all(<[_]>::is_empty));
+    // With no records the filter is not on screen, and would hide the next ones unseen.
+    Effect::new(move |_| (kit.ready.get() && is_empty.get()).then(|| address.filter.set(String::new())));
+    if address.source.get_untracked() == FILES && files.shelf.with_untracked(|shelf| shelf.entries.is_empty())
+    {
+        files.notes.set(vec![Note::Remark(FILES_GONE.into())]);
+    }
+    Effect::new(move || address.source.set(if files.shown.get() { FILES } else { "" }.into()));
     let body = move || match (kit.ready.get(), is_empty.get()) {
         (_, false) => view! { <Records selection /> }.into_any(),
         (true, true) => view! { <Empty /> }.into_any(),
@@ -55,6 +69,7 @@ pub fn LogView(query: String) -> impl IntoView {
                 <sources::Sources />
             </div>
             <sources::Notes />
+            {expect_context::<Storage>().notice()}
             {move || is_full.get().then(|| view! { <p class="notice warn" role="status">{full.clone()}</p> })}
             {body}
         </div>
@@ -82,7 +97,7 @@ fn Records(selection: Selection) -> impl IntoView {
         <div class="card tools">
             {choices("Show", tabs, tab, choose_tab)}
             <input type="search" aria-label="Filter" bind:value=selection.address.filter
-                placeholder="Filter: model, verdict, status, finding or label=value" />
+                placeholder="Filter: model, verdict, status, finding or field=value" />
             <exports::Exports selection comparing=Signal::derive(move || (tab.get() == 2).then_some(sides)) />
         </div>
         {body}

@@ -46,15 +46,26 @@ pub async fn read(
         return Err(too_large());
     }
     let (mut contents, mut done, mut resumed) = (Contents::default(), 0.0, now());
-    for (name, file) in &source.files {
+    let mut refusals = Vec::new();
+    'files: for (name, file) in &source.files {
         let bytes = JsFuture::from(file.array_buffer()).await;
         let bytes = Uint8Array::new(&bytes.map_err(|error| format!("{name}: {}", message_of(&error)))?);
         let is_packed = bytes.subarray(0, 2).to_vec() == GZIP_MAGIC;
+        let (entries_before, bytes_before) = (contents.entries.len(), contents.bytes);
         contents.bytes += if is_packed { 0.0 } else { file.size() };
-        let position = Cell::new(0);
+        let (position, from) = (Cell::new(0), done);
+        done += file.size();
         let mut reader = LogReader::new(Bytes { bytes, position: &position });
         while let Some(next) = reader.next_record() {
-            let (record, json) = next.map_err(|why| format!("{name}: {why}"))?;
+            let (record, json) = match next {
+                Ok(read) => read,
+                Err(why) => {
+                    refusals.push(format!("{name}: {why}"));
+                    contents.entries.truncate(entries_before);
+                    contents.bytes = bytes_before;
+                    continue 'files;
+                }
+            };
             contents.bytes += if is_packed { json.len() as f64 } else { 0.0 };
             contents.entries.push(Entry::new(record, Some(json)));
             if contents.bytes > room {
@@ -62,15 +73,19 @@ pub async fn read(
             }
             if now() - resumed > if document().hidden() { HIDDEN_SLICE_MS } else { SLICE_MS } {
                 sleep(0.0).await;
-                if !go_on((done + f64::from(position.get())) / total) {
+                if !go_on((from + f64::from(position.get())) / total) {
                     return Ok(None);
                 }
                 resumed = now();
             }
         }
         contents.warnings.extend(reader.warning().map(|why| format!("{name}: {why}")));
-        done += file.size();
     }
+    if contents.entries.is_empty() && !refusals.is_empty() {
+        return Err(refusals.swap_remove(0));
+    }
+    // A folder may hold other files beside its logs.
+    contents.warnings.extend(refusals.iter().map(|refusal| format!("Left out {refusal}")));
     Ok(go_on(1.0).then_some(contents))
 }
 

@@ -5,8 +5,8 @@ use leptos::prelude::*;
 use std::collections::BTreeMap;
 use streamgauge::report::{Comparison, Error, Options};
 
-/// The usual names of a baseline.
-const BASELINES: [&str; 3] = ["direct", "smooth", "before"];
+/// Groups that are a baseline by their meaning. Any other name, such as a file's, says nothing of which came first.
+const BASELINES: [(&str, &str); 2] = [("labels.path", "direct"), ("delivery", "smooth")];
 
 #[derive(Clone, Copy)]
 pub struct Sides {
@@ -65,7 +65,7 @@ fn groups(selection: Selection) -> Vec<String> {
     });
     let mut groups = Vec::from_iter(starts);
     groups.sort_by_key(|(name, (ms, index))| {
-        (!BASELINES.iter().any(|baseline| name.starts_with(baseline)), name == MISSING, *ms as i64, *index)
+        (!BASELINES.contains(&(field.as_str(), name.as_str())), name == MISSING, *ms as i64, *index)
     });
     groups.into_iter().take(MAX_CHOICES).map(|(name, _)| name).collect()
 }

@@ -1,5 +1,6 @@
 //! One request's measurements, live or from a log. The stages, chart and findings are the HTML report's own.
 
+mod experience;
 mod facts;
 mod rates;
 mod verdict;
@@ -10,7 +11,7 @@ pub use verdict::badge;
 use leptos::prelude::*;
 use streamgauge::GaugeRecord;
 use streamgauge::report::html::chart;
-use streamgauge::report::{Assessment, Sent, Tone};
+use streamgauge::report::{Assessment, Sent};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Measurement {
@@ -18,24 +19,18 @@ pub struct Measurement {
     pub sent: Sent,
     /// False while the figures may still change.
     pub is_final: bool,
-    /// Only the chat knows: a refusal ends as any answer does, so its record does not tell.
-    pub refused: bool,
 }
 
 impl Measurement {
     pub fn assessment(&self) -> Assessment {
-        let mut assessment = Assessment::of(&self.record);
-        if self.refused && assessment.tone < Tone::Bad {
-            (assessment.tone, assessment.word) = (Tone::Warn, "refused");
-            assessment.sentence = "The model refused to answer.".into();
-        }
-        assessment
+        Assessment::of(&self.record)
     }
 }
 
 /// The headline: from the user's action where one is known, else from the request.
 pub fn first_visible(record: &GaugeRecord) -> Option<f64> {
-    Some(record.first_visible_ms? + record.input_delay_ms.unwrap_or(0.0))
+    let of_turn = record.turn.as_ref().and_then(|turn| turn.first_text_ms);
+    of_turn.or_else(|| Some(record.first_visible_ms? + record.input_delay_ms.unwrap_or(0.0)))
 }
 
 #[component]
@@ -46,7 +41,9 @@ pub fn Readout(measurement: Signal<Measurement>) -> impl IntoView {
         <div class="readout">
             {move || done.with(|done| done.as_ref().map(verdict::verdict))}
             <section>{move || measurement.with(wait::wait)}</section>
+            {move || done.with(|done| experience::turn(&done.as_ref()?.record))}
             {move || done.with(|done| verdict::findings(&done.as_ref()?.record))}
+            {move || done.with(|done| experience::while_streaming(&done.as_ref()?.record))}
             <section hidden=move || chart.with(String::is_empty)>
                 <h3>"Text over time"</h3>
                 <div inner_html=chart></div>
