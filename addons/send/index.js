@@ -1,4 +1,4 @@
-import { outsideApp } from '../../crate/js/zone.js';
+import { outsideApp } from '../../crate/js/host/zone.js';
 import { JSONL } from './jsonl.js';
 import { otlp } from './otlp.js';
 import { outbox } from './outbox.js';

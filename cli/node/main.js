@@ -12,6 +12,7 @@ const COMMANDS = [
   import('./path/index.js'),
   import('./origin/index.js'),
   import('./collect/index.js'),
+  import('./analyze.js'),
   import('./otlp.js'),
   import('./trace.js'),
 ];

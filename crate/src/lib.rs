@@ -9,9 +9,9 @@
 //!
 //! Everything outside the `browser` module is pure: it is handed bytes, text and moments, and reads no clock.
 
-pub mod align;
+pub mod capture;
 pub mod diagnosis;
-pub mod discovery;
+pub mod engine;
 pub mod export;
 mod json;
 pub mod measurement;
@@ -22,8 +22,10 @@ pub mod recorder;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod request;
+pub mod screen;
 pub mod tokens;
 pub mod trace;
+mod turn;
 pub mod wire;
 
 #[cfg(feature = "browser")]

@@ -48,6 +48,8 @@ pub struct Asked {
     pub questions: Option<String>,
     /// It plainly asks a model for an answer, so its failure belongs in the log.
     pub model_call: bool,
+    /// It has roles, a prompt or a stream flag, which no ordinary form has.
+    pub is_plainly_chat: bool,
     /// It has `stream: false`.
     pub no_stream: bool,
 }
@@ -81,6 +83,7 @@ impl Asked {
             prompt: joined(texts.iter()),
             questions: joined(texts.iter().filter(|text| !text.is_reply)),
             no_stream: matches!(body["stream"], Json::Bool(false)),
+            is_plainly_chat: has_roles || generates || body.any(&["prompt", "stream", "input"]).exists(),
             model_call: (has_roles || prompts_a_model || generates) && !does_other_work(path),
         }
     }

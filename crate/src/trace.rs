@@ -32,6 +32,7 @@ pub struct Stamp {
 
 /// A stretch of time.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Span {
     pub from: f64,
     pub to: f64,

@@ -37,7 +37,6 @@ for (const [index, step] of steps.entries()) {
   try {
     await build({ quick: values.quick ?? false });
   } catch (error) {
-    // Uncaught, it would be thrown again by Zopfli's handler, and Node would print that library's whole source.
     console.error(`The step '${step}' failed. ${error}`);
     process.exit(1);
   }

@@ -1,15 +1,13 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { squeeze } from './squeeze.js';
 import { bundle, compile } from './wasm.js';
 
 /** @param {import('./wasm.js').Settings} settings */
 export default async function kit(settings) {
-  const output = compile('streamgauge-engine', {
-    ...settings,
-    optimize: ['-Oz', '--flatten', '--rereloop', '-Oz', '-Oz'],
+  compile('streamgauge-engine', settings);
+  const { outputFiles = [] } = await bundle('pkg-config/entries/engine-worker.js', 'worker.js', {
+    format: 'iife',
+    write: false,
   });
-  const define = { ENGINE: JSON.stringify(await squeeze(readFileSync(join(output, 'glue_bg.wasm')), settings)) };
+  const define = { WORKER_SOURCE: JSON.stringify(outputFiles[0].text) };
   await bundle('pkg-config/entries/classic.js', 'streamgauge.js', { format: 'iife', define });
   await bundle('pkg-config/entries/engine.js', 'npm/engine.js', { define });
   await bundle('pkg-config/entries/index.js', 'npm/index.js', { external: ['./engine.js'] });

@@ -10,5 +10,5 @@ export default function types() {
   const generate = (/** @type {string} */ which) =>
     run('cargo', ['run', '--quiet', '--package', 'streamgauge-typegen', '--', which]);
   writeFileSync(inRoot('dist/npm/generated.d.ts'), generate('package'));
-  writeFileSync(inRoot('dist/recorder.d.ts'), generate('recorder'));
+  writeFileSync(inRoot('dist/capture.d.ts'), generate('capture'));
 }

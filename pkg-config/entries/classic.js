@@ -1,4 +1,4 @@
-import { installGauge } from '../../crate/js/gauge.js';
+import { installGauge } from '../../crate/js/host/gauge.js';
 import { load } from './engine.js';
 
 /** @type {typeof import('streamgauge').install} */

@@ -1,4 +1,5 @@
-import { installGauge } from '../../crate/js/gauge.js';
+import { installGauge } from '../../crate/js/host/gauge.js';
 
 /** @type {typeof import('streamgauge').install} */
-export const install = (options) => installGauge(async (loader) => (await import('./engine.js')).load(loader), options);
+export const install = (options) =>
+  installGauge(async (mayUseWorker) => (await import('./engine.js')).load(mayUseWorker), options);

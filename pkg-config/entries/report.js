@@ -1,7 +1,7 @@
 import glue from 'glue:streamgauge-report';
 import wasm from 'wasm:streamgauge-report';
 import { otlpOf } from '../../addons/send/spans.js';
-import { ADDED_FIELDS } from '../../crate/js/upgrade.js';
+import { ADDED_FIELDS } from '../../crate/js/host/upgrade.js';
 
 /** @type {unknown} */
 let instance;

@@ -13,5 +13,5 @@ declare module 'wasm-gzip:*' {
   export default base64;
 }
 
-/** The engine's module, as `squeeze` in pkg-config/build leaves it. */
-declare const ENGINE: { base64: string; starts: number[] };
+/** The bundled script of a Worker. */
+declare const WORKER_SOURCE: string;

@@ -108,8 +108,12 @@ export interface Options {
    * Default false.
    */
   persist?: boolean;
-  /** The share of requests to measure, from 0 to 1. A job and its stream are in or out together. Default 1. */
+  /** The share of page loads to measure, from 0 to 1. A page that is left out is not hooked, and loads no engine. Default 1. */
   sampleRate?: number;
+  /** Keeps this page's first 32 MB of capture in memory, for `gauge.capture()`. It holds the conversation. Default false. */
+  keepCapture?: boolean;
+  /** False runs the engine on the main thread, for a page whose Content Security Policy reports a Worker. Default true. */
+  worker?: boolean;
   /** False leaves `record.timeline` empty. Default true. */
   timeline?: boolean;
   /**
@@ -120,7 +124,10 @@ export interface Options {
 }
 
 export interface Gauge {
-  /** Resolves to true once the engine runs and a stored log is loaded, and to false if it cannot. Never rejects. */
+  /**
+   * Resolves to true once the engine runs and a stored log is loaded, and to false if it cannot. Never rejects.
+   * Reading this loads the engine at once. Nothing has to wait for it: what happens earlier is measured all the same.
+   */
   readonly ready: Promise<boolean>;
   /** Calls the listener with each final record. Returns the function that unsubscribes. */
   onRecord(listener: (record: GaugeRecord) => void): () => void;
@@ -143,6 +150,10 @@ export interface Gauge {
    * had something of use. A task also ends when the page goes away, and after 200 attempts.
    */
   task(labels?: Record<string, string>): { id: string; useful(): void; end(result?: { accepted?: boolean }): void };
+  /** Resolves once no turn is open: every question so far has its records, and no tool or retry is still awaited. */
+  idle(): Promise<void>;
+  /** What `streamgauge analyze` reads. It holds the conversation, but no credential. Rejects without `keepCapture`. */
+  capture(): Promise<Blob>;
   /** Takes the hooks off. Requests that are still open get no record. */
   uninstall(): void;
 }

@@ -101,13 +101,12 @@ describe('faults', () => {
       { kit: false },
     );
     assertWithin(record.first_answer_ms, 99, reply.deltasAt[0] + 0.2);
-    // Nothing watched the screen then, so there is no time to give.
     assertFields(record, {
       outcome: 'complete',
       answer_chars: ANSWER.length,
-      visibility: 'not-found',
-      first_visible_ms: null,
+      visibility: 'seen',
     });
+    assertWithin(record.first_visible_ms, reply.deltasAt[0] - 1, reply.deltasAt[0] + 500);
   });
 
   it('makes no record and runs nothing on after more has come than can wait for the engine', async () => {
@@ -169,7 +168,8 @@ describe('faults', () => {
   it("survives a trap in mid-stream, keeps the log, and calls nothing of the page's", async () => {
     const result = await context.run(
       async (url) => {
-        await start();
+        // With a decoder the engine runs in the page, and calls JavaScript for each event.
+        await start({ decoder: () => () => undefined });
         await chat(url);
         await logged();
         const second = chat(url);
@@ -177,6 +177,7 @@ describe('faults', () => {
         window.disconnect = () => escaped.push('disconnect');
         window.trapping = true;
         const texts = [(await second).text, (await chat(url)).text];
+        await until(() => said.warn.length);
         return { texts, lines: gauge.export('jsonl').split('\n').length - 1, escaped, warnings: said.warn };
       },
       stream(),
@@ -184,6 +185,22 @@ describe('faults', () => {
     );
     assertFields(result, { texts: [ANSWER, ANSWER], lines: 1 });
     assertOneWarning(result, /the engine failed.*unreachable/);
+  });
+
+  it("survives a fault in the engine's Worker", async () => {
+    const result = await context.run(async (url) => {
+      const native = fetch;
+      await start();
+      const { postMessage } = Worker.prototype;
+      Worker.prototype.postMessage = function ([, bytes]) {
+        postMessage.call(this, ['{', bytes]);
+      };
+      const { text } = await chat(url);
+      await until(() => fetch === native);
+      return { text, escaped, warnings: said.warn };
+    }, stream());
+    assert.equal(result.text, ANSWER);
+    assertOneWarning(result, /the engine failed.*EOF/);
   });
 
   for (const culprit of ['onRecord', 'onProgress', 'decoder', 'reader', 'describe', 'match', 'ignore', 'tokenizer']) {

@@ -156,7 +156,9 @@ describe('the record', () => {
         await start();
         const controller = new AbortController();
         setTimeout(() => controller.abort(), 30);
-        for (const signal of [controller.signal, AbortSignal.timeout(150)]) await chat(url, { signal }).catch(() => {});
+        await chat(url, { signal: controller.signal }).catch(() => {});
+        await logged();
+        await chat(url, { signal: AbortSignal.timeout(150) }).catch(() => {});
         return logged(2);
       },
       serve({ headersAt: 5000 }),
@@ -385,22 +387,6 @@ describe('the record', () => {
     }, serve(SHORT));
     assertWithin(records[0].input_delay_ms, waited - 0.2, waited + 100);
     assert.equal(records[1].input_delay_ms, null);
-  });
-
-  it('samples before anything is tapped', async () => {
-    const { tapped, records } = await context.run(async (ending) => {
-      await start({ sampleRate: 0.25 });
-      let [made, tapped] = [undefined, 0];
-      const send = gauge.wrap(async () => (made = new Response(ending)));
-      for (let index = 0; index < 400; index++) tapped += (await send('/mock', ASK)) !== made;
-      return { tapped, records: await logged(tapped) };
-    }, CHAT_ENDING);
-    // Six standard deviations.
-    assertWithin(tapped, 48, 152);
-    assert.deepEqual(
-      records.map((record) => record.sample_rate),
-      Array(tapped).fill(0.25),
-    );
   });
 
   it('runs nothing while no request is open', async () => {

@@ -11,32 +11,6 @@ describe('which requests have a record', () => {
   const context = useBrowser();
   const serve = (script, path) => context.server.stream(script, path).url;
 
-  it('samples a job with its stream, whatever is sent between them', async () => {
-    const urls = [
-      serve(json(200, { id: 'job-a1' }), '/start'),
-      serve(json(200, {}), '/analytics'),
-      serve(SHORT, '/stream/job-a1'),
-    ];
-    const records = await context.run(async ([job, analytics, stream]) => {
-      await start({ sampleRate: 0.5 });
-      // Every way in which the three requests can fall inside or outside the sample. The last has all inside.
-      for (let way = 0; way < 8; way++) {
-        for (const [index, call] of [[job, ASK], [analytics, { method: 'POST', body: '{}' }], [stream]].entries()) {
-          Math.random = () => ((way >> index) & 1 ? 0.1 : 0.9);
-          await (await fetch(...call)).text();
-        }
-      }
-      Math.random = () => 0;
-      await logged(4);
-      await sleep(200);
-      return gauge.records();
-    }, urls);
-    assert.deepEqual(
-      records.map(({ endpoint }) => endpoint),
-      Array(4).fill(urls[0]),
-    );
-  });
-
   it("keeps a job's key out of its stream's error", async () => {
     const urls = [
       serve(json(200, { id: 'job-b2' })),

@@ -10,7 +10,7 @@ import { chatStream } from '../support/streams.js';
 const SAMPLES = {
   empty: '',
   prose: "It's 1,234.50 km; they'll   arrive at 9:05.\r\n\r\n\tWON'T they? Ein schöner Tag, n’est-ce pas — «да».",
-  code: readFileSync(join(ROOT, 'crate/src/record.rs'), 'utf8'),
+  code: readFileSync(join(ROOT, 'crate/src/record/mod.rs'), 'utf8'),
   cjk: '流式输出让读者更早看到答案。鑫燚𠮷野家でお昼を食べました。스트리밍은 빠릅니다.',
   emoji: '👩‍👩‍👧‍👦 🏳️‍🌈🇯🇵 👍🏽🫠 e\u0301',
   special: 'a<|endoftext|>b <|endofprompt|> <|im_start|>user',

@@ -5,8 +5,9 @@ import { startServer } from './server.js';
 
 export const APP = '<script src="/pages/app.js"></script>';
 
-/** Sets `window.engineMemory`. Wasm memory never shrinks, so its size afterwards is its peak. */
+/** Keeps the engine in the page, and sets `window.engineMemory`. Wasm memory never shrinks, so its size afterwards is its peak. */
 export const NOTE_MEMORY = `<script>
+  delete window.Worker;
   const instantiate = WebAssembly.instantiate;
   WebAssembly.instantiate = async (...args) => {
     const made = await instantiate(...args);

@@ -1,6 +1,7 @@
 //! The Wasm module behind the `streamgauge` command. It is apart from `streamgauge/report` so that it can be
 //! built for speed, and so that pages do not download the code that decodes files and prints tables.
 
+mod analyze;
 mod collect;
 mod exchange;
 mod export;

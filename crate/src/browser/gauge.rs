@@ -12,11 +12,13 @@ use web_sys::ReadableStream;
 
 /// Starts measuring. A second call returns the running gauge, and ignores its options.
 pub fn install(options: Options) -> Gauge {
-    let load = |loader: JsValue| {
-        let start = Closure::<dyn Fn(JsValue, JsValue) -> Result<JsValue, JsValue>>::new(engine::start);
-        snippets::connect(start.as_ref(), &loader)
-    };
-    Gauge(snippets::install_gauge(&Closure::once_into_js(load), &options.into_js()))
+    let start = Closure::<dyn Fn(String, JsValue) -> Result<JsValue, JsValue>>::new(engine::start);
+    let to_csv =
+        Closure::<dyn Fn(String) -> String>::new(|jsonl: String| crate::export::jsonl_to_csv(&jsonl));
+    let engine = object(&[("start", &start.into_js_value()), ("toCsv", &to_csv.into_js_value())]);
+    let inline = Closure::<dyn Fn() -> JsValue>::new(move || engine.clone()).into_js_value();
+    let load = Closure::once_into_js(move || object(&[("inline", &inline)]));
+    Gauge(snippets::install_gauge(&load, &options.into_js()))
 }
 
 /// The page's gauge. It measures until [`Gauge::uninstall`], whether or not a handle to it is kept.
@@ -94,6 +96,19 @@ impl Gauge {
     /// Groups the requests that start while the task lasts as attempts at one user action.
     pub fn task(&self, labels: Labels) -> Task {
         Task(invoke(&self.0, "task", &[&to_js(&labels)]))
+    }
+
+    /// Resolves once no turn is open: every record of the questions asked so far has been made.
+    pub async fn idle(&self) {
+        let _ =
+            wasm_bindgen_futures::JsFuture::from(invoke(&self.0, "idle", &[]).unchecked_into::<Promise>())
+                .await;
+    }
+
+    /// What `streamgauge analyze` reads, as a `Blob`. It fails without [`Options::keep_capture`].
+    pub async fn capture(&self) -> Result<JsValue, JsValue> {
+        wasm_bindgen_futures::JsFuture::from(invoke(&self.0, "capture", &[]).unchecked_into::<Promise>())
+            .await
     }
 
     /// Takes the hooks off. Requests that are still open get no record.

@@ -1,16 +1,13 @@
-//! The only part of the crate that touches the page.
+//! The Rust API for a page. It drives the JavaScript in `js/`, and runs the engine in the app's own module.
 
 #[doc(hidden)]
 pub mod engine;
 mod gauge;
-mod handles;
-mod host;
 mod options;
-mod probe;
-mod segmenter;
+#[doc(hidden)]
+pub mod segmenter;
 mod snippets;
 mod values;
-mod watcher;
 
 pub use gauge::{Answer, ExportFormat, Gauge, Subscription, Task, install};
 pub use options::{Event, Options, RequestFacts};

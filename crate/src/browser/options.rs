@@ -149,12 +149,17 @@ impl Options {
         self.with("maxRecords", count.into())
     }
 
+    /// Keeps the page's capture in memory for [`Gauge::capture`](super::Gauge::capture). It holds the conversation.
+    pub fn keep_capture(self, keep: bool) -> Self {
+        self.with("keepCapture", keep.into())
+    }
+
     /// Keeps the log in IndexedDB. Off by default.
     pub fn persist(self, persist: bool) -> Self {
         self.with("persist", persist.into())
     }
 
-    /// The share of requests to measure, from 0 to 1.
+    /// The share of page loads to measure, from 0 to 1.
     pub fn sample_rate(self, share: f64) -> Self {
         self.with("sampleRate", share.into())
     }

@@ -2,16 +2,10 @@
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/js/gauge.js")]
+#[wasm_bindgen(module = "/js/host/gauge.js")]
 extern "C" {
     #[wasm_bindgen(js_name = installGauge)]
     pub fn install_gauge(load: &JsValue, options: &JsValue) -> JsValue;
-}
-
-#[wasm_bindgen(module = "/js/connect.js")]
-extern "C" {
-    #[wasm_bindgen(catch)]
-    pub fn connect(start: &JsValue, loader: &JsValue) -> Result<JsValue, JsValue>;
 }
 
 /// wasm-bindgen ships only the files from which Rust names something.
@@ -24,30 +18,48 @@ macro_rules! ship {
     )+};
 }
 
-// Each file that those two import.
+// Each file that the gauge imports.
 ship! {
-    readerMaker in "/js/app-code.js",
-    readBoxes in "/js/boxes.js",
-    hookEventSource in "/js/event-source.js",
-    hookFetch in "/js/fetch.js",
-    beginAnswer in "/js/handed-over.js",
-    createInbox in "/js/inbox.js",
-    createLog in "/js/log.js",
-    addMutation in "/js/mutations.js",
-    dropBadOptions in "/js/options.js",
-    createOutbox in "/js/outbox.js",
-    passThrough in "/js/pass-through.js",
-    createPatcher in "/js/patcher.js",
-    bytesOf in "/js/payloads.js",
-    saltOf in "/js/privacy.js",
-    createProgress in "/js/progress.js",
-    createSigns in "/js/signs.js",
-    openStore in "/js/store.js",
-    listenForSubmits in "/js/submits.js",
-    createTaps in "/js/taps.js",
-    upgraded in "/js/upgrade.js",
-    createWarnings in "/js/warnings.js",
-    hookWebSocket in "/js/websocket.js",
-    hookXhr in "/js/xhr.js",
-    outsideApp in "/js/zone.js",
+    createAttention in "/js/capture/attention.js",
+    startCapture in "/js/capture/index.js",
+    createOutbox in "/js/capture/outbox.js",
+    watchEntries in "/js/capture/timing.js",
+    pathOf in "/js/capture/input/boxes.js",
+    watchReader in "/js/capture/input/reader.js",
+    isStop in "/js/capture/input/signs.js",
+    listenForSubmits in "/js/capture/input/submits.js",
+    hookEventSource in "/js/capture/network/event-source.js",
+    hookFetch in "/js/capture/network/fetch.js",
+    beginAnswer in "/js/capture/network/handed-over.js",
+    passThrough in "/js/capture/network/pass-through.js",
+    bytesOf in "/js/capture/network/payloads.js",
+    mayAnswer in "/js/capture/network/prefilter.js",
+    endingOf in "/js/capture/network/taps.js",
+    hookWebSocket in "/js/capture/network/websocket.js",
+    hookXhr in "/js/capture/network/xhr.js",
+    answerRoots in "/js/capture/screen/answer-root.js",
+    effectOf in "/js/capture/screen/effect.js",
+    factsReader in "/js/capture/screen/element-facts.js",
+    readableIn in "/js/capture/screen/fade.js",
+    watchScreen in "/js/capture/screen/index.js",
+    createLooks in "/js/capture/screen/looks.js",
+    parentOf in "/js/capture/screen/nodes.js",
+    rectOf in "/js/capture/screen/rect.js",
+    observeScopes in "/js/capture/screen/scopes.js",
+    lookAt in "/js/capture/screen/sight.js",
+    createTree in "/js/capture/screen/tree.js",
+    readerMaker in "/js/host/app-code.js",
+    createChannel in "/js/host/channel.js",
+    createListeners in "/js/host/listeners.js",
+    createLog in "/js/host/log.js",
+    dropBadOptions in "/js/host/options.js",
+    createPatcher in "/js/host/patcher.js",
+    pageName in "/js/host/privacy.js",
+    createProgress in "/js/host/progress.js",
+    createReplies in "/js/host/replies.js",
+    settingsOf in "/js/host/settings.js",
+    openStore in "/js/host/store.js",
+    upgraded in "/js/host/upgrade.js",
+    createWarnings in "/js/host/warnings.js",
+    outsideApp in "/js/host/zone.js",
 }

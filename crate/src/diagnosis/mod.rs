@@ -6,6 +6,7 @@
 mod evidence;
 mod page;
 mod path;
+pub(crate) mod reader;
 mod source;
 
 use crate::record::{Basis, Delivery, Finding, Place};

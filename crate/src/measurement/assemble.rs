@@ -35,6 +35,15 @@ pub struct Screen {
     pub hidden_tab: bool,
     /// The watching stopped while the page may still have been showing more.
     pub interrupted: bool,
+    /// When the page began to show something else for a while, such as another chat.
+    pub left_at: Option<f64>,
+}
+
+impl Screen {
+    /// The frames that tell of the page's pace. While it showed something else, it was not behind.
+    pub(super) fn paced_frames(&self) -> &[Point] {
+        &self.frames[..self.frames.partition_point(|frame| self.left_at.is_none_or(|left| frame.0 <= left))]
+    }
 }
 
 /// What a record needs from outside its own request.
@@ -118,7 +127,7 @@ impl Measurement {
             |at: Option<f64>| at.filter(|&at| self.held_since.is_none_or(|held| at <= held)).map(tenth);
         // In a replay the first text was generated long before it was asked for.
         let first = |at: Option<f64>| at.filter(|_| !self.is_resumed() && self.knows_zero());
-        let Screen { frames, all_shown, hidden_tab, interrupted } = &context.screen;
+        let Screen { frames, all_shown, hidden_tab, interrupted, .. } = &context.screen;
         let mut labels = settings.labels.clone();
         labels.extend(about.labels.clone().unwrap_or_default());
         let is_handed_over = matches!(self.request.transport, Transport::Manual | Transport::Stream);
@@ -227,9 +236,11 @@ impl Measurement {
             tool_waits,
             page: context.page.clone(),
             visibility: record.visibility.clone(),
-            visible: context.screen.frames.clone(),
+            visible: context.screen.paced_frames().to_vec(),
             // What the page had no time to show is not missing from it.
-            all_shown: context.screen.all_shown || context.screen.interrupted,
+            all_shown: context.screen.all_shown
+                || context.screen.interrupted
+                || context.screen.left_at.is_some(),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Measurement {
         self.fill_rates(record, context, &counts);
 
         if last && let Ok(tokens_per_char) = self.per_char(record.answer_tokens) {
-            let frames = &context.screen.frames;
+            let frames = context.screen.paced_frames();
             record.render = cadence(self.series(frames), tokens_per_char);
             if self.unfaithful().is_none() {
                 record.arrival = cadence(self.series(&output.arrival), tokens_per_char);
@@ -94,7 +94,7 @@ impl Measurement {
             Ok(1000.0 / per_second(output_tokens? - 1.0, last - first)?)
         };
         let visible = |per_char: Rate| {
-            let frames = &context.screen.frames;
+            let frames = context.screen.paced_frames();
             live.and(per_char).and(require(!frames.is_empty(), "the answer was not seen"))?;
             text_rate(self.series(frames), per_char?)
         };

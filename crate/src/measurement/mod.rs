@@ -8,6 +8,7 @@ mod from_screen;
 mod output;
 mod private;
 mod recognition;
+mod role;
 mod speakers;
 mod tasks;
 mod transcript;

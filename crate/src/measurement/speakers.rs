@@ -65,6 +65,7 @@ impl Measurement {
                 screen.all_shown || is_cut && screen.frames.last().is_some_and(|frame| frame.1 >= chars);
             whole.hidden_tab |= screen.hidden_tab;
             whole.interrupted |= screen.interrupted;
+            whole.left_at = whole.left_at.or(screen.left_at);
         }
         whole
     }

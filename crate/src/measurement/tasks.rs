@@ -62,6 +62,10 @@ impl Tasks {
         self.0.iter_mut().for_each(|task| task.end = task.end.or(Some(at)));
     }
 
+    pub(crate) fn has_any_open(&self) -> bool {
+        self.0.iter().any(|task| task.end.is_none() || !task.held.is_empty())
+    }
+
     pub(crate) fn knows(&self, number: u32) -> bool {
         self.0.iter().any(|task| task.number == number)
     }

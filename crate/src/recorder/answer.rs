@@ -1,12 +1,13 @@
 //! One answer, from the request that asked for it until its record is made.
 
-use super::connection::{Head, Phase};
-use super::{AnswerId, ConnectionId, Output, Recorder, Request, Sighting, Watch, explain, headers};
-use crate::measurement::{self, Context, Measurement, Screen, Stop};
-use crate::privacy::hash;
-use crate::record::iso_time;
-use crate::record::{Point, Transport};
+use super::connection::Head;
+use super::submit::Submits;
+use super::{AnswerId, ConnectionId, Request, headers};
+use crate::measurement::{self, Context, Measurement, Stop};
+use crate::record::Transport;
+use crate::screen::{Screen, Sighting, Watch};
 use crate::trace::Span;
+use crate::turn::{Awaits, Cause, Handover};
 use crate::wire::{Delta, Kind, Piece};
 use std::rc::Rc;
 
@@ -15,34 +16,18 @@ const LINGER_MS: f64 = 1000.0;
 /// A backend that runs tools may relay a further model call in the same response, after the first one's ending.
 const LINGER_FOR_NEXT_CALL_MS: f64 = 5000.0;
 const SOCKET_QUIET_MS: f64 = 30_000.0;
-const ID_DIGITS: usize = 16;
-
-/// What an answer's times are counted from.
-pub enum Origin {
-    Asked(Rc<Request>),
-    /// It came on an open connection, and no request for it was seen.
-    Unknown,
-    /// It is the rest of an answer whose connection was lost.
-    Resumed,
-}
+/// The browser's timing entries come this long after the response or the frame that they describe.
+const ENTRIES_MS: f64 = 20.0;
+/// No reader presses Stop this soon, and an app that means to ask again does so as quickly.
+const AT_ONCE_MS: f64 = 250.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stage {
     Open,
     /// The network has ended, and the screen may still be catching up.
     Settling,
-    /// The screen and the probes have been asked what they saw.
-    Collecting,
     /// The tokenizer has until this moment.
     Counting(f64),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Watching {
-    /// It may begin, for text that comes after this moment.
-    Possible(f64),
-    Since(f64),
-    Never,
 }
 
 pub struct Answer {
@@ -51,137 +36,24 @@ pub struct Answer {
     pub zero: f64,
     pub asker: Rc<Request>,
     pub carrier: Rc<Request>,
-    /// The moment of the user's action that caused it.
-    pub cause: Option<f64>,
+    pub cause: Option<Cause>,
     pub task: Option<u32>,
-    /// One that is not sampled is decoded only to learn where it ends.
-    pub is_sampled: bool,
-    pub has_reader: bool,
     pub measurement: Measurement,
     pub context: Context,
     pub stage: Stage,
-    pub watching: Watching,
+    /// It was asked for by a POST or by the app, so the page is watched before it has proved to be an answer.
+    pub is_expected: bool,
+    pub watch: Option<Watch>,
+    pub was_watched: bool,
+    /// It was shown outside the conversation.
+    pub is_aside: bool,
     /// Why it was not found on screen.
     pub advice: &'static str,
+    pub retry_after_ms: f64,
+    pub stop_pressed_at: Option<f64>,
     /// It has news for `onProgress`.
     pub has_news: bool,
     pub last_read_at: f64,
-    /// The request's body is parsed in a task of its own, so that neither the request nor its response waits.
-    is_body_read: bool,
-    has_probes: bool,
-}
-
-impl Recorder {
-    pub(super) fn open_answer(&mut self, origin: Origin, carrier: Rc<Request>, at: f64) {
-        let id = self.new_id();
-        let record_id = self.record_id(id);
-        let (asker, zero, is_sampled) = match &origin {
-            Origin::Asked(asker) => (asker.clone(), asker.start, self.is_sampled(asker)),
-            _ => (carrier.clone(), at, draw(&record_id) < self.config.settings.sample_rate),
-        };
-        let is_asked = matches!(origin, Origin::Asked(_));
-        let cause = self.submits.cause_of(&asker).filter(|_| is_asked);
-        let mut about = asker.about.clone().or(carrier.about.clone());
-        about.resumed = about.resumed.or(matches!(origin, Origin::Resumed).then_some(true));
-        let is_underway =
-            self.connection(carrier.id).is_some_and(|connection| connection.phase != Phase::First);
-        let request = measurement::Request {
-            url: asker.url.clone(),
-            transport: carrier.transport.clone(),
-            posted: asker.is_post() && !is_underway,
-            matched: asker.matched || carrier.matched,
-            about,
-            input_delay: cause.map(|cause| (zero - cause).max(0.0)),
-            stream_request: (carrier.start > zero).then(|| carrier.start - zero),
-        };
-        let decoders = self.config.decoders.as_ref().filter(|_| carrier.transport != Transport::Manual);
-        let reader = decoders.and_then(|decoders| decoders(&carrier));
-        let screen = self.config.screen_since.filter(|_| is_sampled);
-
-        let mut answer = Answer {
-            id,
-            zero,
-            cause,
-            task: self.tasks.running_at(zero),
-            is_sampled,
-            has_reader: reader.is_some(),
-            // Any other stream may be an idle subscription, and costs nothing until it proves to be an answer.
-            has_probes: screen.is_some() && (request.posted || request.matched) && !is_underway,
-            measurement: Measurement::new(request, reader),
-            context: Context {
-                id: record_id,
-                started_at: iso_time(asker.epoch + zero).unwrap_or_default(),
-                ..Context::default()
-            },
-            stage: Stage::Open,
-            watching: screen.map_or(Watching::Never, Watching::Possible),
-            advice: explain::NOT_FOUND,
-            has_news: true,
-            last_read_at: at,
-            is_body_read: false,
-            asker,
-            carrier,
-        };
-        answer.measurement.set_page(answer.asker.page.as_deref(), answer.asker.page_name.as_deref());
-        answer.measurement.trace_context = headers::trace_context(&answer.asker.headers);
-        if is_underway {
-            let head = self.connection(answer.carrier.id).and_then(|connection| connection.head.as_ref());
-            let header = |name: &str| headers::get(&head?.headers, name);
-            answer.measurement.join(is_asked, head.map_or(0, |head| head.status), &header);
-        } else if matches!(answer.carrier.transport, Transport::Manual | Transport::Stream) {
-            answer.start_watching(&mut self.outputs);
-        }
-        self.answers.push(answer);
-    }
-
-    /// An answer that is known only now that it is over.
-    pub(super) fn ended_answer(
-        &mut self,
-        cause: f64,
-        asker: Rc<Request>,
-        carrier: Rc<Request>,
-        mut measurement: Measurement,
-    ) -> Answer {
-        let (id, zero) = (self.new_id(), asker.start);
-        measurement.set_page(asker.page.as_deref(), asker.page_name.as_deref());
-        let (record_id, started_at) = (self.record_id(id), iso_time(asker.epoch + zero).unwrap_or_default());
-        Answer {
-            id,
-            zero,
-            cause: Some(cause),
-            task: self.tasks.running_at(zero),
-            is_sampled: true,
-            has_reader: false,
-            has_probes: false,
-            measurement,
-            context: Context { id: record_id, started_at, ..Context::default() },
-            stage: Stage::Collecting,
-            watching: Watching::Never,
-            advice: explain::OUT_OF_VIEW,
-            has_news: false,
-            last_read_at: zero,
-            is_body_read: true,
-            asker,
-            carrier,
-        }
-    }
-
-    fn record_id(&self, id: AnswerId) -> String {
-        hash(&self.config.seed, &id.to_string())[..ID_DIGITS].to_owned()
-    }
-
-    pub(super) fn answer(&mut self, id: AnswerId) -> Option<&mut Answer> {
-        self.answers.iter_mut().find(|answer| answer.id == id)
-    }
-
-    pub(super) fn answer_open_on(&mut self, id: ConnectionId) -> Option<&mut Answer> {
-        self.answers.iter_mut().find(|answer| answer.is_open_on(id))
-    }
-}
-
-/// A number from 0 to 1, as random as the id.
-fn draw(id: &str) -> f64 {
-    u32::from_str_radix(&id[..8], 16).map_or(0.0, |number| f64::from(number) / 2f64.powi(32))
 }
 
 impl Answer {
@@ -189,16 +61,17 @@ impl Answer {
         self.stage == Stage::Open && self.carrier.id == id
     }
 
-    pub fn is_probed(&self) -> bool {
-        self.has_probes && !matches!(self.stage, Stage::Counting(_))
+    pub fn expects_text(&self) -> bool {
+        (self.is_expected || self.watch.is_some()) && !matches!(self.stage, Stage::Counting(_))
     }
 
-    pub fn is_watched(&self) -> bool {
-        matches!(self.watching, Watching::Since(_))
+    /// It belongs to an action of the reader's, and more of it is still to come.
+    pub fn is_being_answered(&self) -> bool {
+        self.stage == Stage::Open && self.cause.is_some() && self.may_claim() && !self.measurement.has_ended()
     }
 
     pub fn is_logged(&self) -> bool {
-        self.is_sampled && self.measurement.is_logged(!self.context.screen.frames.is_empty())
+        self.measurement.is_logged(!self.context.screen.frames.is_empty())
     }
 
     /// It may yet get a record of its own, and so must not be found from the screen as well.
@@ -208,28 +81,58 @@ impl Answer {
             && (self.is_logged() || is_awaited && !self.measurement.has_joined())
     }
 
-    /// Its format was guessed, and the screen has not shown what the guess took for its text.
+    /// The screen may know its text better: a guessed format's text was not shown, or a known format had none.
     pub fn is_doubted(&self) -> bool {
-        let Screen { frames, all_shown, hidden_tab, interrupted } = &self.context.screen;
+        let measurement::Screen { frames, all_shown, hidden_tab, interrupted, .. } = &self.context.screen;
         let is_borne_out = *hidden_tab || *all_shown || *interrupted && !frames.is_empty();
-        let is_guess = self.measurement.is_guessed() && !self.measurement.is_from_screen();
+        let is_wrong_guess = self.measurement.is_guessed()
+            && self.measurement.has_output()
+            && self.was_watched
+            && !is_borne_out;
         let is_own = matches!(self.carrier.transport, Transport::Manual | Transport::Stream);
-        is_guess && self.has_probes && self.measurement.has_output() && !is_borne_out && !is_own
+        (is_wrong_guess || self.measurement.has_no_text()) && !is_own && !self.measurement.is_from_screen()
+    }
+
+    pub fn was_cancelled_at_once(&self) -> bool {
+        let is_brief = self.measurement.stopped_at().is_some_and(|end| end < AT_ONCE_MS);
+        is_brief
+            && !self.asker.url.is_empty()
+            && self.measurement.clues.closed_by_page
+            && !self.measurement.has_output()
+    }
+
+    pub fn stopped_at(&self) -> Option<f64> {
+        self.measurement.stopped_at().map(|end| self.zero + end)
+    }
+
+    /// From its request to the last that the network or the screen had of it.
+    pub fn span(&self) -> Span {
+        let shown_until = self.context.screen.frames.last().map_or(0.0, |frame| frame.0);
+        Span {
+            from: self.zero,
+            to: self.stopped_at().unwrap_or(self.last_read_at).max(self.zero + shown_until),
+        }
     }
 
     /// When it moves on if nothing else happens.
-    pub fn due(&self) -> Option<f64> {
+    pub fn due(&self, screen: &Screen) -> Option<f64> {
         match self.stage {
-            _ if !self.is_body_read => Some(self.zero),
             Stage::Open => self.lingers_until(),
-            Stage::Settling if !self.is_watched() => Some(self.zero),
+            Stage::Settling => {
+                let settles_at =
+                    self.watch.as_ref().map_or(f64::NEG_INFINITY, |watch| screen.settles_at(watch));
+                Some(
+                    settles_at.max(
+                        self.span().to + if self.was_cancelled_at_once() { AT_ONCE_MS } else { ENTRIES_MS },
+                    ),
+                )
+            }
             Stage::Counting(until) => Some(until),
-            Stage::Settling | Stage::Collecting => None,
         }
     }
 
     /// When an answer whose format has ended stops waiting for its connection to do so.
-    pub fn lingers_until(&self) -> Option<f64> {
+    fn lingers_until(&self) -> Option<f64> {
         let may_go_on = !self.carrier.subscribes() && !self.measurement.has_failed();
         let linger = if may_go_on { LINGER_FOR_NEXT_CALL_MS } else { LINGER_MS };
         // Nothing closes a socket after an answer that was cut.
@@ -240,116 +143,100 @@ impl Answer {
     /// When it was open, if it counts towards `concurrent`.
     pub fn load(&self) -> Option<Span> {
         let is_background = self.measurement.is_background(self.context.screen.frames.is_empty());
-        let to = match self.measurement.stopped_at() {
-            Some(end) => self.zero + end,
-            None if self.measurement.has_ended() => self.last_read_at,
-            None => f64::INFINITY,
+        let open_until = if self.measurement.has_ended() { self.last_read_at } else { f64::INFINITY };
+        let counts = self.is_logged() && !is_background && !self.was_cancelled_at_once();
+        counts.then_some(Span { from: self.zero, to: self.stopped_at().unwrap_or(open_until) })
+    }
+
+    /// What its turn waits for, now that it has ended.
+    pub fn handover(&self, submits: &Submits, at: f64) -> Handover {
+        let awaits = match () {
+            () if self.measurement.may_be_retried() => Awaits::Retry { after_ms: self.retry_after_ms },
+            () if self.measurement.awaits_tool() => Awaits::Tool,
+            () => Awaits::Nothing,
         };
-        (self.is_logged() && !is_background).then_some(Span { from: self.zero, to })
+        let question = self.cause.and_then(|cause| submits.typed_at(cause.action));
+        Handover { awaits, began_at: self.zero, since: at, url: self.asker.path().to_owned(), question }
     }
 
-    pub fn read_body(&mut self, outputs: &mut Vec<Output>) {
-        if !std::mem::replace(&mut self.is_body_read, true) {
-            self.measurement.read_request(self.asker.body.as_deref());
-            self.show_prompt(outputs);
-        }
-    }
-
-    pub fn responded(&mut self, head: &Head, outputs: &mut Vec<Output>) {
-        self.read_body(outputs);
+    pub fn responded(&mut self, head: &Head) {
         let measurement = &mut self.measurement;
         measurement.headers(head.at - self.zero, head.status, &|name| headers::get(&head.headers, name));
         measurement.clues.server_timing = headers::server_timing(&head.headers);
         measurement.trace_context =
             measurement.trace_context.take().or_else(|| headers::trace_context(&head.headers));
-        if self.has_probes && head.status < 400 && !self.measurement.cannot_be_logged() {
-            self.start_watching(outputs);
-        }
+        self.retry_after_ms = headers::retry_after_ms(&head.headers);
     }
 
-    pub fn read(&mut self, bytes: &[u8], at: f64, outputs: &mut Vec<Output>) {
-        self.read_body(outputs);
+    pub fn read(&mut self, bytes: &[u8], at: f64, screen: &mut Screen) {
         self.last_read_at = at;
         let pieces = self.measurement.read(at - self.zero, bytes);
-        self.show(pieces, at, outputs);
+        self.show(pieces, at, screen);
     }
 
-    pub fn push(&mut self, delta: Delta, at: f64, outputs: &mut Vec<Output>) {
+    pub fn push(&mut self, delta: Delta, at: f64, screen: &mut Screen) {
         self.last_read_at = at;
         let pieces = self.measurement.delta(at - self.zero, delta);
-        self.show(pieces, at, outputs);
+        self.show(pieces, at, screen);
     }
 
     pub fn backpressure(&mut self, at: f64) {
         self.measurement.backpressure(at - self.zero);
     }
 
-    pub fn stop(&mut self, stop: Stop, at: f64, outputs: &mut Vec<Output>) {
-        self.read_body(outputs);
+    pub fn stop(&mut self, stop: Stop, at: f64, screen: &mut Screen) {
         let pieces = self.measurement.stop(at - self.zero, stop);
-        self.show(pieces, at, outputs);
+        self.show(pieces, at, screen);
         self.stage = Stage::Settling;
-        self.tell_watcher(Watch::End, outputs);
+        self.watch.iter().for_each(|watch| screen.end(watch, at));
     }
 
-    fn start_watching(&mut self, outputs: &mut Vec<Output>) {
-        if let Watching::Possible(since) = self.watching {
-            (self.watching, self.has_probes) = (Watching::Since(since), true);
-            self.tell_watcher(Watch::Start, outputs);
-            self.show_prompt(outputs);
-        }
-    }
-
-    pub fn tell_watcher(&self, watch: Watch, outputs: &mut Vec<Output>) {
-        outputs.extend(self.is_watched().then_some(Output::Watch(self.id, watch)));
-    }
-
-    fn show_prompt(&self, outputs: &mut Vec<Output>) {
-        if let Some(prompt) = self.measurement.prompt().filter(|_| self.is_watched()) {
-            self.tell_watcher(Watch::OtherText(prompt.to_owned()), outputs);
-        }
-    }
-
-    fn show(&mut self, pieces: Vec<Piece>, at: f64, outputs: &mut Vec<Output>) {
+    fn show(&mut self, pieces: Vec<Piece>, at: f64, screen: &mut Screen) {
         if pieces.is_empty() {
             return;
         }
         self.has_news = true;
-        if !self.is_watched() && self.measurement.is_logged(true) {
-            self.start_watching(outputs);
+        if !self.was_watched && (self.is_expected || self.measurement.is_logged(true)) {
+            self.watch = screen.watch();
+            self.was_watched = self.watch.is_some();
+            self.watch
+                .iter()
+                .zip(self.measurement.prompt())
+                .for_each(|(watch, prompt)| screen.add_other_text(watch, prompt));
         }
-        for (index, piece) in pieces.into_iter().enumerate().filter(|(_, piece)| !piece.text.is_empty()) {
-            let passage = self.measurement.passage_of(index);
-            match (piece.kind, self.watching) {
-                (Kind::Answer, Watching::Since(since) | Watching::Possible(since)) if at < since => {
-                    // It may be on screen already, and the next frame would pass for its first.
-                    self.tell_watcher(Watch::Cancel, outputs);
-                    (self.watching, self.advice) = (Watching::Never, explain::TOO_EARLY);
-                }
-                (Kind::Answer, _) if passage > 0 => {
-                    self.tell_watcher(Watch::Passage(passage, piece.text), outputs)
-                }
-                (Kind::Answer, _) => self.tell_watcher(Watch::Text(piece.text), outputs),
-                (Kind::Reasoning, _) => self.tell_watcher(Watch::OtherText(piece.text), outputs),
+        let Some(watch) = &mut self.watch else { return };
+        for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| !piece.text.is_empty()) {
+            match piece.kind {
+                Kind::Answer => screen.add_text(watch, self.measurement.passage_of(index), &piece.text, at),
+                Kind::Reasoning => screen.add_other_text(watch, &piece.text),
                 _ => {}
             }
         }
     }
 
-    pub fn add_frames(&mut self, frames: Vec<Point>) {
-        self.has_news = true;
-        self.context.screen.frames.extend(frames.into_iter().map(|(at, chars)| (at - self.zero, chars)));
+    /// Takes the frames that have shown more of it. True if they are its first.
+    pub fn take_new_frames(&mut self, screen: &Screen) -> bool {
+        let frames = self.watch.as_ref().map(|watch| screen.frames(watch)).unwrap_or_default();
+        let known = &mut self.context.screen.frames;
+        let is_first = known.is_empty() && !frames.is_empty();
+        let new = frames.get(known.len()..).unwrap_or_default();
+        self.has_news |= !new.is_empty();
+        known.extend(new.iter().map(|&(at, chars)| (at - self.zero, chars)));
+        is_first
     }
 
-    pub fn take_sighting(&mut self, sighting: Sighting) {
-        let screens = [&sighting].into_iter().chain(&sighting.later).map(|passage| {
-            let Sighting { all_shown, hidden_tab, interrupted, .. } = *passage;
-            let frames = passage.frames.iter().map(|&(at, chars)| (at - self.zero, chars)).collect();
-            Screen { frames, all_shown, hidden_tab, interrupted }
-        });
+    /// Takes what the screen showed of each of its passages.
+    pub fn take_sightings(&mut self, sightings: Vec<Sighting>) {
+        self.advice = sightings.iter().find_map(|sighting| sighting.advice).unwrap_or(self.advice);
+        self.is_aside = sightings.first().is_some_and(|sighting| sighting.is_aside);
+        let screens = sightings.into_iter().map(
+            |Sighting { frames, all_shown, hidden_tab, interrupted, left_at, .. }| {
+                let frames = frames.into_iter().map(|(at, chars)| (at - self.zero, chars)).collect();
+                let left_at = left_at.map(|at| at - self.zero);
+                measurement::Screen { frames, all_shown, hidden_tab, interrupted, left_at }
+            },
+        );
         self.context.screen = self.measurement.choose_answer(screens.collect());
         self.has_news = true;
-        self.advice = sighting.advice.unwrap_or(self.advice);
-        self.watching = Watching::Never;
     }
 }

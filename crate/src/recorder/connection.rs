@@ -1,23 +1,26 @@
 //! Follows each connection from its request to its end, and hands its data to the answer that it carries.
 
-use super::answer::Origin;
+use super::answer::Answer;
+use super::opening::Origin;
 use super::{ConnectionId, Event, Headers, Output, Recorder, Request, explain};
 use crate::measurement::Stop;
 use crate::privacy::NOT_AN_OUTCOME;
 use crate::record::{Outcome, Transport};
+use crate::wire::Delta;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 /// Each read of an XHR copies all that it holds, so following a long one takes quadratic time.
 const LONGEST_XHR_BYTES: usize = 8 << 20;
 
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Head {
     pub at: f64,
     pub status: u16,
     pub headers: Headers,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Phase {
     /// Its first answer is the reply to its own request, or to the job that it names.
     First,
@@ -29,11 +32,12 @@ pub enum Phase {
     Muted,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Connection {
     pub request: Rc<Request>,
     pub head: Option<Head>,
     pub phase: Phase,
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Request {
@@ -44,6 +48,15 @@ impl Request {
     /// It only opens a way for answers to come by, and may not have asked for any.
     pub(super) fn subscribes(&self) -> bool {
         self.method == "GET"
+    }
+
+    /// Its address without the query.
+    pub(crate) fn path(&self) -> &str {
+        self.url.split('?').next().unwrap_or("")
+    }
+
+    pub(super) fn is_twin_of(&self, other: &Self) -> bool {
+        self.id != other.id && (&self.url, &self.body) == (&other.url, &other.body)
     }
 
     pub(super) fn is_lasting(&self) -> bool {
@@ -63,6 +76,10 @@ impl Recorder {
         self.connections.iter_mut().find(|connection| connection.request.id == id)
     }
 
+    pub(super) fn answer_open_on(&mut self, id: ConnectionId) -> Option<&mut Answer> {
+        self.answers.iter_mut().find(|answer| answer.is_open_on(id))
+    }
+
     pub(super) fn requested(&mut self, request: Rc<Request>, at: f64) {
         let is_question = self.sent(&request);
         if let Some(option) = &request.left_out_by {
@@ -78,8 +95,8 @@ impl Recorder {
             self.explain(&request, &[explain::SOCKET]);
         }
         let phase = if is_socket { Phase::Later } else { Phase::First };
-        let connection = Connection { request: request.clone(), head: None, phase, bytes: 0 };
-        self.connections.push(connection);
+        let head = is_socket.then(|| Head::of_socket(at));
+        self.connections.push(Connection { request: request.clone(), head, phase, bytes: 0 });
         // What a GET carries is settled at its response, by when the job that it may name is known.
         if !request.subscribes() {
             self.open_first_answer(request, at);
@@ -88,21 +105,14 @@ impl Recorder {
 
     fn open_first_answer(&mut self, carrier: Rc<Request>, at: f64) {
         let job = carrier.subscribes().then(|| self.jobs.claim(&carrier.url, carrier.start)).flatten();
+        if let Some((relevance, job)) = self.relevance.as_mut().zip(job.as_ref()) {
+            relevance.jobs.insert(carrier.id, job.id);
+        }
         let asker = job.unwrap_or_else(|| carrier.clone());
         if carrier.subscribes() {
             self.asker.take_if(|waiting| waiting.id == asker.id);
         }
-        // An EventSource is only listened to, and a later answer on it may be sampled.
-        if self.is_sampled(&asker) || carrier.transport == Transport::EventSource {
-            self.open_answer(Origin::Asked(asker), carrier, at);
-        } else {
-            self.explain(&asker, &[explain::NOT_SAMPLED]);
-            self.forget(carrier.id);
-        }
-    }
-
-    pub(super) fn is_sampled(&self, request: &Request) -> bool {
-        self.submits.draw_for(request) < self.config.settings.sample_rate
+        self.open_answer(Origin::Asked(asker), carrier, at);
     }
 
     pub(super) fn happened(&mut self, id: ConnectionId, event: Event, at: f64) {
@@ -119,11 +129,15 @@ impl Recorder {
         match event {
             Event::Head(status, headers) => self.responded(id, Head { at, status, headers }),
             Event::Bytes(bytes) => self.received(id, &bytes, at),
+            Event::Text(text) => self.received(id, text.as_bytes(), at),
+            // The engine has put the bytes in its place.
+            Event::Chunk(_) => {}
             Event::Named(name, data) => self.received(id, server_sent_event(&name, &data).as_bytes(), at),
-            Event::Delta(delta) => self.pushed(id, *delta, at),
+            Event::Delta(delta) => self.pushed(id, Delta::from_json(&delta), at),
             Event::Backpressure => self.answer_open_on(id).map_or((), |answer| answer.backpressure(at)),
             Event::Interrupted => self.interrupted(id, at),
             Event::Closed => self.ended(id, Stop::Closed, at),
+            Event::ClosedWith(code) => self.socket_closed(id, code, at),
             Event::Aborted => self.ended(id, Stop::Aborted, at),
             Event::Failed(message) => self.ended(id, Stop::Failed(message), at),
             Event::TimedOut(message) => {
@@ -152,8 +166,9 @@ impl Recorder {
 
     fn responded(&mut self, id: ConnectionId, head: Head) {
         if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
-            answer.responded(&head, &mut self.outputs);
+            answer.responded(&head);
         }
+        self.searches.open.iter_mut().for_each(|search| search.responded(id, &head));
         if let Some(connection) = self.connection(id) {
             connection.head = Some(head);
         }
@@ -180,16 +195,16 @@ impl Recorder {
     fn decode(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
         self.make_way(id, bytes, at);
         if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
-            answer.read(bytes, at, &mut self.outputs);
+            answer.read(bytes, at, &mut self.screen);
             // A request asks for one answer.
             self.asker.take_if(|asker| Rc::ptr_eq(asker, &answer.asker) && answer.measurement.has_output());
         }
         self.let_go_if_foreign(id);
     }
 
-    fn pushed(&mut self, id: ConnectionId, delta: crate::wire::Delta, at: f64) {
+    fn pushed(&mut self, id: ConnectionId, delta: Delta, at: f64) {
         if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
-            answer.push(delta, at, &mut self.outputs);
+            answer.push(delta, at, &mut self.screen);
             if answer.measurement.has_ended_itself() {
                 self.ended(id, Stop::Closed, at);
             }
@@ -224,7 +239,7 @@ impl Recorder {
         }
     }
 
-    fn ended(&mut self, id: ConnectionId, stop: Stop, at: f64) {
+    pub(super) fn ended(&mut self, id: ConnectionId, stop: Stop, at: f64) {
         self.connections.retain(|connection| connection.request.id != id);
         self.searches.open.iter_mut().for_each(|search| search.ended(id, &stop, at));
         if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {

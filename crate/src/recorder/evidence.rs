@@ -1,7 +1,9 @@
 //! Picks, from what the browser says of the whole page, the part that concerns one answer.
 
 use super::answer::Answer;
+use super::experience::Motion;
 use super::submit::CLOCK_STEP_MS;
+use crate::capture::{Input, LongFrame, Resource, Script};
 use crate::trace::{PageEvidence, ResourceTiming, Span};
 
 /// Longer than a typewriter's step, and than a page takes over a click.
@@ -9,53 +11,73 @@ const STOPS_WITHIN_MS: f64 = 400.0;
 const MOST_EARLIER_REQUESTS: usize = 16;
 const MAX_NAME_BYTES: usize = 80;
 
-/// What the probes have gathered, on the recorder's clock.
-#[derive(Clone, Debug, Default)]
+/// Minutes of a page that is busy all the time.
+const MOST_ENTRIES: usize = 8192;
+/// The long frames that are kept whole, to name a script from.
+const MOST_SUSPECTS: usize = 32;
+/// A request's entry is looked up within seconds of its end, so only the latest are needed.
+const MOST_RESOURCES: usize = 256;
+
+/// The latest of what the browser has said of the whole page.
+#[derive(Default)]
 pub struct PageLog {
-    /// When a timer was overdue, so that the main thread could not have taken a read either.
     pub busy: Vec<Span>,
     pub long_frames: Vec<Span>,
     /// Before this moment there were more of those two than are kept.
     pub forgotten_until: f64,
-    /// The latest long frames, with their scripts.
-    pub suspects: Vec<LongFrame>,
-    /// The latest requests that scripts made.
-    pub resources: Vec<Resource>,
+    pub paints: Vec<Paint>,
+    pub interactions: Vec<Span>,
+    pub motions: Vec<(f64, Motion)>,
+    suspects: Vec<LongFrame>,
+    resources: Vec<Resource>,
 }
 
-/// A Long Animation Frame.
-#[derive(Clone, Debug, Default)]
-pub struct LongFrame {
-    pub duration: f64,
-    pub scripts: Vec<Script>,
+/// A frame that changed the page: when it was asked for, when it began, and when it had been painted.
+pub struct Paint {
+    pub requested: f64,
+    pub began: f64,
+    pub at: f64,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Script {
-    pub start: f64,
-    pub duration: f64,
-    pub function: String,
-    pub url: String,
-    /// As in `event-listener` or `resolve-promise`.
-    pub invoker_type: String,
+/// A full list loses its older half, and then this is true.
+fn keep<T>(list: &mut Vec<T>, entry: T, most: usize) -> bool {
+    list.push(entry);
+    let is_full = list.len() > most;
+    list.drain(..if is_full { most / 2 } else { 0 });
+    is_full
 }
 
-/// A Resource Timing entry. Most of its moments are zero where another origin does not allow them to be read.
-#[derive(Clone, Debug, Default)]
-pub struct Resource {
-    pub url: String,
-    pub start: f64,
-    pub fetch_start: f64,
-    /// Spent on DNS, TCP and TLS.
-    pub connecting_ms: f64,
-    pub request_start: f64,
-    pub response_start: f64,
-    pub response_end: f64,
-    /// The browser keeps a response from the app until its body begins, so `response_start` says nothing of the page.
-    pub awaits_body: bool,
-    pub protocol: String,
-    pub encoded_bytes: f64,
-    pub decoded_bytes: f64,
+impl PageLog {
+    pub fn note(&mut self, input: Input, at: f64) {
+        match input {
+            Input::Busy(span) if keep(&mut self.busy, span, MOST_ENTRIES) => {
+                self.forgotten_until = self.busy[0].from
+            }
+            // Each time that the watching begins, the browser gives its past long frames again.
+            Input::LongFrame(frame) if self.long_frames.last().is_none_or(|last| frame.start > last.from) => {
+                let span = Span { from: frame.start, to: frame.start + frame.duration };
+                if keep(&mut self.long_frames, span, MOST_ENTRIES) {
+                    self.forgotten_until = self.long_frames[0].from;
+                }
+                keep(&mut self.suspects, frame, 2 * MOST_SUSPECTS);
+            }
+            Input::Resource(entry) => _ = keep(&mut self.resources, *entry, 2 * MOST_RESOURCES),
+            Input::Interaction(span) => _ = keep(&mut self.interactions, span, MOST_ENTRIES),
+            Input::Gesture(gesture) => {
+                _ = keep(&mut self.motions, (at, Motion::Gesture(gesture)), MOST_ENTRIES)
+            }
+            Input::Scrolled(position) => {
+                _ = keep(&mut self.motions, (at, Motion::Scrolled(position)), MOST_ENTRIES)
+            }
+            _ => {}
+        }
+    }
+
+    pub fn note_paint(&mut self, paint: Option<(f64, f64)>, at: f64) {
+        if let Some((requested, began)) = paint {
+            keep(&mut self.paints, Paint { requested, began, at }, MOST_ENTRIES);
+        }
+    }
 }
 
 impl Answer {
@@ -65,6 +87,10 @@ impl Answer {
         if let Some((first, last)) = screen.frames.first().zip(screen.frames.last()) {
             let stops_it = |at: f64| at > first.0 && (at - last.0).abs() <= STOPS_WITHIN_MS;
             screen.interrupted |= !screen.all_shown && actions.iter().any(|at| stops_it(at - self.zero));
+            // A typing effect may still be going when the stream has long ended.
+            if self.stop_pressed_at.is_some() && !screen.all_shown {
+                self.measurement.stopped_by_reader();
+            }
         }
     }
 
@@ -90,7 +116,7 @@ impl Answer {
         clues.response_start_at =
             entry.filter(|entry| !entry.awaits_body).and_then(|entry| moment(entry.response_start));
         clues.response_end_at = entry.and_then(|entry| moment(entry.response_end));
-        if let Some(action) = self.cause {
+        if let Some(action) = self.cause.filter(|cause| !cause.is_sequel).map(|cause| cause.action) {
             clues.earlier_long_frames = between(&log.long_frames, action, zero);
             clues.earlier_script = slowest_script(&log.suspects, action, zero);
             let earlier =
@@ -148,16 +174,12 @@ fn slowest_script(frames: &[LongFrame], from: f64, to: f64) -> Option<String> {
         }
     }
     // What awaits a promise is put down to the script that made it, which for a read is streamgauge.
-    slowest
-        .filter(|script| !script.invoker_type.ends_with("promise"))
-        .and_then(|script| script_name(&script.function, &script.url))
+    slowest.filter(|script| !script.invoker_type.ends_with("promise")).and_then(script_name)
 }
 
-/// Only a script file's own name is kept: an inline script's URL is the page's, which may identify the user.
-fn script_name(function: &str, url: &str) -> Option<String> {
-    let path = url.split(['?', '#']).next().filter(|_| url.starts_with("http"));
-    let file = path.and_then(|path| path.rsplit('/').next());
-    let name = match (function, file.filter(|file| file.ends_with(".js") || file.ends_with(".mjs"))) {
+fn script_name(script: &Script) -> Option<String> {
+    let function = script.function.as_str();
+    let name = match (function, script.file()) {
         ("", None) => return None,
         ("", Some(file)) => file.to_owned(),
         (_, None) => format!("{function}()"),
@@ -168,7 +190,11 @@ fn script_name(function: &str, url: &str) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::script_name;
+    use crate::capture::Script;
+
+    fn script_name(function: &str, url: &str) -> Option<String> {
+        super::script_name(&Script { function: function.into(), url: url.into(), ..Script::default() })
+    }
 
     #[test]
     fn a_script_is_named_without_the_rest_of_its_url() {

@@ -1,164 +1,111 @@
-//! From the end of an answer on the network to its record: the screen settles, the tokenizer counts, a task releases it.
+//! Makes an answer's record, and places it in its turn and its task.
 
-use super::answer::{Answer, Stage};
-use super::{AnswerId, Output, Recorder, Sight, Watch, explain, headers};
-use crate::measurement::{Counted, Stop, most_at_once};
+use super::answer::Answer;
+use super::{AnswerId, Output, Recorder, explain, headers};
+use crate::diagnosis::reader;
+use crate::measurement::most_at_once;
 use crate::record::{GaugeRecord, Outcome, Visibility};
 use crate::trace::Span;
+use crate::turn::Step;
 
-/// Long enough for a first download of the tokenizer on a slow line.
-const TOKENIZER_WITHIN_MS: f64 = 15_000.0;
 const LOADS_KEPT: usize = 256;
+/// A title or a list of suggestions is no longer than this.
+const LONGEST_SIDE_TEXT: u32 = 200;
 
 impl Recorder {
-    /// Ends an answer's time on the network.
-    pub(super) fn stop(&mut self, id: AnswerId, stop: Stop, at: f64) {
-        let Some(answer) = self.answers.iter_mut().find(|answer| answer.id == id) else { return };
-        answer.stop(stop, at, &mut self.outputs);
-        if let Some(cause) = answer.cause.filter(|_| answer.load().is_some()) {
-            self.submits.spend(cause, at);
-        }
-    }
-
-    /// Drops an answer without a record.
-    pub(super) fn discard(&mut self, id: AnswerId) {
-        if let Some(answer) = self.remove(id) {
-            answer.tell_watcher(Watch::Cancel, &mut self.outputs);
-        }
-    }
-
-    fn remove(&mut self, id: AnswerId) -> Option<Answer> {
-        self.answers.iter().position(|answer| answer.id == id).map(|index| self.answers.remove(index))
-    }
-
-    /// Moves on an answer that is due.
-    pub(super) fn advance(&mut self, id: AnswerId, at: f64) {
-        let Some(answer) = self.answers.iter_mut().find(|answer| answer.id == id) else { return };
-        answer.read_body(&mut self.outputs);
-        answer.has_news = true;
-        match answer.stage {
-            Stage::Open if answer.lingers_until().is_some_and(|until| until <= at) => {
-                let (last_read, has_ended) = (answer.last_read_at, answer.measurement.has_ended());
-                self.stop(
-                    id,
-                    if has_ended { Stop::Closed } else { Stop::Declared(Outcome::Settled) },
-                    last_read,
-                );
-            }
-            Stage::Settling if !answer.is_watched() => self.collect(id, at),
-            Stage::Counting(_) => {
-                self.outputs.push(Output::Warn(explain::TOKENIZER_FAILED, "it did not answer in time"));
-                self.finish(id);
-            }
-            _ => {}
-        }
-    }
-
-    fn collect(&mut self, id: AnswerId, at: f64) {
-        match self.answer(id) {
-            Some(answer) if answer.is_probed() => {
-                answer.stage = Stage::Collecting;
-                self.outputs.push(Output::Watch(id, Watch::Collect));
-            }
-            Some(answer) => {
-                answer.measurement.choose_answer(Vec::new());
-                self.count(id, at);
-            }
-            None => {}
-        }
-    }
-
-    pub(super) fn saw(&mut self, id: AnswerId, sight: Sight, at: f64) {
-        let Some(answer) = self.answers.iter_mut().find(|answer| answer.id == id) else { return };
-        match (sight, answer.stage) {
-            (Sight::Shown(frames), _) => {
-                let is_first = answer.context.screen.frames.is_empty() && !frames.is_empty();
-                answer.add_frames(frames);
-                if is_first && answer.is_logged() && !answer.measurement.is_guessed() {
-                    self.claim_for(id);
-                }
-            }
-            (Sight::Settled, Stage::Settling) => self.collect(id, at),
-            (Sight::Collected(sighting, log), Stage::Collecting) => {
-                answer.take_sighting(sighting);
-                answer.excuse_stop(&self.submits.moments());
-                answer.examine(&log);
-                self.count(id, at);
-            }
-            _ => {}
-        }
-    }
-
-    fn claim_for(&mut self, id: AnswerId) {
-        if let Some(index) = self.answers.iter().position(|answer| answer.id == id) {
-            self.searches.claim(&self.answers[index]);
-        }
-    }
-
-    pub(super) fn count_found(&mut self, answer: Answer, at: f64) {
-        let id = answer.id;
-        self.answers.push(answer);
-        self.count(id, at);
-    }
-
-    fn count(&mut self, id: AnswerId, at: f64) {
-        let may_wait = self.config.tokenizer.is_some() && !self.is_leaving;
-        let Some(answer) = self.answers.iter_mut().find(|answer| answer.id == id) else { return };
-        match answer.measurement.texts().filter(|_| may_wait && answer.is_logged()) {
-            Some((text, other)) => {
-                self.outputs.push(Output::Count(id, text.to_owned(), other));
-                answer.stage = Stage::Counting(at + TOKENIZER_WITHIN_MS);
-            }
-            None => self.finish(id),
-        }
-    }
-
-    pub(super) fn counted(&mut self, id: AnswerId, counts: Option<(u32, u32)>) {
-        let source = self.config.tokenizer.clone().unwrap_or_default();
-        if let Some(answer) = self.answer(id).filter(|answer| matches!(answer.stage, Stage::Counting(_))) {
-            answer.context.counted = counts.map(|(answer, other)| Counted { source, answer, other });
-            self.finish(id);
-        }
-    }
-
-    fn finish(&mut self, id: AnswerId) {
+    pub(super) fn finish(&mut self, id: AnswerId) {
         let Some(answer) = self.remove(id) else { return };
-        let may_wait = !self.is_leaving;
-        self.is_leaving &= self.answers.iter().any(|other| other.stage == Stage::Collecting);
-        if !answer.is_logged() {
-            let reason = if answer.is_sampled { explain::NOT_A_MODEL } else { explain::NOT_SAMPLED };
-            return self.explain_unless_searched(&answer.carrier, reason);
+        if !answer.is_logged() || self.is_refused_form(&answer) {
+            return self.explain_unless_searched(&answer.carrier, explain::NOT_A_MODEL);
         }
-        let answer = if answer.is_doubted() { self.searches.doubt(answer, may_wait) } else { Some(answer) };
+        self.mark_relevant([answer.asker.id, answer.carrier.id]);
+        let answer = if answer.is_doubted() { self.searches.doubt(answer, self.now) } else { Some(answer) };
         if let Some(answer) = answer {
             self.publish(answer);
         }
     }
 
+    /// An ordinary form may have fields named `model` and `message`. Unlike a chat, it keeps what was typed.
+    fn is_refused_form(&self, answer: &Answer) -> bool {
+        answer.measurement.is_doubtful_refusal() && self.searches.has_kept_text(answer)
+    }
+
+    /// A short text that the conversation does not show, beside an answer that it does: a title, for instance.
+    fn is_side_request(&self, answer: &Answer) -> bool {
+        let is_outside = answer.is_aside || answer.was_watched && answer.context.screen.frames.is_empty();
+        let action = answer.cause.map(|cause| cause.action);
+        let is_sibling = |other: &Answer| {
+            action.is_some()
+                && other.cause.map(|cause| cause.action) == action
+                && other.measurement.is_model_call()
+                && other.measurement.prompt() != answer.measurement.prompt()
+        };
+        is_outside
+            && !answer.context.screen.hidden_tab
+            && !answer.cause.is_some_and(|cause| cause.was_awaited)
+            && answer.measurement.is_plain_text_within(LONGEST_SIDE_TEXT)
+            && (self.answers.iter().any(is_sibling) || self.turns.has_answered(action, answer.zero))
+    }
+
     pub(super) fn publish(&mut self, mut answer: Answer) {
-        let own =
-            Span { from: answer.zero, to: answer.zero + answer.measurement.stopped_at().unwrap_or(0.0) };
+        if self.is_side_request(&answer) {
+            answer.measurement.assume_background();
+        }
+        let own = Span { from: answer.zero, to: answer.stopped_at().unwrap_or(answer.zero) };
         let mut loads = self.past_loads.clone();
         loads.extend(self.answers.iter().filter_map(Answer::load));
         answer.context.concurrent = most_at_once(own, &loads);
         answer.context.secrets =
             [&answer.asker, &answer.carrier].map(|request| headers::secrets(request)).concat();
-
         if let Some(count) = self.config.count_words {
             answer.measurement.recount_words(count);
         }
-        let (record, trace) = answer.measurement.record(&self.config.settings, &answer.context);
-        self.explain_record(&answer, &record);
-        self.outputs.extend(self.config.debug.then(|| Output::Trace(crate::json::to_string(&trace))));
-        if !record.background && !answer.measurement.is_from_screen() {
-            self.searches.claim(&answer);
-        }
-        if !record.background {
+
+        let (mut record, trace) = answer.measurement.record(&self.config.settings, &answer.context);
+        (record.browser, record.dom_nodes) = (self.config.browser.name.clone(), answer.asker.dom_nodes);
+        if record.background {
+            record.perceived_ms = None;
+        } else {
+            let mut evidence = self.describe_experience(&answer, &mut record);
+            if let Some(cause) = answer.cause {
+                evidence.turn = self.turns.add(cause, &self.step_of(&answer), &mut record);
+            }
+            reader::add_findings(&mut record, &evidence);
+            if !answer.measurement.is_from_screen() {
+                self.searches.claim(&answer);
+            }
             self.past_loads.drain(..self.past_loads.len().saturating_sub(LOADS_KEPT - 1));
             self.past_loads.push(own);
         }
+        self.explain_record(&answer, &record);
+        self.outputs.extend(self.config.debug.then(|| Output::Trace(crate::json::to_string(&trace))));
         let record = self.tasks.hold(answer.task, answer.zero, record);
         self.outputs.extend(record.map(|record| Output::Record(record.into())));
+    }
+
+    fn step_of(&self, answer: &Answer) -> Step {
+        let action = answer.cause.map_or(answer.zero, |cause| cause.action);
+        let span = answer.span();
+        Step {
+            span,
+            frames: answer
+                .context
+                .screen
+                .frames
+                .iter()
+                .map(|&(at, chars)| (answer.zero + at, chars))
+                .collect(),
+            preamble_chars: answer.measurement.preamble_chars(),
+            news: self
+                .screen
+                .news_since(action)
+                .iter()
+                .copied()
+                .take_while(|news| news.0 <= span.to)
+                .collect(),
+            is_seen_throughout: !self.screen.was_hidden_since(action)
+                && answer.context.screen.left_at.is_none(),
+        }
     }
 
     fn explain_record(&mut self, answer: &Answer, record: &GaugeRecord) {
@@ -180,37 +127,16 @@ impl Recorder {
         self.outputs.extend(records.into_iter().map(|record| Output::Record(record.into())));
     }
 
-    pub(super) fn report_progress(&mut self) {
-        for answer in &mut self.answers {
-            if std::mem::take(&mut answer.has_news) && answer.is_logged() {
-                let so_far = answer.measurement.so_far(&self.config.settings, &answer.context);
-                self.outputs.push(Output::Progress(so_far.into()));
-            }
-        }
-    }
-
-    /// Makes every record final now. An answer that is still open is aborted, or else gets no record.
-    pub(super) fn leave(&mut self, at: f64, aborts: bool) {
-        (self.jobs, self.asker) = Default::default();
-        self.submits.expire(f64::INFINITY);
-        self.close_searches(aborts, at);
-        self.tasks.end_all(at);
-        for (id, stage) in self.answers.iter().map(|answer| (answer.id, answer.stage)).collect::<Vec<_>>() {
-            let has_ended = self.answer(id).is_some_and(|answer| answer.measurement.has_ended());
-            match stage {
-                Stage::Open if aborts || has_ended => self.stop(id, Stop::Aborted, at),
-                Stage::Open => self.discard(id),
-                _ => {}
-            }
-            self.is_leaving = true;
-            match stage {
-                Stage::Open | Stage::Settling => self.collect(id, at),
-                Stage::Counting(_) => self.finish(id),
-                Stage::Collecting => {}
-            }
-        }
-        self.is_leaving = !self.answers.is_empty();
-        let ids = self.connections.drain(..).map(|connection| connection.request.id);
-        self.outputs.extend(ids.map(Output::Forget));
+    /// The figures so far of each open answer that has changed since this was last asked.
+    pub fn progress(&mut self) -> Vec<Output> {
+        let changed = self
+            .answers
+            .iter_mut()
+            .filter_map(|answer| std::mem::take(&mut answer.has_news).then_some(&*answer));
+        let so_far = |answer: &Answer| answer.measurement.so_far(&self.config.settings, &answer.context);
+        changed
+            .filter(|answer| answer.is_logged())
+            .map(|answer| Output::Progress(so_far(answer).into()))
+            .collect()
     }
 }

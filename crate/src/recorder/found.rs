@@ -1,22 +1,17 @@
 //! Makes the record of an answer that was found from the screen, or of a question that nothing answered.
 
+use super::answer::{Answer, Stage};
 use super::search::{Carrier, Search};
-use super::{PageLog, Recorder, Request, Sighting, headers};
-use crate::discovery::Candidate;
+use super::{Recorder, Request, explain, headers};
 use crate::measurement::{self, About, Measurement, Stop};
 use crate::record::{Outcome, Transport};
+use crate::screen::Sighting;
+use crate::screen::discovery::Candidate;
+use crate::turn::Cause;
 use std::rc::Rc;
 
 impl Recorder {
-    pub(super) fn record_found(
-        &mut self,
-        search: Search,
-        found: Candidate,
-        outcome: Outcome,
-        ended_at: f64,
-        log: &PageLog,
-        now: f64,
-    ) {
+    pub(super) fn record_found(&mut self, search: Search, found: Candidate, outcome: Outcome, ended_at: f64) {
         let (frames, hidden_tab) = found.frames();
         let carrier = found.carrier.and_then(|id| search.carrier(id));
         let asker = search.asker.clone().filter(|_| carrier.is_some());
@@ -24,11 +19,6 @@ impl Recorder {
         let zero = asker.start;
         match found.deliveries() {
             Some(deliveries) => {
-                let first = deliveries.first().map_or(0, |delivery| delivery.0);
-                let earlier = search.tape.messages[..first].iter();
-                let on_carrier = earlier.filter(|message| Some(message.connection) == found.carrier);
-                measurement.clues.messages_before_answer =
-                    Some(on_carrier.map(|message| message.at - zero).collect());
                 for (index, text) in deliveries {
                     let message = &search.tape.messages[index];
                     measurement.arrived(message.at - zero, message.bytes, text);
@@ -41,21 +31,58 @@ impl Recorder {
         measurement.stop(ended_at - zero, Stop::Declared(outcome));
 
         let carrier = carrier.map_or(asker.clone(), |carrier| carrier.request.clone());
-        let mut answer = self.ended_answer(search.at, asker, carrier, measurement);
-        answer.take_sighting(Sighting { frames, all_shown: !hidden_tab, hidden_tab, ..Sighting::default() });
-        answer.examine(log);
-        self.submits.spend(search.at, ended_at);
-        self.count_found(answer, now);
+        let mut answer = self.ended_answer(&search, asker, carrier, measurement);
+        answer.take_sightings(vec![Sighting {
+            frames,
+            all_shown: !hidden_tab,
+            hidden_tab,
+            ..Sighting::default()
+        }]);
+        self.count_found(answer, &search, ended_at);
     }
 
-    pub(super) fn record_silence(&mut self, search: Search, log: &PageLog, now: f64) {
-        let (asker, mut measurement) = begin(&search, search.asker.clone(), None);
-        let (outcome, ended_at) = search.silence(now);
+    /// `carrier` brought the error that the page showed instead, if it showed one.
+    pub(super) fn record_failure(
+        &mut self,
+        search: Search,
+        carrier: Option<&Candidate>,
+        outcome: Outcome,
+        ended_at: f64,
+    ) {
+        let refused = search.refusal.as_ref().map(|refusal| &refusal.carrier);
+        let carrier = refused.or(carrier.and_then(|error| search.carrier(error.carrier?)));
+        let (asker, mut measurement) = begin(&search, search.asker.clone(), carrier);
         measurement.stop((ended_at - asker.start).max(0.0), Stop::Declared(outcome));
-        let mut answer = self.ended_answer(search.at, asker.clone(), asker, measurement);
-        answer.examine(log);
+        let answer = self.ended_answer(&search, asker.clone(), asker, measurement);
+        self.count_found(answer, &search, ended_at);
+    }
+
+    fn ended_answer(
+        &mut self,
+        search: &Search,
+        asker: Rc<Request>,
+        carrier: Rc<Request>,
+        measurement: Measurement,
+    ) -> Answer {
+        let zero = asker.start;
+        let answer = self.new_answer(asker, carrier, zero, Some(Cause::first(search.at)), measurement);
+        let (advice, stop_pressed_at) = (explain::OUT_OF_VIEW, search.stopped_at);
+        Answer {
+            stage: Stage::Settling,
+            was_watched: true,
+            has_news: false,
+            advice,
+            stop_pressed_at,
+            ..answer
+        }
+    }
+
+    fn count_found(&mut self, mut answer: Answer, search: &Search, ended_at: f64) {
+        answer.examine(&self.log);
         self.submits.spend(search.at, ended_at);
-        self.count_found(answer, now);
+        let id = answer.id;
+        self.answers.push(answer);
+        self.count(id, self.now);
     }
 }
 
@@ -75,11 +102,12 @@ fn begin(
             page_name: submit.page_name.clone(),
             url: source.map_or(&submit.url, |source| &source.url).clone(),
             transport: source.map_or(Transport::Screen, |source| source.transport.clone()),
+            dom_nodes: submit.dom_nodes,
             ..Request::default()
         })
     });
     let source = carrier.map_or(&asker, |carrier| &carrier.request);
-    let about = asker.about.clone().or(source.about.clone());
+    let about = asker.about().or(source.about());
     let typed = About { prompt: search.is_typed().then(|| submit.text.clone()), ..About::default() };
     let is_opened_for_it = source.start > asker.start && source.transport != Transport::WebSocket;
     let request = measurement::Request {

@@ -51,6 +51,12 @@ pub fn trace_context(headers: &Headers) -> Option<TraceContext> {
     })
 }
 
+/// Zero without a `Retry-After` in seconds.
+pub fn retry_after_ms(headers: &Headers) -> f64 {
+    get(headers, "retry-after").and_then(|seconds| seconds.trim().parse::<u32>().ok()).map_or(0.0, f64::from)
+        * 1000.0
+}
+
 /// The durations by name. Of metrics that share a name, the first counts.
 pub fn server_timing(headers: &Headers) -> BTreeMap<String, f64> {
     let mut durations = BTreeMap::new();

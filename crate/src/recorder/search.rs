@@ -2,10 +2,10 @@
 
 use super::connection::{Connection, Head};
 use super::submit::{CLOCK_STEP_MS, WAITS_MS};
-use super::{ConnectionId, Request, Sign, Submit};
-use crate::discovery::{Brief, Candidate, Choice, Part, Prompt, Question, Tape, choose};
+use super::{ConnectionId, Request, Sign, Submit, headers};
 use crate::measurement::Stop;
 use crate::record::Outcome;
+use crate::screen::discovery::{Brief, Candidate, Choice, Part, Prompt, Question, Tape, choose};
 use std::rc::Rc;
 
 /// With no other sign, an answer has ended when it has not grown for this long.
@@ -20,6 +20,10 @@ const QUIET_WHILE_BUSY_MS: f64 = 30_000.0;
 const QUIET_WHILE_OPEN_MS: f64 = 15_000.0;
 /// A click that has sent nothing after this long has asked nothing.
 const CLICK_WAITS_MS: f64 = 5000.0;
+/// With no other sign, a line that is too short for a whole answer may be a preamble, and waits as an open response does.
+const LONGEST_PREAMBLE_CHARS: usize = 120;
+/// After a refusal, the time in which the page may show it, or say that it is trying again.
+const QUIET_AFTER_REFUSAL_MS: f64 = 1000.0;
 const MOST_CARRIERS: usize = 1024;
 
 /// A connection that has delivered something.
@@ -28,6 +32,13 @@ pub struct Carrier {
     pub head: Option<Head>,
     pub end: Option<(Stop, f64)>,
     pub messages: usize,
+}
+
+/// The request that held the question was answered with an error status.
+pub struct Refusal {
+    pub carrier: Carrier,
+    /// Until then the page may ask again.
+    until: f64,
 }
 
 #[derive(Default)]
@@ -39,6 +50,11 @@ pub struct Search {
     pub is_chat: bool,
     /// The request or message that holds the prompt.
     pub asker: Option<Rc<Request>>,
+    /// The latest such request, which after a refusal is a retry.
+    pub attempt: Option<Rc<Request>>,
+    pub refusal: Option<Refusal>,
+    /// It was typed while another question was being answered, and may not be sent until that is done.
+    pub is_queued: bool,
     pub tape: Tape,
     pub carriers: Vec<Carrier>,
     /// Connections whose answers have records of their own.
@@ -50,19 +66,20 @@ pub struct Search {
     pub followed_at: Option<f64>,
     /// The answer as it stood at the user's last action, which may have taken it off the screen.
     pub kept: Option<Box<Candidate>>,
-    pub saw_whole_text: bool,
     pub is_explained: bool,
     pub due: f64,
     is_emptied: bool,
     busy_since: Option<f64>,
     idle_since: Option<f64>,
-    stopped_at: Option<f64>,
+    pub stopped_at: Option<f64>,
 }
 
 pub enum Verdict {
     Wait(f64),
     /// With how and when it ended.
     Answered(Box<Candidate>, Outcome, f64),
+    /// The page showed an error, or the server refused. With the moment.
+    Failed(f64),
     Unanswered,
 }
 
@@ -77,7 +94,35 @@ impl Search {
 
     /// The page has acted on it as on a question.
     pub fn was_sent(&self) -> bool {
-        self.asker.is_some() || self.is_emptied || self.busy_since.is_some()
+        self.asker.is_some() || self.was_taken()
+    }
+
+    /// The page has taken the text, as a chat does and a form or a search box does not.
+    pub fn was_taken(&self) -> bool {
+        self.is_emptied || self.busy_since.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.busy_since.is_some() && self.idle_since.is_none()
+    }
+
+    /// It has been sent, or nothing says that the page is holding it back.
+    pub fn is_under_way(&self) -> bool {
+        !self.is_queued || self.asker.is_some()
+    }
+
+    pub fn responded(&mut self, id: ConnectionId, head: &Head) {
+        let Some(request) = self.attempt.clone().filter(|attempt| attempt.id == id && head.status >= 400)
+        else {
+            return;
+        };
+        let until =
+            head.at + headers::retry_after_ms(&head.headers).min(WAITS_MS / 2.0) + QUIET_AFTER_REFUSAL_MS;
+        self.refusal = Some(Refusal {
+            carrier: Carrier { request, head: Some(head.clone()), end: None, messages: 0 },
+            until,
+        });
+        self.look_by(until);
     }
 
     pub fn look_by(&mut self, at: f64) {
@@ -109,6 +154,9 @@ impl Search {
             }
         }
         self.tape.push(id, bytes, at, &self.prompt);
+        if self.tape.messages.last().is_some_and(|message| message.is_error) {
+            self.look_by(at + QUIET_AFTER_SIGN_MS);
+        }
     }
 
     pub fn ended(&mut self, id: ConnectionId, stop: &Stop, at: f64) {
@@ -123,39 +171,65 @@ impl Search {
     }
 
     /// The best answer in the page's new text, or else the one that was there at the user's last action.
-    pub fn choose(&mut self, outline: &[Part], questions: &[Question], look: &str) -> Option<Box<Candidate>> {
+    pub fn choose(&self, outline: &[Part], questions: &[Question], look: &str) -> Choice {
         let is_question = self.was_sent() || self.is_typed() && self.has_sent_something;
         let brief = Brief {
             prompt: &self.prompt,
             tape: &self.tape,
-            during: self.at..self.followed_at.unwrap_or(f64::INFINITY),
+            during: self.asker.as_ref().filter(|_| self.is_queued).map_or(self.at, |asker| asker.start)
+                ..self.followed_at.unwrap_or(f64::INFINITY),
             asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
             questions,
             is_chat: self.is_chat,
             is_emptied: self.is_emptied,
-            takes_whole: self.is_chat && is_question,
+            was_taken: self.was_taken(),
+            takes_whole: self.is_chat && is_question && self.refusal.is_none(),
             takes_unseen: self.was_sent() && !self.has_blind_spot && self.taken.is_empty(),
             unseen_needs_echo: self.asker.is_some() && !self.is_chat && self.busy_since.is_none(),
             taken: &self.taken,
             look,
         };
-        let found = match choose(outline, &brief) {
-            Choice::Answer(found) => Some(found).filter(|_| is_question || self.has_sent_something),
-            Choice::OnlyWhole => {
-                self.saw_whole_text = true;
-                None
-            }
-            Choice::Nothing => None,
-        };
+        let mut choice = choose(outline, &brief);
+        let found =
+            choice.answer.take().filter(|_| (is_question || self.has_sent_something) && self.is_under_way());
         let goes_on = |found: &Candidate, kept: &Candidate| {
             let is_same = found.first_at() == kept.first_at();
             if is_same { found.text.len() >= kept.text.len() } else { self.followed_at.is_none() }
         };
-        found.filter(|found| self.kept.as_ref().is_none_or(|kept| goes_on(found, kept))).or(self.kept.clone())
+        let goes_on = |found: &Candidate| self.kept.as_ref().is_none_or(|kept| goes_on(found, kept));
+        Choice { answer: found.filter(|found| goes_on(found)).or(self.kept.clone()), ..choice }
     }
 
-    pub fn judge(&self, answer: Option<Box<Candidate>>, now: f64) -> Verdict {
-        let Some(answer) = answer else {
+    /// When it failed, and from when that is sure.
+    fn failure(&self, choice: &Choice) -> Option<(f64, f64)> {
+        // A page may type out its error as it does an answer, so after a refusal only text from the wire counts.
+        let is_answered = choice
+            .answer
+            .as_ref()
+            .is_some_and(|answer| self.refusal.is_none() || answer.is_streamed && answer.carrier.is_some());
+        let is_chat = self.is_chat || choice.has_echo && self.was_taken();
+        let refusal = self
+            .refusal
+            .as_ref()
+            .and_then(|refusal| Some((refusal.carrier.head.as_ref()?.at, refusal.until)));
+        let error = choice.error.as_ref().map(|error| {
+            (
+                error.first_at(),
+                error.last_at() + if self.is_busy() { QUIET_MS } else { QUIET_AFTER_REFUSAL_MS },
+            )
+        });
+        refusal.or(error).filter(|_| is_chat && !is_answered && self.stopped_at.is_none())
+    }
+
+    pub fn judge(&self, choice: &Choice, now: f64) -> Verdict {
+        if let Some((failed_at, sure_at)) = self.failure(choice) {
+            return if now >= sure_at || self.followed_at.is_some() {
+                Verdict::Failed(failed_at)
+            } else {
+                Verdict::Wait(sure_at)
+            };
+        }
+        let Some(answer) = choice.answer.clone() else {
             let is_idle_click = !self.is_typed() && !self.was_sent() && !self.has_sent_something;
             let lapses = self.at + if is_idle_click { CLICK_WAITS_MS } else { WAITS_MS };
             let lapses = self.followed_at.or(self.stopped_at).map_or(lapses, |at| at + QUIET_AFTER_SIGN_MS);
@@ -176,8 +250,11 @@ impl Search {
             _ if answer.is_doubtful && self.idle_since.is_none() => QUIET_WHILE_BUSY_MS,
             Some(_) if answer.ends_a_sentence() => QUIET_AFTER_SIGN_MS,
             Some(_) => QUIET_IN_MID_SENTENCE_MS,
-            None if self.busy_since.is_some() && self.idle_since.is_none() => QUIET_WHILE_BUSY_MS,
+            None if self.is_busy() => QUIET_WHILE_BUSY_MS,
             None if is_open => QUIET_WHILE_OPEN_MS,
+            None if answer.text.chars().count() <= LONGEST_PREAMBLE_CHARS && answer.may_go_on(&self.tape) => {
+                QUIET_WHILE_OPEN_MS
+            }
             None => QUIET_MS,
         };
         if now < grew_at + quiet {
@@ -188,14 +265,19 @@ impl Search {
     }
 
     /// As [`Self::judge`], with no time left to wait.
-    pub fn judge_at_close(&self, answer: Option<Box<Candidate>>, aborts: bool, now: f64) -> Verdict {
-        let Some(answer) = answer.filter(|answer| !answer.is_doubtful) else { return Verdict::Wait(now) };
+    pub fn judge_at_close(&self, choice: &Choice, aborts: bool, now: f64) -> Verdict {
+        if let Some((failed_at, _)) = self.failure(choice) {
+            return Verdict::Failed(failed_at);
+        }
+        let Some(answer) = choice.answer.clone().filter(|answer| !answer.is_doubtful) else {
+            return Verdict::Wait(now);
+        };
         let is_growing = self.ending(&answer).is_none()
             && (now - answer.last_at() < QUIET_IN_MID_SENTENCE_MS || self.busy_since > self.idle_since);
         match (is_growing, aborts) {
             (true, true) => Verdict::Answered(answer, Outcome::Aborted, now),
             (true, false) => Verdict::Wait(now),
-            (false, _) => self.judge(Some(answer), f64::INFINITY),
+            (false, _) => self.judge(choice, f64::INFINITY),
         }
     }
 
@@ -211,6 +293,11 @@ impl Search {
             (Some(at), _) => Some((Outcome::Aborted, at)),
             (_, Some((Stop::Failed(_), at))) if self.idle_since.is_none_or(|idle| idle > *at) => {
                 Some((Outcome::Truncated, *at))
+            }
+            (_, Some((Stop::Declared(Outcome::Error), at)))
+                if self.idle_since.is_none_or(|idle| idle > *at) =>
+            {
+                Some((Outcome::Error, *at))
             }
             _ if self.idle_since.is_some_and(|at| at >= since) => {
                 self.idle_since.map(|at| (Outcome::Complete, at))

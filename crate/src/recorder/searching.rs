@@ -1,37 +1,79 @@
-//! Opens a search at each submit, shows it the page's traffic, and closes it with a record or for a known format.
+//! Opens a search at each submit, shows it the page's traffic, and closes it when a known format claims the submit.
 
 use super::answer::Answer;
-use super::search::{QUIET_AFTER_SIGN_MS, Search, Verdict};
+use super::search::{QUIET_AFTER_SIGN_MS, Search};
 use super::submit::{CLOCK_STEP_MS, SAME_ACTION_MS};
-use super::{Output, PageLog, Recorder, Request, Scan, Sign, Submit, explain};
-use crate::discovery::{Part, Prompt};
+use super::survey::Survey;
+use super::{Recorder, Request, Sign, Submit};
+use crate::capture::Action;
+use crate::screen::discovery::{Candidate, Prompt};
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-const MOST_SEARCHES: usize = 4;
+pub const MOST_SEARCHES: usize = 4;
 const CHATS_KEPT: usize = 16;
+
+/// What earlier questions have taught about this page.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Chats {
+    /// The boxes that have had a streamed answer.
+    boxes: Vec<String>,
+    /// The look of the last answer that streamed.
+    pub look: String,
+    /// The beginning of the last question, by which Regenerate is known.
+    last_prompt: Prompt,
+    /// The app has left out a connection that stays open.
+    has_blind_spot: bool,
+}
+
+impl Chats {
+    pub fn has_any(&self) -> bool {
+        !self.boxes.is_empty()
+    }
+
+    pub fn has_box_of(&self, submit: &Submit) -> bool {
+        submit.is_named || submit.composer.as_ref().map_or(self.has_any(), |name| self.boxes.contains(name))
+    }
+
+    pub fn add_box_of(&mut self, submit: &Submit) {
+        if let Some(composer) = submit.composer.as_ref().filter(|name| !self.boxes.contains(name)) {
+            self.boxes.drain(..self.boxes.len().saturating_sub(CHATS_KEPT - 1));
+            self.boxes.push(composer.clone());
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct Searches {
     pub open: Vec<Search>,
-    /// The boxes that have had a streamed answer.
-    chats: Vec<String>,
-    /// The look of the last answer that streamed.
-    look: String,
-    /// The beginning of the last question, by which Regenerate is known.
-    last_prompt: Prompt,
+    pub chats: Chats,
     /// When the latest answers first showed, so that no text is two submits' answer.
-    answered: Vec<f64>,
-    /// The app has left out a connection that stays open.
-    has_blind_spot: bool,
-    /// The next survey is the last chance to see the page as it was before an action.
-    is_before_action: bool,
-    /// Answers in a guessed format that the screen did not bear out. The search may do better.
+    pub answered: Vec<f64>,
+    /// Answers whose own text the screen did not bear out. The search may do better.
     pub doubted: Vec<Answer>,
+    /// A reply that came in one piece. It is an answer if its box proves to be a chat's by this moment.
+    pub shelved: Option<(Search, Box<Candidate>, f64)>,
 }
 
 impl Searches {
     pub fn due(&self) -> Option<f64> {
-        self.open.iter().map(|search| search.due).reduce(f64::min)
+        self.open
+            .iter()
+            .map(|search| search.due)
+            .chain(self.shelved.as_ref().map(|shelved| shelved.2))
+            .reduce(f64::min)
+    }
+
+    /// The page has acted on a submit as on a question.
+    pub fn has_question(&self) -> bool {
+        self.open.iter().any(Search::was_sent)
+    }
+
+    /// What was typed for this answer is still in a box that is not known to be a chat's.
+    pub fn has_kept_text(&self, answer: &Answer) -> bool {
+        self.of(answer)
+            .map(|index| &self.open[index])
+            .is_some_and(|search| !search.is_chat && !search.was_taken())
     }
 
     pub fn signed(&mut self, sign: Sign, at: f64) {
@@ -40,22 +82,21 @@ impl Searches {
             waiting.for_each(|search| search.signed(sign, at));
         } else if let Some(search) = self.open.iter_mut().rfind(|search| search.is_typed()) {
             search.signed(sign, at);
-            let asked_at = search.at;
-            self.follow_earlier(asked_at);
-        }
-    }
-
-    fn note_chat(&mut self, search: &Search) {
-        if let Some(composer) = search.submit.composer.as_ref().filter(|name| !self.chats.contains(name)) {
-            self.chats.drain(..self.chats.len().saturating_sub(CHATS_KEPT - 1));
-            self.chats.push(composer.clone());
+            if let Some(asked_at) = search.is_under_way().then_some(search.at) {
+                self.follow_earlier(asked_at, asked_at);
+            }
         }
     }
 
     /// The search for the question that was the last when this answer was asked for.
     fn of(&self, answer: &Answer) -> Option<usize> {
         let is_earlier = |search: &Search| search.at <= answer.zero + CLOCK_STEP_MS;
-        let caused = self.open.iter().position(|search| Some(search.at) == answer.cause);
+        let caused =
+            self.open.iter().position(|search| Some(search.at) == answer.cause.map(|cause| cause.action));
+        // A later request of a turn says nothing of a question that was typed meanwhile.
+        let is_earlier = |search: &Search| {
+            is_earlier(search) && search.is_under_way() && !answer.cause.is_some_and(|cause| cause.is_sequel)
+        };
         caused.or(self.open.iter().rposition(is_earlier))
     }
 
@@ -65,184 +106,109 @@ impl Searches {
         let Some(index) = self.of(answer) else { return };
         let search = self.open.remove(index);
         if !answer.context.screen.frames.is_empty() {
-            self.note_chat(&search);
+            self.chats.add_box_of(&search.submit);
         }
         // Clicks on other things while it was awaited.
         self.open.retain(|other| other.at < search.at || other.is_typed() || other.asker.is_some());
     }
 
     /// Holds an answer back while a search may find it in a better way, or else returns it.
-    pub fn doubt(&mut self, mut answer: Answer, may_wait: bool) -> Option<Answer> {
-        answer.measurement.doubt();
-        let Some(index) = self.of(&answer).filter(|_| may_wait) else { return Some(answer) };
-        self.open[index].look_by(answer.zero);
+    pub fn doubt(&mut self, mut answer: Answer, now: f64) -> Option<Answer> {
+        if answer.measurement.has_output() {
+            answer.measurement.doubt();
+        }
+        let Some(index) = self.of(&answer) else { return Some(answer) };
+        self.open[index].due = now.max(answer.span().to + QUIET_AFTER_SIGN_MS);
         self.doubted.push(answer);
         None
     }
 
-    fn follow_earlier(&mut self, at: f64) {
-        for search in self.open.iter_mut().filter(|search| search.at < at) {
-            search.followed_at = search.followed_at.or(Some(at));
-            search.look_by(at + QUIET_AFTER_SIGN_MS);
+    /// The question of one moment was sent at another, so nothing after that answers an earlier one.
+    fn follow_earlier(&mut self, asked_at: f64, sent_at: f64) {
+        for search in self.open.iter_mut().filter(|search| search.at < asked_at) {
+            search.followed_at = search.followed_at.or(Some(sent_at));
+            search.look_by(sent_at + QUIET_AFTER_SIGN_MS);
         }
     }
 }
 
 impl Recorder {
-    pub(super) fn acted(&mut self, at: f64) {
-        self.submits.add(at);
-        if !self.searches.open.is_empty() {
-            self.searches.is_before_action = true;
-            self.outputs.push(Output::Scan(Scan::Survey));
-        }
+    pub(super) fn acted(&mut self, action: Action, at: f64) {
+        self.submits.add(action, at);
+        // The action may take an answer off the screen.
+        self.survey(Survey::BeforeAction, at);
     }
 
     pub(super) fn submitted(&mut self, submit: Submit, at: f64) {
         let typed = submit.composer.as_ref().map(|_| Prompt::new(&submit.text));
-        let searches = &mut self.searches;
-        let is_chat = submit.is_named
-            || submit
-                .composer
-                .as_ref()
-                .map_or(!searches.chats.is_empty(), |name| searches.chats.contains(name));
+        let is_chat = self.searches.chats.has_box_of(&submit);
         if typed.is_none() && !is_chat {
             return;
         }
-        let Some(at) = self.submits.ask(typed.clone(), submit.draw, at) else { return };
-        searches.open.retain(|search| at - search.at >= SAME_ACTION_MS);
+        let Some(at) = self.submits.ask(typed.clone(), at) else { return };
+        self.searches.open.retain(|search| at - search.at >= SAME_ACTION_MS);
         if let Some(prompt) = typed {
+            self.unwatch_sent_text(&prompt, at);
+            self.screen.asked(&submit.text);
             // The earlier text in the box was never sent: its Enter made a new line, or was refused.
             let is_unsent = |search: &Search| search.submit.composer == submit.composer && !search.was_sent();
-            searches.open.retain(|search| !is_unsent(search) || search.kept.is_some());
-            searches.last_prompt = prompt;
+            self.searches.open.retain(|search| !is_unsent(search) || search.kept.is_some());
+            self.searches.chats.last_prompt = prompt;
         }
-        let is_sampled = submit.draw < self.config.settings.sample_rate;
-        if self.config.from_screen && self.config.screen_since.is_some() && is_sampled {
-            searches.open.drain(..searches.open.len().saturating_sub(MOST_SEARCHES - 1));
+        if self.config.from_screen && self.screen.is_watched() {
+            let searches = &mut self.searches;
+            let is_answering = |search: &Search| search.asker.is_some() && search.is_busy();
             let mut search = Search::new(submit, is_chat, at);
-            search.has_blind_spot = searches.has_blind_spot;
+            search.is_queued = search.is_typed()
+                && (searches.open.iter().any(is_answering)
+                    || self.answers.iter().any(Answer::is_being_answered));
+            search.has_blind_spot = searches.chats.has_blind_spot;
+            searches.open.drain(..searches.open.len().saturating_sub(MOST_SEARCHES - 1));
             searches.open.push(search);
         }
     }
 
-    /// Shows a request or a socket's message to the latest search. True if it is that submit's question.
+    /// Shows a request or a socket's message to the open searches. True if it holds a submit's question.
     pub(super) fn sent(&mut self, request: &Rc<Request>) -> bool {
         let searches = &mut self.searches;
         if request.left_out_by.is_some() {
-            searches.has_blind_spot |= request.is_lasting();
+            searches.chats.has_blind_spot |= request.is_lasting();
             searches.open.iter_mut().for_each(|search| search.has_blind_spot = true);
         }
         let is_question = |search: &Search| {
-            let is_repeat = !search.is_typed() && request.holds(&searches.last_prompt);
+            let is_repeat = !search.is_typed() && request.holds(&searches.chats.last_prompt);
             // A label such as Send or Copy stands in requests by chance.
             is_repeat || (search.is_typed() || search.prompt.is_sure()) && request.holds(&search.prompt)
         };
         let is_due =
             |search: &Search| search.followed_at.is_none() && search.at <= request.start + CLOCK_STEP_MS;
-        let asked = searches.open.iter().position(|search| {
-            is_due(search) && (search.asker.is_none() || request.left_out_by.is_some()) && is_question(search)
-        });
+        let is_unasked = |search: &Search| {
+            search.asker.is_none() || search.refusal.is_some() || request.left_out_by.is_some()
+        };
+        let asked = |search: &Search| is_due(search) && is_unasked(search) && is_question(search);
+        // A history holds earlier questions too, so of those that were typed the latest counts.
+        let typed = searches.open.iter().rposition(|search| search.is_typed() && asked(search));
+        let asked = typed.or_else(|| searches.open.iter().position(asked));
         searches
             .open
             .iter_mut()
             .filter(|search| is_due(search))
             .for_each(|search| search.has_sent_something = true);
         let Some(index) = asked else { return false };
-        let at = searches.open[index].at;
-        if request.left_out_by.is_some() {
-            searches.open.remove(index);
-        } else {
-            searches.open[index].asker = Some(request.clone());
+        let search = &mut searches.open[index];
+        let (at, sent_at) = (search.at, if search.is_queued { request.start } else { search.at });
+        (search.attempt, search.refusal) = (Some(request.clone()), None);
+        search.asker.get_or_insert_with(|| request.clone());
+        // Questions that waited in a queue and leave together get one answer.
+        let left_with_it =
+            |other: &Search| other.at < at && !other.is_under_way() && request.holds(&other.prompt);
+        searches
+            .open
+            .retain(|other| !(left_with_it(other) || other.at == at && request.left_out_by.is_some()));
+        searches.follow_earlier(at, sent_at);
+        if request.left_out_by.is_none() {
+            self.mark_relevant([request.id]);
         }
-        searches.follow_earlier(at);
         true
-    }
-
-    /// The page goes away. Text that is still growing gets a record only if the app did not ask for this.
-    pub(super) fn close_searches(&mut self, aborts: bool, at: f64) {
-        if !self.searches.open.is_empty() {
-            self.closing = Some((aborts, at));
-            self.outputs.push(Output::Scan(Scan::Survey));
-        }
-    }
-
-    pub(super) fn survey_if_due(&mut self, at: f64) {
-        if self.searches.due().is_some_and(|due| due <= at) {
-            // Should no reply come, the next is asked for later and not at once.
-            self.searches
-                .open
-                .iter_mut()
-                .for_each(|search| search.due = search.due.max(at + QUIET_AFTER_SIGN_MS));
-            self.outputs.push(Output::Scan(Scan::Survey));
-        }
-    }
-
-    pub(super) fn surveyed(&mut self, outline: Option<&[Part]>, log: &PageLog, now: f64) {
-        let is_before_action = std::mem::take(&mut self.searches.is_before_action);
-        let closing = self.closing.take();
-        let questions: Vec<_> =
-            self.searches.open.iter().map(|search| (search.at, search.prompt.clone())).collect();
-        for mut search in std::mem::take(&mut self.searches.open) {
-            let Some(outline) = outline else {
-                self.explain_search(&search, explain::LOST_TRACK);
-                continue;
-            };
-            let found = search.choose(outline, &questions, &self.searches.look);
-            let found = found.filter(|found| !self.searches.answered.contains(&found.first_at()));
-            // The next question may come before this answer is final, and counts on its box being known.
-            if found.as_ref().is_some_and(|found| found.is_streamed) {
-                self.searches.note_chat(&search);
-            }
-            if is_before_action {
-                search.kept = found.clone().filter(|found| !found.is_doubtful || search.is_chat);
-            }
-            let is_own = |answer: &Answer| answer.zero + CLOCK_STEP_MS >= search.at;
-            let is_contested = self.answers.iter().any(|answer| is_own(answer) && answer.may_claim());
-            if found.is_some() {
-                self.searches.doubted.retain(|answer| !is_own(answer));
-            }
-            let verdict = match closing {
-                Some((aborts, at)) => search.judge_at_close(found, aborts, at),
-                None => search.judge(found, now),
-            };
-            match verdict {
-                Verdict::Wait(until) => search.due = until,
-                _ if is_contested => search.due = now + QUIET_AFTER_SIGN_MS,
-                Verdict::Answered(answer, outcome, ended_at) => {
-                    self.searches
-                        .answered
-                        .drain(..self.searches.answered.len().saturating_sub(MOST_SEARCHES));
-                    self.searches.answered.push(answer.first_at());
-                    if answer.is_streamed {
-                        self.searches.look = answer.look.clone();
-                    }
-                    self.is_leaving |= closing.is_some();
-                    self.record_found(search, *answer, outcome, ended_at, log, now);
-                    continue;
-                }
-                Verdict::Unanswered => {
-                    let is_failure = search.is_chat && search.is_typed() && search.was_sent();
-                    let has_other = !search.taken.is_empty() || self.searches.doubted.iter().any(is_own);
-                    if is_failure && !has_other && !search.has_blind_spot {
-                        self.record_silence(search, log, now);
-                    } else if search.is_typed() && !has_other && !search.is_explained {
-                        self.explain_search(&search, explain::NO_GROWTH);
-                    }
-                    continue;
-                }
-            }
-            if std::mem::take(&mut search.saw_whole_text)
-                && !std::mem::replace(&mut search.is_explained, true)
-            {
-                self.explain_search(&search, explain::ONLY_WHOLE);
-            }
-            self.searches.open.push(search);
-        }
-        for answer in std::mem::take(&mut self.searches.doubted) {
-            self.publish(answer);
-        }
-        if closing.is_some() {
-            self.searches.open.clear();
-        }
     }
 }

@@ -1,7 +1,7 @@
 //! A connection that stays open: where one answer on it ends, and which request asked for the next.
 
-use super::answer::Origin;
 use super::connection::{Connection, Phase};
+use super::opening::Origin;
 use super::{ConnectionId, Recorder, Request};
 use crate::measurement::Stop;
 use crate::record::Transport;
@@ -22,7 +22,7 @@ impl Recorder {
         // On a socket a `text` or a `message` may be anything.
         let has_prompt =
             asked.prompt.is_some() && !request.is_message() || request.is_message() && request.matched;
-        if is_question || has_prompt || asked.model_call || request.about.prompt.is_some() {
+        if is_question || has_prompt || asked.model_call || request.about().prompt.is_some() {
             self.asker = Some(request.clone());
         }
     }

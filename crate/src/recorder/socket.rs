@@ -1,14 +1,25 @@
 //! A WebSocket. It is a connection that stays open, and each message sent on it may be a request.
 
-use super::connection::server_sent_event;
+use super::connection::{Head, server_sent_event};
 use super::{ConnectionId, Recorder, Request};
-use crate::record::{Format, Transport};
+use crate::measurement::Stop;
+use crate::record::{Format, Outcome, Transport};
 use crate::wire::Decoder;
 
 /// A first message longer than this is a history or a file.
 const LONGEST_OPENING_BYTES: usize = 1 << 14;
 /// So many messages after a question, none of which began an answer, show that the socket's format is not known.
 const MOST_UNKNOWN_MESSAGES: usize = 64;
+
+/// Normal closure, going away, and no code at all (RFC 6455, section 7.4.1).
+const ORDINARY_CLOSE_CODES: [u16; 3] = [1000, 1001, 1005];
+
+impl Head {
+    /// The readers of formats take a socket's messages as the events of a stream.
+    pub(super) fn of_socket(at: f64) -> Self {
+        Self { at, status: 0, headers: vec![("content-type".into(), "text/event-stream".into())] }
+    }
+}
 
 impl Request {
     pub(super) fn is_message(&self) -> bool {
@@ -23,6 +34,12 @@ impl Recorder {
             || self.answers.iter().any(|answer| {
                 answer.carrier.transport == Transport::WebSocket && answer.is_open_on(answer.carrier.id)
             })
+    }
+
+    pub(super) fn socket_closed(&mut self, id: ConnectionId, code: u16, at: f64) {
+        let is_whole = self.answer_open_on(id).is_some_and(|answer| answer.measurement.has_ended());
+        let is_ordinary = is_whole || ORDINARY_CLOSE_CODES.contains(&code);
+        self.ended(id, if is_ordinary { Stop::Closed } else { Stop::Declared(Outcome::Error) }, at);
     }
 
     /// Until the next question its messages are not offered to the readers of formats.

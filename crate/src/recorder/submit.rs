@@ -1,8 +1,11 @@
 //! The user's actions, and which requests each of them caused.
 
 use super::Request;
-use crate::discovery::Prompt;
+use crate::capture;
 use crate::request::Asked;
+use crate::screen::discovery::Prompt;
+use crate::turn::Explanation;
+use serde::{Deserialize, Serialize};
 
 /// A request this long after a click or Enter is no longer taken for its effect, unless it sends what was typed.
 const CAUSE_WITHIN_MS: f64 = 3000.0;
@@ -19,22 +22,24 @@ const KEPT: usize = 16;
 /// A history comes before its newest message, so the end of a longer body is searched.
 const SEARCHED_BYTES: usize = 1 << 16;
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Action {
     at: f64,
-    /// When its answer ended.
-    spent_at: f64,
+    is_deliberate: bool,
+    /// It may have asked a question.
+    is_submit: bool,
+    /// When its first answer ended.
+    spent_at: Option<f64>,
     /// The beginning of what was typed, until it is answered or has waited too long.
     typed: Option<Prompt>,
-    /// If it may have asked a question: the number by which all that it causes is sampled.
-    draw: Option<f64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Submits(Vec<Action>);
 
 impl Request {
-    pub(super) fn holds(&self, prompt: &Prompt) -> bool {
-        let body = self.body.as_deref().map(str::as_bytes).or(self.payload.as_deref()).unwrap_or_default();
+    pub(crate) fn holds(&self, prompt: &Prompt) -> bool {
+        let body = self.body.as_deref().or(self.payload.as_deref()).unwrap_or_default().as_bytes();
         let query = self.url.split_once('?').map_or("", |(_, query)| query);
         prompt.is_sent_in(&body[body.len().saturating_sub(SEARCHED_BYTES)..])
             || prompt.is_sent_in(query.as_bytes())
@@ -42,51 +47,45 @@ impl Request {
 }
 
 impl Submits {
-    pub fn add(&mut self, at: f64) {
+    pub fn add(&mut self, action: capture::Action, at: f64) {
         if self.0.last().is_some_and(|last| last.typed.is_some() && at - last.at < SAME_ACTION_MS) {
             return;
         }
         self.0.drain(..self.0.len().saturating_sub(KEPT - 1));
-        self.0.push(Action { at, spent_at: f64::INFINITY, typed: None, draw: None });
+        let is_deliberate = action != capture::Action::Elsewhere;
+        self.0.push(Action { at, is_deliberate, is_submit: false, spent_at: None, typed: None });
     }
 
     /// Takes the latest action for a question, and returns its moment. None if it was taken for one already.
-    pub fn ask(&mut self, typed: Option<Prompt>, draw: f64, at: f64) -> Option<f64> {
+    pub fn ask(&mut self, typed: Option<Prompt>, at: f64) -> Option<f64> {
         if self.0.last().is_none_or(|last| at - last.at >= SAME_ACTION_MS) {
-            self.add(at);
+            self.add(capture::Action::Control, at);
         }
-        let is_news = |last: &&mut Action| last.draw.is_none() || typed.is_some() && last.typed.is_none();
+        let is_news = |last: &&mut Action| !last.is_submit || typed.is_some() && last.typed.is_none();
         let action = self.0.last_mut().filter(is_news)?;
-        (action.typed, action.draw) = (typed, Some(draw));
+        (action.typed, action.is_submit) = (typed, true);
         Some(action.at)
     }
 
-    fn action_of(&self, request: &Request) -> Option<&Action> {
-        let mut earlier = self.0.iter().rev().filter(|action| action.at <= request.start + CLOCK_STEP_MS);
-        let latest = earlier.clone().next().filter(|action| request.start - action.at <= CAUSE_WITHIN_MS);
-        let last_at = earlier.clone().next().map(|action| action.at);
-        let is_unspent = |action: &&Action| request.start < action.spent_at;
-        let typed = earlier.find(|action| action.typed.is_some()).filter(is_unspent).filter(|typed| {
-            let is_last = last_at == Some(typed.at);
-            let has_no_prompt = || Asked::read(&request.url, request.body.as_deref()).prompt.is_none();
-            latest.is_some_and(|latest| latest.at == typed.at)
-                || typed.typed.as_ref().is_some_and(|prompt| request.holds(prompt))
-                || is_last
-                    && request.start - typed.at <= UNREAD_WITHIN_MS
-                    && request.is_post()
-                    && has_no_prompt()
-        });
-        typed.or(latest.filter(is_unspent))
+    /// The action that caused a request, unless the request continues a turn.
+    pub fn explanation_of(&self, request: &Request) -> Option<Explanation> {
+        let earlier = || self.0.iter().rev().filter(|action| action.at <= request.start + CLOCK_STEP_MS);
+        let is_unspent = |action: &&Action| action.spent_at.is_none_or(|spent| request.start < spent);
+        let is_held = |action: &Action| action.typed.as_ref().map(|prompt| request.holds(prompt));
+        let is_in_time = |last: &&Action| {
+            let is_unread =
+                || request.is_post() && Asked::read(&request.url, request.body.as_deref()).prompt.is_none();
+            let waited = request.start - last.at;
+            waited <= CAUSE_WITHIN_MS || last.typed.is_some() && waited <= UNREAD_WITHIN_MS && is_unread()
+        };
+        // A history holds earlier questions too, so it is the latest that counts.
+        let typed = earlier().filter(is_unspent).find(|action| is_held(action) == Some(true));
+        let action = typed.or_else(|| earlier().next().filter(is_unspent).filter(is_in_time))?;
+        Some(Explanation { at: action.at, is_deliberate: action.is_deliberate, holds_typed: is_held(action) })
     }
 
-    /// The moment of the action that caused a request.
-    pub fn cause_of(&self, request: &Request) -> Option<f64> {
-        self.action_of(request).map(|action| action.at)
-    }
-
-    /// One draw for a question and its requests, so that what is left out gets no second chance from the screen.
-    pub fn draw_for(&self, request: &Request) -> f64 {
-        self.action_of(request).and_then(|action| action.draw).unwrap_or(request.draw)
+    pub fn typed_at(&self, at: f64) -> Option<Prompt> {
+        self.0.iter().find(|action| action.at == at)?.typed.clone()
     }
 
     pub fn moments(&self) -> Vec<f64> {
@@ -95,7 +94,7 @@ impl Submits {
 
     pub fn spend(&mut self, cause: f64, at: f64) {
         for action in self.0.iter_mut().filter(|action| action.at == cause) {
-            (action.spent_at, action.typed) = (action.spent_at.min(at), None);
+            (action.spent_at, action.typed) = (action.spent_at.or(Some(at)), None);
         }
     }
 

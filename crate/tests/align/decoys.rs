@@ -2,7 +2,7 @@
 
 use crate::document::{Tree, Update, element, p, text};
 use crate::session::{Session, first_frame, so_far, words};
-use streamgauge::align::{Miss, Shown};
+use streamgauge::screen::align::{Miss, Shown};
 
 const ANSWER: &str =
     "The tide comes in twice a day, because the Moon pulls on the near and the far side unequally.";
@@ -204,5 +204,5 @@ fn an_answer_past_the_limit_keeps_its_first_frame() {
     session.paint(&[p(ANSWER)]);
     session.receive(id, &"more ".repeat(200_000));
     let shown = session.close(id);
-    assert_eq!((first_frame(&shown), shown.all, shown.too_long), (Some(1.0), false, true));
+    assert_eq!((first_frame(&shown), shown.all, shown.is_cut_off), (Some(1.0), false, true));
 }

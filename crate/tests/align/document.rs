@@ -1,7 +1,7 @@
 //! A small DOM. Elements take their behaviour from their names: `faint`, `absent`, `below` and `ignored`.
 
 use std::cell::Cell;
-use streamgauge::align::{Kind, Page, Sight};
+use streamgauge::screen::align::{Kind, Page, Sight};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Tree {
@@ -89,7 +89,7 @@ impl Document {
     }
 
     fn remove(&mut self, node: usize) {
-        let mut texts = self.texts_in(&node, &[]);
+        let mut texts = self.texts_in(&node);
         texts.retain(|text| !self.is_in(*text, "ignored"));
         for text in texts {
             self.old_texts.push(String::from_utf16_lossy(&self.nodes[text].data));
@@ -161,20 +161,18 @@ impl Page for Document {
         !self.is_in(*first.0, "below")
     }
 
-    fn new_texts(&self, _words: &[String]) -> Vec<usize> {
+    fn new_texts(&self) -> Vec<usize> {
         self.new_texts.clone()
     }
 
-    fn old_texts(&self, _words: &[String]) -> Vec<String> {
+    fn old_texts(&self) -> Vec<String> {
         self.old_texts.clone()
     }
 
-    fn texts_in(&self, node: &usize, _words: &[String]) -> Vec<usize> {
+    fn texts_in(&self, node: &usize) -> Vec<usize> {
         match self.nodes[*node].name {
             None => vec![*node],
-            Some(_) => {
-                self.nodes[*node].children.iter().flat_map(|child| self.texts_in(child, &[])).collect()
-            }
+            Some(_) => self.nodes[*node].children.iter().flat_map(|child| self.texts_in(child)).collect(),
         }
     }
 

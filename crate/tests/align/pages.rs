@@ -3,7 +3,7 @@
 use crate::document::{Tree, Update, element, p, text};
 use crate::markdown::render;
 use crate::session::{Session, first_frame, so_far, words};
-use streamgauge::align::Shown;
+use streamgauge::screen::align::Shown;
 
 const ANSWER: &str =
     "The tide comes in twice a day, because the Moon pulls on the near and the far side unequally.";
@@ -95,7 +95,7 @@ fn a_closing_citation_or_diagram_may_be_drawn() {
 }
 
 #[test]
-fn another_chat_for_a_while_ends_the_timing() {
+fn another_chat_for_a_while_is_noted_and_the_rest_is_timed_on_return() {
     let aways: [fn(&str) -> Vec<Tree>; 3] = [
         |_| vec![element("main", [p("Soup needs salt.")])],
         |_| vec![element("nav", [])],
@@ -112,10 +112,10 @@ fn another_chat_for_a_while_ends_the_timing() {
                 let is_away = (8..8 + frames_away).contains(&frame);
                 session.paint(&if is_away { away(&due) } else { vec![element("main", [p(&due)])] });
             }
-            assert_eq!(session.screen.was_left(id), is_left, "{update:?}");
             let shown = session.close(id);
-            let last = if is_left { 8 } else { pieces.len() };
-            assert_eq!((shown.frames.last().unwrap().0, shown.all), (last as f64, !is_left), "{update:?}");
+            let last = if is_left { 8 + frames_away + 1 } else { pieces.len() };
+            assert_eq!(shown.left_at, is_left.then_some(9.0), "{update:?}");
+            assert_eq!((shown.frames.last().unwrap().0, shown.all), (last as f64, true), "{update:?}");
         }
     }
 }

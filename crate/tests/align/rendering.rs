@@ -3,7 +3,7 @@
 use crate::document::{Tree, Update, element, p};
 use crate::markdown::{Writer, render};
 use crate::session::{Session, first_frame, so_far};
-use streamgauge::align::skeleton;
+use streamgauge::screen::align::skeleton;
 
 const UPDATES: [Update; 4] = [Update::Patch, Update::Rebuild(2), Update::Rebuild(1), Update::Rebuild(0)];
 

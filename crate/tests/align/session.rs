@@ -1,9 +1,9 @@
 use crate::document::{Document, Tree, Update};
-use streamgauge::align::{AnswerId, Screen, Shown};
+use streamgauge::screen::align::{AnswerId, Matcher, Shown};
 
 /// A screen and its document. Frame `n` is painted at moment `n`.
 pub struct Session {
-    pub screen: Screen<usize>,
+    pub screen: Matcher<usize>,
     pub document: Document,
     pub now: f64,
     update: Update,
@@ -13,7 +13,7 @@ impl Session {
     pub fn new(update: Update, before: &[Tree]) -> Self {
         let mut document = Document::new();
         document.show(before, update);
-        Self { screen: Screen::default(), document, now: 0.0, update }
+        Self { screen: Matcher::default(), document, now: 0.0, update }
     }
 
     pub fn receive(&mut self, id: AnswerId, text: &str) {

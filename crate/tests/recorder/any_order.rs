@@ -1,9 +1,9 @@
-//! Connections, submits, aborts, sampling, tasks and page unloads, interleaved at random.
+//! Connections, submits, aborts, tasks and page unloads, interleaved at random.
 
 use crate::page::*;
 use fastrand::Rng;
 use std::collections::BTreeSet;
-use streamgauge::recorder::{Action, ConnectionId, Event, Input, Request, Sign, Submit, TaskEvent};
+use streamgauge::capture::{Action, ConnectionId, Event, Input, Sign, Submit, TaskEvent};
 
 /// The server's side of a connection.
 struct Peer {
@@ -16,24 +16,23 @@ struct Peer {
 }
 
 fn step(page: &mut Page, random: &mut Rng, peers: &mut Vec<Peer>, answers: &mut u32) {
-    let draw = random.f64();
     match random.u8(..40) {
         0..4 => {
             let request = random
                 .choice([post("/chat", ASK), post("/chat", ASK), get("/stream"), event_source("/events")])
                 .unwrap();
             let is_shared = request.method == "GET";
-            let id = page.send(Request { draw, ..request });
+            let id = page.send(request);
             peers.push(Peer { id, has_head: false, is_shared, answer: None, has_answered: false });
         }
-        4 => page.give(Input::Action(Action { draw })),
+        4 => page.give(Input::Action(Action::Control)),
         5 => page.give(Input::Task(random.u8(..3).to_string(), TaskEvent::Start(Default::default()))),
         6 => page.give(Input::Task(random.u8(..3).to_string(), TaskEvent::End(None))),
         7 if random.u8(..4) == 0 => page.give(Input::PageHide),
-        8 => page.give(Input::Counted(random.u32(..20), Some((3, 0)))),
+        8 => page.uncounted.pop().into_iter().for_each(|id| page.give(Input::Counted(id, Some((3, 0))))),
         9 => {
             let composer = random.bool().then(|| "box".into());
-            let submit = Submit { text: "A private question".into(), composer, draw, ..Submit::default() };
+            let submit = Submit { text: "A private question".into(), composer, ..Submit::default() };
             page.give(Input::Submit(submit.into()));
             page.give(Input::Sign(
                 random.choice([Sign::Emptied, Sign::Busy, Sign::Idle, Sign::Stopped]).unwrap(),
@@ -69,7 +68,6 @@ fn every_answer_gives_at_most_one_record_and_nothing_stays_running() {
     for seed in 0..300 {
         let mut random = Rng::with_seed(seed);
         let mut page = Page::with(|config| {
-            config.settings.sample_rate = random.choice([1.0, 0.5]).unwrap();
             config.tokenizer = random.bool().then(|| "own".into());
         });
         page.shows_answers = random.bool();

@@ -1,7 +1,7 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Outcome;
-use streamgauge::recorder::{Event, Input};
+use streamgauge::capture::{Event, Input};
 
 #[test]
 fn a_time_limit_is_a_failure_and_a_stop_is_not() {
@@ -44,11 +44,15 @@ fn a_tokenizer_is_waited_for_but_not_for_ever_nor_by_a_page_that_leaves() {
     let source_after = |then: &dyn Fn(&mut Page)| {
         let mut page = Page::with(|config| config.tokenizer = Some("own".into()));
         page.fetch(post("/chat", ASK), 200, EVENTS, &[&sse(delta("High tide")), &sse(finish())]);
+        page.wait(100.0);
         assert_eq!(page.records, []);
         then(&mut page);
         page.records.remove(0).token_source.unwrap()
     };
-    assert_eq!(source_after(&|page| page.give(Input::Counted(1, Some((2, 0))))), "own");
+    assert_eq!(
+        source_after(&|page| page.give(Input::Counted(page.uncounted[0].clone(), Some((2, 0))))),
+        "own"
+    );
     assert_eq!(source_after(&|page| page.wait(15_000.0)), "estimate");
     assert_eq!(source_after(&|page| page.give(Input::PageHide)), "estimate");
 }

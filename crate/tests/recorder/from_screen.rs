@@ -1,12 +1,12 @@
 //! Answers in a format that no reader knows, which are found from the screen.
 
 use crate::page::*;
+use crate::screen::{Area, Key};
 use fastrand::Rng;
 use serde_json::json;
 use streamgauge::GaugeRecord;
-use streamgauge::discovery::{Key, Purpose};
+use streamgauge::capture::{ConnectionId, Event, Input, Request, Sign};
 use streamgauge::record::{FoundBy, Outcome, Transport, Visibility};
-use streamgauge::recorder::{Action, Attention, ConnectionId, Event, Input, Request, Sign, Submit};
 
 const PROMPT: &str = "Tell me about the sea, please.";
 const ANSWER: &str = "Tides rise twice a day because the moon pulls on the water.";
@@ -29,7 +29,6 @@ impl Chat {
     fn new() -> Self {
         let mut page = Page::new();
         let socket = page.send(on_socket("GET"));
-        page.head(socket, 0, EVENTS);
         Self { page, socket }
     }
 
@@ -41,14 +40,12 @@ impl Chat {
     /// Leaves the prompt in the box, as a search does.
     fn send(&mut self, prompt: &str) {
         let page = &mut self.page;
-        let submit = Submit { text: prompt.into(), composer: Some("box".into()), ..Submit::default() };
-        page.give(Input::Action(Action::default()));
-        page.give(Input::Submit(submit.into()));
+        page.submit(prompt);
         page.wait(SEND_MS);
         let id = page.send(Request { body: Some(json!({"say": prompt}).to_string()), ..on_socket("SEND") });
         page.on(id, Event::Closed);
-        let echo = page.screen.add("user", Purpose::Content);
-        page.screen.append(echo, prompt, page.now + PAINT_MS);
+        let echo = page.screen.add("user", Area::Conversation);
+        page.append(echo, prompt);
     }
 
     fn receive(&mut self, kind: &str, piece: &str) {
@@ -58,22 +55,21 @@ impl Chat {
 
     fn show(&mut self, key: Key, kind: &str, piece: &str) {
         self.receive(kind, piece);
-        self.page.screen.append(key, piece, self.page.now + PAINT_MS);
+        self.page.append(key, piece);
     }
 
-    fn stream(&mut self, class: &'static str, purpose: Purpose, text: &str) -> Key {
-        let key = self.page.screen.add(class, purpose);
+    fn stream(&mut self, class: &'static str, area: Area, text: &str) -> Key {
+        let key = self.page.screen.add(class, area);
         text.split_inclusive(' ').for_each(|word| self.show(key, class, word));
         key
     }
 
     fn answer(&mut self, text: &str) -> Key {
-        self.stream("reply", Purpose::Content, text)
+        self.stream("reply", Area::Conversation, text)
     }
 
     fn end(mut self) -> Vec<GaugeRecord> {
         self.page.wait(600_000.0);
-        assert_eq!(self.page.attention, Attention::Streams);
         self.page.on(self.socket, Event::Closed);
         self.page.end()
     }
@@ -110,15 +106,15 @@ fn an_answer_is_found_among_its_neighbours_however_it_is_cut_into_pieces() {
         let mut chat = Chat::new();
         chat.ask(PROMPT);
         if random.bool() {
-            chat.stream("tool", Purpose::Content, "Searching three libraries for oceans");
+            chat.stream("tool", Area::Conversation, "Searching three libraries for oceans");
         }
-        let (key, begins) = (chat.page.screen.add("reply", Purpose::Content), chat.page.now + GAP_MS);
+        let (key, begins) = (chat.page.screen.add("reply", Area::Conversation), chat.page.now + GAP_MS);
         let mut chars = text.chars().peekable();
         while chars.peek().is_some() {
             chat.show(key, "reply", &chars.by_ref().take(random.usize(1..9)).collect::<String>());
         }
         if random.bool() {
-            chat.stream("title", Purpose::Aside, "Notes on ocean movement");
+            chat.stream("title", Area::Sidebar, "Notes on ocean movement");
         }
         let records = chat.end();
         assert_eq!(answers(&records), [text], "seed {seed}");
@@ -149,10 +145,10 @@ fn an_answer_that_the_page_holds_back_is_found_though_it_has_a_caption_of_the_pa
     ];
     pieces.iter().for_each(|piece| chat.receive("reply", piece));
     let (key, shown) = (
-        chat.page.screen.add("reply", Purpose::Content),
+        chat.page.screen.add("reply", Area::Conversation),
         "Now try this small script:\njavascript\nconst tide = moon.pull()",
     );
-    chat.page.screen.append(key, shown, chat.page.now + PAINT_MS);
+    chat.page.append(key, shown);
     let records = chat.end();
     assert_eq!(answers(&records), [shown]);
     assert_eq!((records[0].first_answer_ms, records[0].last_answer_ms), (Some(GAP_MS), Some(12.0 * GAP_MS)));
@@ -163,11 +159,11 @@ fn an_answer_that_the_page_holds_back_is_found_though_it_has_a_caption_of_the_pa
 fn a_long_step_is_known_by_its_first_message_and_an_afterthought_by_its_shape() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);
-    let step = chat.page.screen.add("first", Purpose::Content);
+    let step = chat.page.screen.add("first", Area::Conversation);
     chat.show(step, "tool", "Reading ");
     SECOND.repeat(5).split_inclusive(' ').for_each(|word| chat.show(step, "piece", word));
     chat.answer(ANSWER);
-    chat.stream("last", Purpose::Content, "Saving this note to your own library");
+    chat.stream("last", Area::Conversation, "Saving this note to your own library");
     assert_eq!(answers(&chat.end()), [ANSWER]);
 }
 
@@ -175,7 +171,7 @@ fn a_long_step_is_known_by_its_first_message_and_an_afterthought_by_its_shape() 
 fn headlines_that_are_added_to_a_line_are_no_answer() {
     let mut chat = Chat::new();
     chat.ask("harbour news");
-    let ticker = chat.page.screen.add("news", Purpose::Content);
+    let ticker = chat.page.screen.add("news", Area::Conversation);
     for headline in ["Harbour reopens • ", "Storm moves east • ", "Fish prices fall • ", "Seals return • "]
     {
         chat.show(ticker, "news", headline);
@@ -193,7 +189,7 @@ fn rows_that_come_whole_are_an_answer_only_on_a_page_that_acts_as_a_chat() {
         if is_emptied {
             chat.page.give(Input::Sign(Sign::Emptied));
         }
-        let key = chat.page.screen.add("reply", Purpose::Content);
+        let key = chat.page.screen.add("reply", Area::Conversation);
         pieces.iter().for_each(|piece| chat.show(key, "reply", piece));
         assert_eq!(answers(&chat.end()), if is_emptied { vec![pieces.concat()] } else { vec![] });
     }
@@ -205,12 +201,12 @@ fn a_socket_is_left_to_the_screen_after_many_unknown_messages_until_the_next_que
     for (unknown_messages, found_by) in [(100, FoundBy::Screen), (10, FoundBy::Format)] {
         chat.ask(PROMPT);
         (0..unknown_messages).for_each(|_| chat.receive("presence", "-"));
-        let key = chat.page.screen.add("reply", Purpose::Content);
+        let key = chat.page.screen.add("reply", Area::Conversation);
         for word in ANSWER.split_inclusive(' ') {
             chat.page.wait(GAP_MS);
             let event = json!({"choices": [{"delta": {"content": word}}]});
             chat.page.on(chat.socket, Event::Bytes(event.to_string().into()));
-            chat.page.screen.append(key, word, chat.page.now + PAINT_MS);
+            chat.page.append(key, word);
         }
         chat.page.wait(60_000.0);
         let records = std::mem::take(&mut chat.page.records);
@@ -223,9 +219,9 @@ fn a_list_is_an_answer_when_a_busy_page_shows_it_in_one_frame() {
     let pieces = ["Three", " things:", "\nSalt", " water", "\nStrong winds", " above", "\nThe", " moon"];
     let mut chat = Chat::new();
     chat.ask(PROMPT);
-    let key = chat.page.screen.add("reply", Purpose::Content);
+    let key = chat.page.screen.add("reply", Area::Conversation);
     pieces.iter().for_each(|piece| chat.receive("reply", piece));
-    chat.page.screen.append(key, &pieces.concat(), chat.page.now + PAINT_MS);
+    chat.page.append(key, &pieces.concat());
     assert_eq!(answers(&chat.end()), [pieces.concat()]);
 }
 
@@ -235,7 +231,7 @@ fn the_text_around_a_rendered_formula_has_its_times_of_arrival() {
     chat.ask(PROMPT);
     let key = chat.answer("Speed follows from ");
     chat.receive("reply", "$\\frac{d}{t}$");
-    chat.page.screen.append(key, "d t", chat.page.now + PAINT_MS);
+    chat.page.append(key, "d t");
     [" in", " deep", " water", " too."].iter().for_each(|piece| chat.show(key, "reply", piece));
     let record = &chat.end()[0];
     assert_eq!((record.first_answer_ms, record.last_answer_ms), (Some(GAP_MS), Some(8.0 * GAP_MS)));
@@ -273,9 +269,128 @@ fn text_in_one_piece_counts_only_in_a_box_that_has_had_a_streamed_answer() {
     for answer in ["Atlantic", ANSWER, "Pacific"] {
         chat.ask(PROMPT);
         chat.answer(answer);
-        chat.page.wait(200_000.0);
+        chat.page.wait(300_000.0);
     }
     assert_eq!(answers(&chat.end()), [ANSWER, "Pacific"]);
+}
+
+#[test]
+fn a_first_answer_in_one_piece_gets_its_record_once_the_box_is_known() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let key = chat.page.screen.add("reply", Area::Conversation);
+    chat.show(key, "reply", ANSWER);
+    chat.page.wait(3000.0);
+    chat.ask("And what makes its waves?");
+    chat.page.wait(600.0);
+    chat.answer(SECOND);
+    let records = chat.end();
+    assert_eq!(answers(&records), [ANSWER, SECOND]);
+    assert_eq!(records[0].perceived_ms, Some(SEND_MS + GAP_MS + PAINT_MS));
+}
+
+#[test]
+fn a_short_line_and_a_long_quiet_are_not_the_whole_answer() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let key = chat.answer("Let me look that up for you. ");
+    chat.page.wait(7000.0);
+    ANSWER.repeat(3).split_inclusive(' ').for_each(|word| chat.show(key, "reply", word));
+    let records = chat.end();
+    assert_eq!(answers(&records), [format!("Let me look that up for you. {}", ANSWER.repeat(3))]);
+    assert_eq!(records[0].turn.as_ref().unwrap().longest_silence_ms, Some(7000.0 + GAP_MS));
+}
+
+#[test]
+fn an_error_where_the_answer_would_be_is_a_failure_if_anything_marks_it() {
+    const TEXT: &str =
+        "The model could not be reached, so please try again in a little while, or ask for help.";
+    let typed = json!({"kind": "error", "piece": TEXT});
+    let flagged = json!({"piece": TEXT, "isError": true});
+    let plain = json!({"piece": TEXT, "error": null, "isError": false});
+    for (message, area, is_error) in [
+        (&typed, Area::Conversation, true),
+        (&flagged, Area::Conversation, true),
+        (&plain, Area::Alert, true),
+        (&plain, Area::Conversation, false),
+    ] {
+        for has_answered_before in [true, false].into_iter().filter(|known| *known || is_error) {
+            let mut chat = Chat::new();
+            if has_answered_before {
+                chat.ask("And what makes its waves?");
+                chat.answer(SECOND);
+                chat.page.wait(20_000.0);
+            }
+            chat.ask(PROMPT);
+            chat.page.wait(300.0);
+            chat.page.on(chat.socket, Event::Text(message.to_string()));
+            chat.page.add("reply", area, TEXT);
+            chat.page.wait(if is_error { 6000.0 } else { 20_000.0 });
+            let record = &chat.page.records[usize::from(has_answered_before)];
+            assert_eq!(
+                (record.outcome == Outcome::Error, record.perceived_ms.is_none()),
+                (is_error, is_error),
+                "{message}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_refusal_on_a_route_of_the_apps_own_is_a_failure_at_once() {
+    let mut page = Page::new();
+    page.ask(PROMPT);
+    page.shows_answers = false;
+    page.fetch(
+        post("/api/say", &json!({"words": PROMPT}).to_string()),
+        429,
+        "text/html",
+        &["You are asking too quickly."],
+    );
+    page.add("reply", Area::Conversation, "You are asking too quickly.");
+    page.wait(1500.0);
+    let record = &page.records[0];
+    assert_eq!((&record.outcome, record.status, record.perceived_ms), (&Outcome::Error, Some(429), None));
+    assert_eq!(page.end().len(), 1);
+}
+
+#[test]
+fn a_socket_that_its_server_closes_with_an_error_code_fails_the_answer() {
+    for (code, outcome) in [(1000, Outcome::Complete), (1011, Outcome::Error)] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        chat.answer(ANSWER);
+        chat.page.on(chat.socket, Event::ClosedWith(code));
+        assert_eq!(chat.end()[0].outcome, outcome);
+    }
+}
+
+#[test]
+fn words_that_stream_after_an_enter_which_leaves_the_box_as_it_was_are_no_answer() {
+    let mut chat = Chat::new();
+    chat.page.submit(PROMPT);
+    chat.page.send(Request { body: Some(json!({"edit": PROMPT}).to_string()), ..on_socket("SEND") });
+    chat.answer(ANSWER);
+    assert!(chat.end().is_empty());
+}
+
+#[test]
+fn a_known_format_with_its_text_where_no_reader_looks_is_found_on_screen() {
+    let mut page = Page::new();
+    page.ask(PROMPT);
+    let id =
+        page.open(post("/chat", &json!({"messages": [{"role": "user", "content": PROMPT}]}).to_string()));
+    page.chunk(id, &sse(json!({"type": "start"})));
+    page.chunk(id, &sse(json!({"type": "start-step"})));
+    let key = page.screen.add("reply", Area::Conversation);
+    for word in ANSWER.split_inclusive(' ') {
+        page.chunk(id, &sse(json!({"type": "data-note", "data": {"words": word}})));
+        page.append(key, word);
+    }
+    page.chunk(id, &sse(json!({"type": "finish"})));
+    page.on(id, Event::Closed);
+    let records = page.end();
+    assert_eq!((answers(&records), records[0].perceived_ms), (vec![ANSWER], Some(80.0 + PAINT_MS)));
 }
 
 #[test]

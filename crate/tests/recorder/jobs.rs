@@ -1,6 +1,6 @@
 use crate::page::*;
 use serde_json::json;
-use streamgauge::recorder::{Event, Input, Request};
+use streamgauge::capture::{Event, Input, Request};
 
 fn start_job(page: &mut Page, request: Request, reply: &str) {
     let request = page.stamp(request);
@@ -29,25 +29,6 @@ fn a_small_number_joins_only_if_both_requests_count_the_same_thing_or_the_first_
     let endpoints =
         Vec::from_iter(page.end().into_iter().map(|record| record.endpoint.replace("https://a.test", "")));
     assert_eq!(endpoints, ["/users/:id/feed", "/jobs", "/start"]);
-}
-
-#[test]
-fn an_answer_is_sampled_whole() {
-    let mut random = fastrand::Rng::with_seed(7);
-    let mut page = Page::with(|config| config.settings.sample_rate = 0.5);
-    let mut sampled = 0;
-    for job in 0..60 {
-        let [draw, other, own] = [(); 3].map(|()| random.f64());
-        sampled += usize::from(draw < 0.5);
-        start_job(&mut page, Request { draw, ..post("/start", ASK) }, &format!(r#"{{"id":"job-a{job}"}}"#));
-        start_job(&mut page, Request { draw: other, ..post("/analytics", "") }, "{}");
-        page.chat(Request { draw: own, ..get(&format!("/stream/job-a{job}")) });
-    }
-    let records = page.end();
-    assert_eq!(records.len(), sampled);
-    assert!(
-        records.iter().all(|record| record.stream_request_ms == Some(500.0) && record.sample_rate == 0.5)
-    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod any_order;
 mod endings;
+mod experience;
 mod from_screen;
 mod jobs;
 mod page;
@@ -11,3 +12,4 @@ mod sharing;
 mod speakers;
 mod tasks;
 mod timestamps;
+mod turns;

@@ -1,11 +1,13 @@
-//! Stands in for the browser layer: it keeps the clock, carries out the recorder's outputs, and shows text at once.
+//! Stands in for a page: it keeps the clock, does as the recorder wants, and shows each answer's text at once.
 
-use crate::screen::Screen;
+use crate::screen::{Area, Key, Screen};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use streamgauge::GaugeRecord;
+use streamgauge::capture::*;
 use streamgauge::record::Transport;
-use streamgauge::recorder::*;
+use streamgauge::recorder::{Browser, Config, Output, Recorder};
+use streamgauge::wire::{Decoder, Kind};
 
 pub const ASK: &str =
     r#"{"model":"m","stream":true,"messages":[{"role":"user","content":"A private question"}]}"#;
@@ -37,20 +39,26 @@ pub fn event_source(url: &str) -> Request {
     Request { transport: Transport::EventSource, ..get(url) }
 }
 
+/// How the app reads one response, and the message of each speaker in it.
+struct Reading {
+    decoder: Decoder,
+    speakers: Vec<(String, Key)>,
+}
+
 pub struct Page {
     pub recorder: Recorder,
     pub now: f64,
     pub records: Vec<GaugeRecord>,
     pub explained: Vec<String>,
+    /// The ids of the records that wait for the tokenizer.
+    pub uncounted: Vec<String>,
     pub shows_answers: bool,
-    /// The passages of an answer that the page leaves out.
+    /// The speakers of an answer whom the page leaves out, in the order of their first words.
     pub unshown: &'static [usize],
     pub let_go: BTreeSet<ConnectionId>,
-    pub attention: Attention,
     pub screen: Screen,
-    wake: Option<f64>,
-    is_probing: bool,
-    watches: BTreeMap<AnswerId, Sighting>,
+    is_watching: bool,
+    readings: BTreeMap<ConnectionId, Reading>,
     last_id: ConnectionId,
 }
 
@@ -60,8 +68,8 @@ impl Page {
     }
 
     pub fn with(configure: impl FnOnce(&mut Config)) -> Self {
-        let mut config =
-            Config { screen_since: Some(0.0), from_screen: true, debug: true, ..Config::default() };
+        let browser = Browser { name: None, has_long_frames: true, has_interactions: true };
+        let mut config = Config { browser, from_screen: true, debug: true, ..Config::default() };
         config.settings.keep_text = true;
         configure(&mut config);
         Self {
@@ -69,80 +77,106 @@ impl Page {
             now: 1000.0,
             records: Vec::new(),
             explained: Vec::new(),
+            uncounted: Vec::new(),
             shows_answers: true,
             unshown: &[],
             let_go: BTreeSet::new(),
-            attention: Attention::Streams,
             screen: Screen::default(),
-            wake: None,
-            is_probing: false,
-            watches: BTreeMap::new(),
+            is_watching: false,
+            readings: BTreeMap::new(),
             last_id: 0,
         }
     }
 
     pub fn give(&mut self, input: Input) {
-        let mut replies = Vec::new();
-        for output in self.recorder.handle(input, self.now) {
+        if matches!(input, Input::Submit(_) | Input::Request(_) | Input::On(_, Event::Bytes(_))) {
+            self.watch(true);
+        }
+        self.give_at(input, self.now);
+    }
+
+    fn give_at(&mut self, input: Input, at: f64) {
+        for output in self.recorder.handle(input, at) {
             match output {
                 Output::Record(record) => self.records.push(*record),
-                Output::Wake(at) => self.wake = at,
-                Output::Attend(attention) => self.attention = attention,
                 Output::Mute(id) | Output::Forget(id) => drop(self.let_go.insert(id)),
-                Output::Probe(is_on) => self.is_probing = is_on,
+                Output::Count(id, ..) => self.uncounted.push(id),
                 Output::Explain(line) => self.explained.push(line),
-                Output::Scan(Scan::Start) => self.screen.ledger = Some(Default::default()),
-                Output::Scan(Scan::Stop) => self.screen.ledger = None,
-                Output::Scan(Scan::Survey) => {
-                    replies.push(Input::Survey(self.screen.outline(), PageLog::default()))
-                }
-                Output::Watch(id, order) => {
-                    replies.extend(self.watch(id, order).map(|sight| Input::Screen(id, sight)))
-                }
                 _ => {}
             }
         }
-        replies.into_iter().for_each(|reply| self.give(reply));
     }
 
-    fn watch(&mut self, id: AnswerId, order: Watch) -> Option<Sight> {
-        match order {
-            Watch::Start => assert!(self.watches.insert(id, Sighting::default()).is_none()),
-            Watch::Text(text) => return self.show(id, 0, &text),
-            Watch::Passage(passage, text) => return self.show(id, passage, &text),
-            Watch::End => return Some(Sight::Settled),
-            Watch::Collect => {
-                return Some(Sight::Collected(
-                    self.watches.remove(&id).unwrap_or_default(),
-                    PageLog::default(),
-                ));
-            }
-            Watch::Cancel => drop(self.watches.remove(&id)),
-            _ => {}
+    fn watch(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.is_watching, is_on) != is_on {
+            self.screen.forget();
+            self.give(Input::Screen(if is_on { ScreenState::Watched } else { ScreenState::Unwatched }));
         }
-        None
     }
 
-    fn show(&mut self, id: AnswerId, passage: usize, text: &str) -> Option<Sight> {
-        if !self.shows_answers || self.unshown.contains(&passage) {
-            return None;
+    /// Gives a message this text, in the next frame.
+    pub fn set(&mut self, key: Key, text: &str) {
+        let frame = self.screen.set(key, text, self.now + PAINT_MS);
+        if self.is_watching {
+            self.give_at(Input::Frame(frame.into()), self.now + PAINT_MS);
         }
-        let first = self.watches.get_mut(&id).unwrap();
-        first.later.resize_with(passage.max(first.later.len()), Sighting::default);
-        let sighting = if passage == 0 { first } else { &mut first.later[passage - 1] };
-        let chars = sighting.frames.last().map_or(0, |frame| frame.1) + text.chars().count() as u32;
-        sighting.frames.push((self.now + PAINT_MS, chars));
-        sighting.all_shown = true;
-        Some(Sight::Shown(vec![(self.now + PAINT_MS, chars)]))
+    }
+
+    pub fn append(&mut self, key: Key, text: &str) {
+        self.set(key, &[self.screen.text(key), text].concat());
+    }
+
+    pub fn add(&mut self, class: &'static str, area: Area, text: &str) -> Key {
+        let key = self.screen.add(class, area);
+        self.append(key, text);
+        key
+    }
+
+    /// The reader types a question and presses Enter.
+    pub fn submit(&mut self, question: &str) {
+        self.give(Input::Action(Action::Enter));
+        self.give(Input::Submit(
+            Submit { text: question.into(), composer: Some("box".into()), ..Submit::default() }.into(),
+        ));
+    }
+
+    /// The same in a chat, which empties its box and shows the question.
+    pub fn ask(&mut self, question: &str) {
+        self.submit(question);
+        self.give(Input::Sign(Sign::Emptied));
+        self.add("user", Area::Conversation, question);
+    }
+
+    /// Renders a chunk as an app that knows its format would.
+    fn render(&mut self, id: ConnectionId, chunk: &str) {
+        let Some(reading) = self.readings.get_mut(&id).filter(|_| self.shows_answers) else { return };
+        if reading.decoder.facts().ending.is_some() && chunk.contains("content") {
+            *reading = Reading { decoder: Decoder::new(EVENTS, None), speakers: Vec::new() };
+        }
+        let pieces = reading.decoder.push(chunk.as_bytes(), self.now).pieces;
+        let text: String =
+            pieces.iter().filter(|piece| piece.kind == Kind::Answer).map(|piece| &*piece.text).collect();
+        let name = chunk.split("langgraph_node").nth(1).and_then(|rest| rest.split('"').nth(2)).unwrap_or("");
+        if !text.is_empty() && !reading.speakers.iter().any(|speaker| speaker.0 == name) {
+            reading.speakers.push((name.into(), self.screen.add("reply", Area::Conversation)));
+        }
+        let Some(index) = reading.speakers.iter().position(|speaker| speaker.0 == name) else { return };
+        let key = reading.speakers[index].1;
+        if chunk.contains("reset-step") {
+            self.set(key, "");
+        } else if !text.is_empty() && !self.unshown.contains(&index) {
+            self.append(key, &text);
+        }
     }
 
     pub fn wait(&mut self, ms: f64) {
         let until = self.now + ms;
-        while let Some(at) = self.wake.take_if(|at| *at <= until) {
+        while let Some(at) = self.recorder.due().filter(|at| *at <= until) {
             self.now = self.now.max(at);
             self.give(Input::Tick);
         }
         self.now = until;
+        self.watch(self.recorder.wants().screen);
     }
 
     /// Gives the request an id, and this moment as its start.
@@ -162,6 +196,7 @@ impl Page {
     }
 
     pub fn head(&mut self, id: ConnectionId, status: u16, media_type: &str) {
+        self.readings.insert(id, Reading { decoder: Decoder::new(media_type, None), speakers: Vec::new() });
         self.on(id, Event::Head(status, vec![("content-type".into(), media_type.into())]));
     }
 
@@ -177,6 +212,7 @@ impl Page {
     pub fn chunk(&mut self, id: ConnectionId, text: &str) {
         self.wait(20.0);
         self.on(id, Event::Bytes(text.into()));
+        self.render(id, text);
     }
 
     /// An answer of so many tokens, with its usage and end marker.
@@ -215,8 +251,7 @@ impl Page {
     /// Lets all time limits run out, and checks that nothing is left running.
     pub fn end(mut self) -> Vec<GaugeRecord> {
         self.wait(600_000.0);
-        assert!(self.wake.is_none() && !self.is_probing && self.watches.is_empty());
-        assert!(self.screen.ledger.is_none());
+        assert!(self.recorder.due().is_none() && !self.is_watching && !self.recorder.wants().traffic);
         self.records
     }
 }

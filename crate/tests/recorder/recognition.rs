@@ -1,7 +1,7 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Outcome;
-use streamgauge::recorder::{Event, Request};
+use streamgauge::capture::{Event, Request};
 
 #[test]
 fn a_failure_is_logged_if_the_request_asked_a_model_or_went_to_a_chat_route() {

@@ -1,59 +1,100 @@
-//! Stands in for the page's DOM while a submit waits: a column of messages, each one text node.
+//! Stands in for the page's DOM: a column of messages, each one text node. It gives the frames that a page would.
 
-use streamgauge::discovery::{Element, Key, Ledger, Part, Purpose};
+use streamgauge::capture::{Added, Change, Element, Frame, Look, NodeId, Place, Sight};
+
+const MAIN: NodeId = 1;
+const NAVIGATION: NodeId = 2;
+const SEEN: Look = Look { sight: Sight::Visible, place: Some(Place::InView), up_to: None, fades_in: None };
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Area {
+    Conversation,
+    Alert,
+    Sidebar,
+    /// An editor widget in the conversation.
+    Editor,
+}
 
 struct Message {
     class: &'static str,
-    purpose: Purpose,
+    area: Area,
     text: String,
+    is_known: bool,
 }
+
+pub type Key = usize;
 
 #[derive(Default)]
 pub struct Screen {
     messages: Vec<Message>,
-    /// Only while the recorder has asked for a scan.
-    pub ledger: Option<Ledger>,
+    has_frame: bool,
+}
+
+fn add(id: NodeId, parent: NodeId, after: Option<NodeId>, element: Element) -> Change {
+    Change::Add(Added { id, parent, after, element: Some(element), ..Added::default() }.into())
+}
+
+fn tag(name: &str) -> Element {
+    Element { tag: name.into(), ..Element::default() }
+}
+
+/// A message has a row, an element and a text.
+fn row_of(key: Key) -> NodeId {
+    10 + 3 * key as NodeId
 }
 
 impl Screen {
-    pub fn add(&mut self, class: &'static str, purpose: Purpose) -> Key {
-        self.messages.push(Message { class, purpose, text: String::new() });
-        self.messages.len() as Key - 1
+    pub fn add(&mut self, class: &'static str, area: Area) -> Key {
+        self.messages.push(Message { class, area, text: String::new(), is_known: false });
+        self.messages.len() - 1
     }
 
-    /// Adds to a message, in a frame that is painted at this moment.
-    pub fn append(&mut self, key: Key, text: &str, at: f64) {
-        let message = &mut self.messages[key as usize];
-        let before = message.text.clone();
-        message.text.push_str(text);
-        if let Some(ledger) = &mut self.ledger {
-            ledger.change(&[(key, before)], &[(key, message.text.clone())], at);
-            ledger.see(key, &|| true);
-            ledger.stamp(at, true);
+    pub fn text(&self, key: Key) -> &str {
+        &self.messages[key].text
+    }
+
+    /// The watching begins anew.
+    pub fn forget(&mut self) {
+        self.has_frame = false;
+        self.messages.iter_mut().for_each(|message| message.is_known = false);
+    }
+
+    pub fn set(&mut self, key: Key, text: &str, at: f64) -> Frame {
+        let mut frame = Frame { paint: Some((at - 5.0, at - 1.0)), ..Frame::default() };
+        if !std::mem::replace(&mut self.has_frame, true) {
+            frame
+                .changes
+                .extend([add(NAVIGATION, 0, None, tag("nav")), add(MAIN, 0, Some(NAVIGATION), tag("main"))]);
         }
-    }
-
-    pub fn outline(&self) -> Option<Vec<Part>> {
-        let ledger = self.ledger.as_ref().filter(|ledger| !ledger.has_lost_track())?;
-        let mut outline = vec![Part::Open(Element { tag: "main".into(), ..Element::default() })];
-        for key in ledger.keys() {
-            let Message { class, purpose, text } = &self.messages[key as usize];
+        let parent_of = |message: &Message| if message.area == Area::Sidebar { NAVIGATION } else { MAIN };
+        let (parent, row) = (parent_of(&self.messages[key]), row_of(key));
+        let after =
+            self.messages[..key].iter().rposition(|other| other.is_known && parent_of(other) == parent);
+        let message = &mut self.messages[key];
+        let before = std::mem::replace(&mut message.text, text.into());
+        let mut kept =
+            before.chars().zip(text.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum();
+        if !std::mem::replace(&mut message.is_known, true) {
             let element = Element {
-                tag: "div".into(),
-                class: class.to_string(),
-                purpose: *purpose,
-                ..Element::default()
+                class: message.class.into(),
+                role: if message.area == Area::Alert { "alert".into() } else { String::new() },
+                is_editable: message.area == Area::Editor,
+                ..tag("div")
             };
-            // Its own wrapper, so that two messages are never taken for the paragraphs of one.
-            let row = Element { tag: "article".into(), ..Element::default() };
-            outline.extend([
-                Part::Open(row),
-                Part::Open(element),
-                Part::Text(text.clone(), ledger.seen(key)),
+            let node = Added { id: row + 2, parent: row + 1, is_text: Some(true), ..Added::default() };
+            // Its own row, so that two messages are never taken for the paragraphs of one.
+            frame.changes.extend([
+                add(row, parent, after.map(row_of), tag("article")),
+                add(row + 1, row, None, element),
+                Change::Add(node.into()),
             ]);
-            outline.extend([Part::Close, Part::Close]);
+            (frame.gone, kept) = (Some(vec![before]), 0);
         }
-        outline.push(Part::Close);
-        Some(outline)
+        frame.changes.push(Change::Splice(
+            row + 2,
+            text[..kept].encode_utf16().count() as u32,
+            text[kept..].into(),
+        ));
+        Frame { looks: Some(vec![(row + 2, SEEN)]), ..frame }
     }
 }

@@ -1,7 +1,7 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Outcome;
-use streamgauge::recorder::{Attention, Event};
+use streamgauge::capture::Event;
 
 #[test]
 fn one_connection_gives_a_record_for_each_answer_and_is_no_load_between_them() {
@@ -44,7 +44,6 @@ fn answers_that_follow_at_once_stay_apart() {
 fn the_post_that_asks_is_the_start_of_an_answer_on_an_open_connection() {
     let mut page = Page::new();
     let source = page.open(event_source("/events"));
-    assert_eq!(page.attention, Attention::Posts);
     for _ in 0..2 {
         page.wait(9000.0);
         page.chunk(source, ": ping\n\n");

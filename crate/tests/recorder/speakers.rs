@@ -3,8 +3,8 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::GaugeRecord;
+use streamgauge::capture::Event;
 use streamgauge::record::Visibility;
-use streamgauge::recorder::Event;
 
 fn says(event: &str, node: &str, text: &str, times: usize) -> Vec<String> {
     let chunk = json!({"type": "AIMessageChunk", "id": node, "content": text});

@@ -1,5 +1,5 @@
 use crate::page::*;
-use streamgauge::recorder::{Input, TaskEvent};
+use streamgauge::capture::{Input, TaskEvent};
 
 #[test]
 fn a_task_gives_up_its_records_without_a_verdict_when_the_gauge_is_uninstalled() {

@@ -1,6 +1,6 @@
 use crate::page::*;
 use streamgauge::GaugeRecord;
-use streamgauge::recorder::Event;
+use streamgauge::capture::Event;
 
 const SERVER_CLOCK: f64 = 1_700_000_000_000.0;
 

@@ -2,12 +2,12 @@
 
 use wasm_bindgen::prelude::*;
 
-/// A third of the size of the default allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 #[wasm_bindgen]
-pub fn start(settings: JsValue, host: JsValue) -> Result<JsValue, JsValue> {
-    streamgauge::browser::engine::start(settings, host)
+pub fn start(settings: String, make_reader: JsValue) -> Result<JsValue, JsValue> {
+    streamgauge::browser::engine::start(settings, make_reader)
+}
+
+#[wasm_bindgen(js_name = toCsv)]
+pub fn to_csv(jsonl: &str) -> String {
+    streamgauge::export::jsonl_to_csv(jsonl)
 }

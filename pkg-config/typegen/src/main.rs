@@ -1,5 +1,5 @@
 //! Prints the TypeScript declarations of the crate's data types, and of every type that they use.
-//! With the argument `recorder` they are the recorder's inputs, against which the hooks are checked.
+//! With the argument `capture` they are what the page and the engine say to each other, against which the hooks are checked.
 
 use std::collections::BTreeMap;
 use streamgauge::{About, Delta, GaugeRecord};
@@ -21,8 +21,10 @@ impl TypeVisitor for Declarations {
 
 fn main() {
     let mut declarations = Declarations::default();
-    if std::env::args().nth(1).as_deref() == Some("recorder") {
-        declarations.visit::<streamgauge::recorder::Input>();
+    if std::env::args().nth(1).as_deref() == Some("capture") {
+        declarations.visit::<streamgauge::capture::Input>();
+        declarations.visit::<streamgauge::capture::Setup>();
+        declarations.visit::<streamgauge::engine::Reply>();
     } else {
         declarations.visit::<GaugeRecord>();
         declarations.visit::<About>();

@@ -1,0 +1,204 @@
+//! Groups blocks into passages, any of which may be the answer, and trims what only stands beside them.
+
+use super::outline::{Block, Letter, Purpose};
+use super::{Prompt, ends_sentence};
+
+/// A code block or a table may be wrapped this deep inside a message.
+const WRAPPERS: usize = 6;
+/// A label or a status line comes at least this long before the answer, and several times the answer's own pace.
+const LEAD_MS: f64 = 150.0;
+const LEAD_STEPS: f64 = 5.0;
+/// Text that comes this long after the last, with a submit between them, answers that submit.
+const TURN_MS: f64 = 300.0;
+/// A speaker's name, with its colon.
+const LONGEST_LABEL: usize = 24;
+
+#[derive(Clone, Default)]
+pub struct Passage {
+    pub blocks: Vec<Block>,
+}
+
+/// A submit that is waiting: its moment and its text.
+pub type Question = (f64, Prompt);
+
+/// Also says whether the page shows the prompt.
+pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, questions: &[Question]) -> (Vec<Passage>, bool) {
+    questions.iter().for_each(|question| part_transcript(&mut blocks, question));
+    let echoes = cut_echoes(&mut blocks, prompt);
+    let echo_at = echoes.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+    let roots: Vec<usize> = blocks.iter().map(|block| root_of(block, &blocks)).collect();
+    let mut passages: Vec<Passage> = Vec::new();
+    let mut last_root = None;
+    for ((block, root), echo) in blocks.into_iter().zip(roots).zip(echoes) {
+        last_root = last_root.filter(|_| echo.is_none());
+        if block.letters.is_empty() {
+            continue;
+        }
+        let continues = |last: &Block| {
+            let (from, to) = (last.last_at(), block.first_at());
+            let is_new_turn = (to - from > TURN_MS || block.begins_turn)
+                && questions.iter().any(|&(at, _)| from < at && at < to);
+            // Some pages give each paragraph an element of its own.
+            let is_sibling = last.look == block.look && last.containers.get(1) == block.containers.get(1);
+            (last_root == Some(root) || last_root.is_some() && is_sibling)
+                // A code block may be an editor of its own.
+                && last.purpose.max(Purpose::Editor) == block.purpose.max(Purpose::Editor)
+                && !is_new_turn
+        };
+        match passages.last_mut().filter(|passage| passage.blocks.last().is_some_and(continues)) {
+            Some(passage) => passage.blocks.push(block),
+            None => passages.push(Passage { blocks: vec![block] }),
+        }
+        last_root = Some(root);
+    }
+    passages.iter_mut().for_each(|passage| passage.trim(echo_at));
+    (passages, echo_at.is_finite())
+}
+
+/// Where one block holds the whole conversation, parts it at the line that shows a later question.
+fn part_transcript(blocks: &mut Vec<Block>, (at, prompt): &Question) {
+    let turn_in = |block: &Block| {
+        let first =
+            block.letters.iter().position(|letter| letter.seen.at > *at).filter(|&first| first > 0)?;
+        let offset = block.letters[first].offset;
+        let is_line = block.text[block.letters[first - 1].offset..offset].contains('\n');
+        (is_line && prompt.is_shown_by(block.text[offset..].lines().next()?, LONGEST_LABEL))
+            .then_some((first, offset))
+    };
+    let found = blocks.iter().enumerate().find_map(|(index, block)| Some((index, turn_in(block)?)));
+    if let Some((index, (first, offset))) = found {
+        let mut turn = blocks[index].clone();
+        turn.cut_before(offset);
+        (turn.begins_turn, turn.continues_old) = (true, false);
+        blocks[index].letters.truncate(first);
+        blocks[index].text.truncate(offset);
+        blocks.insert(index + 1, turn);
+    }
+}
+
+/// Cuts each block after the line that shows the prompt, and gives when that line appeared.
+fn cut_echoes(blocks: &mut [Block], prompt: &Prompt) -> Vec<Option<f64>> {
+    let mut is_found = false;
+    let cut = |block: &mut Block| {
+        let at = block.first_at();
+        let mut end = 0;
+        for line in block.text.split_inclusive('\n') {
+            end += line.len();
+            if block.letters.iter().any(|letter| letter.offset < end && letter.seen.at != at) {
+                return None;
+            }
+            // Only the first copy may have a label, since an answer may quote the prompt as well.
+            if prompt.is_shown_by(&block.text[..end], if is_found { 0 } else { LONGEST_LABEL }) {
+                is_found = true;
+                block.cut_before(end);
+                return Some(at);
+            }
+        }
+        None
+    };
+    blocks.iter_mut().map(cut).collect()
+}
+
+/// The outermost container near the block that has prose of its own.
+fn root_of(block: &Block, blocks: &[Block]) -> usize {
+    let has_prose = |container: &&usize| {
+        let is_own =
+            |other: &Block| other.containers.first() == Some(container) && other.element != **container;
+        blocks.iter().any(|other| is_own(other) && !other.letters.is_empty() && other.tag != "span")
+    };
+    let near = &block.containers[..block.containers.len().min(WRAPPERS)];
+    near.iter().rfind(has_prose).or(near.first()).copied().unwrap_or(0)
+}
+
+impl Passage {
+    /// Of a passage that grew, drops the labels, status lines and timers at its ends.
+    fn trim(&mut self, echo_at: f64) {
+        let Some(main) = self.blocks.iter().find(|block| block.steps() > 2) else { return };
+        let pace = (main.last_at() - main.first_at()) / main.steps() as f64;
+        let lead = LEAD_MS.max(LEAD_STEPS * pace);
+        while let [first, next, ..] = &self.blocks[..] {
+            let is_item = matches!(first.tag.as_str(), "li" | "td" | "th");
+            if first.steps() > 2 || is_item || (0.0..lead).contains(&(next.first_at() - first.last_at())) {
+                break;
+            }
+            self.blocks.remove(0);
+        }
+        while let [.., before, last] = &self.blocks[..]
+            && last.steps() <= 2
+            && last.first_at() < before.last_at()
+        {
+            self.blocks.pop();
+        }
+        let first = &mut self.blocks[0];
+        let label_at = first.first_at();
+        if let Some(&next) = first.letters.iter().take(LONGEST_LABEL).find(|letter| letter.seen.at > label_at)
+        {
+            let colon = first.text[..next.offset]
+                .rfind([':', '：'])
+                .and_then(|at| first.text[at..].find(' ').map(|space| at + space));
+            let came_with_prompt = (label_at - echo_at).abs() < LEAD_MS;
+            if next.seen.at - label_at > lead && (colon.is_some() || came_with_prompt) {
+                first.cut_before(colon.unwrap_or(next.offset).min(next.offset));
+            }
+        }
+    }
+
+    /// Drops a speaker's name that came with the first text. False if there is none.
+    pub fn drop_label(&mut self) -> bool {
+        if let [first, next, ..] = &self.blocks[..]
+            && first.letters.len() < LONGEST_LABEL
+            && first.last_at() == next.first_at()
+        {
+            self.blocks.remove(0);
+            return true;
+        }
+        let first = &mut self.blocks[0];
+        let limit = first.letters[first.letters.len().min(LONGEST_LABEL) - 1].offset;
+        first.text[..limit].find(':').map(|colon| first.cut_before(colon + 1)).is_some()
+    }
+
+    /// With no wire to ask, a last block that came whole and is no sentence is taken for a time or a caption.
+    pub fn drop_captions(&mut self) {
+        let is_caption = |block: &Block| {
+            let is_item = matches!(block.tag.as_str(), "li" | "td" | "th" | "pre" | "code");
+            block.steps() <= 2
+                && !is_item
+                && !block.letters.last().is_some_and(|last| ends_sentence(last.char))
+        };
+        while self.blocks.last().is_some_and(is_caption) && self.blocks.iter().any(|block| block.steps() > 2)
+        {
+            self.blocks.pop();
+        }
+    }
+
+    pub fn purpose(&self) -> Purpose {
+        match &self.blocks[..] {
+            [title] if title.tag.len() == 2 && title.tag.starts_with('h') => Purpose::Aside,
+            blocks => blocks.iter().map(|block| block.purpose).min().unwrap_or_default(),
+        }
+    }
+
+    /// The text as shown, and its letters.
+    pub fn joined(&self) -> (String, Vec<Letter>) {
+        let (mut text, mut letters, mut last) = (String::new(), Vec::new(), None::<&Block>);
+        for block in &self.blocks {
+            if let Some(last) = last {
+                text.push(if last.parent == block.parent && matches!(block.tag.as_str(), "td" | "th") {
+                    '\t'
+                } else {
+                    '\n'
+                });
+            }
+            let (start, skipped) = (text.len(), block.text.len() - block.text.trim_start().len());
+            letters.extend(
+                block
+                    .letters
+                    .iter()
+                    .map(|letter| Letter { offset: start + letter.offset - skipped, ..*letter }),
+            );
+            text.push_str(block.text.trim());
+            last = Some(block);
+        }
+        (text, letters)
+    }
+}
