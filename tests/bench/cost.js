@@ -1,24 +1,23 @@
-// What streamgauge costs a page, beside the bare page, Sentry and OpenTelemetry in the same run.
+// What streamgauge costs a page, beside the bare page and Sentry in the same run.
 import { gzipSync } from 'node:zlib';
-import { PAGES, cpuOf, onPage, tasksOf } from '../support/answer-cost.js';
+import { PAGES, cpuOf, idleCostOf, longestTaskOf, onPage } from '../support/answer-cost.js';
 import { launchChromium } from '../support/browser.js';
 import { startServer } from '../support/server.js';
 import { median } from '../support/median.js';
 import { chatEvent, words } from '../support/streams.js';
 
-const RUNS = Number(process.env.RUNS ?? 15);
+const RUNS = Number(process.env.RUNS ?? 7);
 
 const [server, browser] = await Promise.all([startServer(), launchChromium()]);
 const setting = { server, browser };
 const scripts = {
   'bare page': undefined,
-  streamgauge: `${server.origin}/dist/streamgauge.js`,
+  streamgauge: `${server.origin}/dist/npm/index.js`,
   Sentry: await server.bundle('sentry.js', { minify: true }),
-  OpenTelemetry: await server.bundle('open-telemetry.js', { minify: true }),
 };
 
 /** The browser's fetch is replaced beneath the tool, so that the moment of a chunk's arrival is known. */
-const MOCK = '<script>fetch = async () => respond();</script>';
+const MOCK = '<p id="answer"></p><script>fetch = async () => respond();</script>';
 
 const chunkDelay = (tool) =>
   onPage(setting, scripts[tool], MOCK, async (page, startTool) => {
@@ -81,35 +80,35 @@ async function paired(runs, measure) {
 
 const table = {};
 const addRow = (name, cell) => (table[name] = Object.fromEntries(tools.slice(1).map((tool) => [tool, cell(tool)])));
-const CPU_ROWS = {
-  first: 'first answer, main thread',
-  second: 'second answer, main thread',
-  all: 'start-up and first answer, all threads',
-};
 for (const [kind, page] of Object.entries(PAGES)) {
   const cpus = await paired(RUNS, (tool) => cpuOf(setting, scripts[tool], page));
-  for (const [key, name] of Object.entries(CPU_ROWS)) {
+  for (const [key, name] of Object.entries({ main: 'main thread', all: 'all threads with start-up' })) {
     const bareMs = cpus('bare page', (times) => times[key]).toFixed(0);
     addRow(`${kind}: ${name}, times the bare page's ${bareMs} ms`, (tool) =>
       cpus(tool, (times, bare) => times[key] / bare[key]).toFixed(2),
     );
   }
-  const tasks = await paired(3, (tool) => tasksOf(setting, scripts[tool], page));
-  addRow(`${kind}: longest task, ms`, (tool) => tasks(tool, (times) => Math.max(0, ...times)).toFixed(1));
+  const tasks = await paired(3, (tool) => longestTaskOf(setting, scripts[tool], page));
+  const longest = (tool) => tasks(tool, (ms) => ms).toFixed(1);
+  addRow(`${kind}: longest task in ms, beside the bare page's ${longest('bare page')}`, longest);
 }
 
+const idle = await paired(3, (tool) => idleCostOf(setting, scripts[tool]));
 const delays = await paired(3, chunkDelay);
 const gets = await paired(3, (tool) => otherRequest(tool, 'GET'));
 const posts = await paired(3, (tool) => otherRequest(tool, 'POST'));
 const added = (value, bare) => value - bare;
+addRow('3,000 idle rows after an Enter, ms a second', (tool) => idle(tool, added).toFixed(1));
 addRow('chunk delay, ms', (tool) => delays(tool, added).toFixed(3));
 addRow('other GET, µs', (tool) => gets(tool, added).toFixed(1));
 addRow('other POST, µs', (tool) => posts(tool, added).toFixed(1));
 
-const gzipKb = {};
-for (const tool of tools.slice(1))
-  gzipKb[tool] = gzipSync(await (await fetch(scripts[tool])).bytes(), { level: 9 }).length / 1000;
-addRow('gzip, kB', (tool) => gzipKb[tool].toFixed(1));
+const gzipKb = async (url) => (gzipSync(await (await fetch(url)).bytes(), { level: 9 }).length / 1000).toFixed(1);
+table['gzip until a chat is used, kB'] = {
+  streamgauge: await gzipKb(scripts.streamgauge),
+  Sentry: await gzipKb(scripts.Sentry),
+};
+table['gzip of the engine, kB'] = { streamgauge: await gzipKb(`${server.origin}/dist/npm/engine.js`) };
 console.table(table);
 await browser.close();
 server.close();

@@ -1,4 +1,4 @@
-// Pages that show an answer of 600 tokens at 500 a second, bare or with a tool on them, for measuring what the tool costs.
+// Pages on which a reader clicks, types and presses Enter, bare or with a tool on them, for measuring what the tool costs.
 import { serveReplies } from './from-screen/backend.js';
 import { answerOf } from './from-screen/scenes.js';
 import { chatStream, words } from './streams.js';
@@ -6,78 +6,56 @@ import { APP } from './suite.js';
 
 // Isolation gives the page a clock of 5 µs instead of 100, and a process of its own.
 const ISOLATED = { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' };
-const PACE = { start: 100, gap: 2 };
-const SEEDS = [1, 2];
+const [FAST, USUAL] = [
+  { start: 300, gap: 2 },
+  { start: 300, gap: 1000 / 60 },
+];
+const QUESTION = 'Tell me about rivers.';
+/** Every tool is charged for the time in which streamgauge makes its record. */
+const AFTER_ANSWER_MS = 2500;
 
-async function showFetched(url) {
-  const element = document.getElementById('answer');
-  const record = window.gauge && new Promise((resolve) => gauge.onRecord(resolve));
-  let text = '';
-  await readLines((await fetch(url, ASK)).body, (line) => {
-    const delta = line.startsWith('data: {') && JSON.parse(line.slice(6)).choices[0]?.delta.content;
-    if (delta) element.textContent = text += delta;
+/** Paragraphs with bold words and a list in them. */
+const markdown = (count) =>
+  words(count).map((word, index) => {
+    if (index % 60 === 59) return `${word}\n\n`;
+    if (index % 60 > 40 && index % 6 === 0) return `\n- ${word.trim()}`;
+    return index % 17 === 5 ? ` **${word.trim()}**` : word;
   });
-  await sleep(100);
-  if (record && (await record).visibility !== 'seen') throw new Error('streamgauge did not see the answer');
-}
 
-async function showFromSocket(url) {
-  const record = window.gauge && new Promise((resolve) => gauge.onRecord(resolve));
-  const socket = (window.socket ??= new WebSocket(url));
-  if (!socket.readyState) await new Promise((resolve) => (socket.onopen = resolve));
-  const box = document.querySelector('textarea');
-  box.value = 'Tell me about rivers.';
-  box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
-  socket.send(JSON.stringify({ said: box.value }));
-  const element = document.createElement('p');
-  box.after(element);
-  Object.assign(box, { value: '', disabled: true });
-  let text = '';
-  await new Promise((resolve) => {
-    socket.onmessage = ({ data }) => {
-      const [kind, delta] = JSON.parse(data).op;
-      if (kind === 'done') resolve();
-      else element.textContent = text += delta;
-    };
-  });
-  box.disabled = false;
-  // Every tool is charged for the time in which streamgauge makes sure that the answer has ended.
-  await sleep(700);
-  const { answer_chars, first_answer_ms } = (await record) ?? {};
-  if (record && (answer_chars !== text.length || first_answer_ms === null))
-    throw new Error('streamgauge did not find the answer');
-}
+const plainText = '(element) => (text) => (element.textContent = text)';
 
-/** Each kind of page: its markup, the function that shows an answer in it, and the URLs of two answers. */
+/** Each page's script, how it shows an answer, and where it asks. */
 export const PAGES = {
-  fetch: {
-    body: '',
-    show: showFetched,
-    answers: (server) => SEEDS.map((seed) => server.stream(chatStream(words(600, seed), PACE)).url),
+  'fetch, textContent': { mount: plainText, url: (server) => server.stream(chatStream(words(600), FAST)).url },
+  'socket, unknown format': {
+    mount: plainText,
+    url: (server) => serveReplies(server, 'socket', [answerOf([...words(599), '.'], FAST)]),
   },
-  socket: {
-    body: '<textarea></textarea>',
-    show: showFromSocket,
-    answers(server) {
-      const url = serveReplies(
-        server,
-        'socket',
-        SEEDS.map((seed) => answerOf([...words(599, seed), '.'], PACE)),
-      );
-      return [url, url];
-    },
+  'fetch, marked': {
+    bundle: 'screen/markdown.js',
+    mount: '(element) => (text) => (element.innerHTML = marked.parse(text))',
+    url: (server) => server.stream(chatStream(markdown(300), USUAL)).url,
+  },
+  'fetch, React and Streamdown': {
+    bundle: 'screen/streamdown.jsx',
+    mount: 'mount',
+    url: (server) => server.stream(chatStream(markdown(300), USUAL)).url,
   },
 };
 
-/** Runs `measure` on a fresh page, which it can make load and start the tool at `script`. */
+/** Runs `measure` on a fresh page. It is given the function that loads the tool at `script` and starts it. */
 export async function onPage({ browser, server }, script, body, measure) {
   const page = await browser.newPage();
-  await page.goto(server.page(`${APP}<p id="answer">Waiting</p>${body}`, { kit: false, headers: ISOLATED }));
-  const startTool = async () => {
-    if (script) await page.addScriptTag({ url: script });
-    await page.evaluate(async () => void (window.streamgauge ? await start() : window.startWrapper?.()));
-    await page.waitForTimeout(200);
-  };
+  await page.goto(server.page(APP + body, { kit: false, headers: ISOLATED }));
+  async function startTool() {
+    if (script?.endsWith('/index.js')) {
+      await page.evaluate(async (url) => void (window.gauge = (await import(url)).install()), script);
+    } else if (script) {
+      await page.addScriptTag({ url: script });
+      await page.evaluate(() => void startWrapper());
+    }
+    await page.waitForTimeout(500);
+  }
   try {
     return await measure(page, startTool);
   } finally {
@@ -85,46 +63,84 @@ export async function onPage({ browser, server }, script, body, measure) {
   }
 }
 
-/** CPU time in ms: the main thread's for a page's first answer and its second, and all threads' from the tool's loading to the first's end. */
-export const cpuOf = (setting, script, { body, show, answers }) =>
-  onPage(setting, script, body, async (page, startTool) => {
-    const devtools = await page.context().newCDPSession(page);
-    await devtools.send('Performance.enable');
-    const read = async () => {
-      const { metrics } = await devtools.send('Performance.getMetrics');
-      return Object.fromEntries(metrics.map(({ name, value }) => [name, value * 1000]));
-    };
-    const readings = [await read()];
+const bundles = {};
+
+async function onChat(setting, script, { bundle, mount, url }, measure) {
+  const renderer = bundle && (await (bundles[bundle] ??= setting.server.bundle(bundle, { minify: true })));
+  const scripts = ['/pages/cost/chat.js', renderer].filter(Boolean).map((src) => `<script src="${src}"></script>`);
+  const chat = `<script>openChat('${url(setting.server)}', ${mount})</script>`;
+  return onPage(setting, script, `<main></main><textarea></textarea>${scripts.join('')}${chat}`, measure);
+}
+
+async function submit(page, text) {
+  const { x, y } = await page.evaluate(() =>
+    document.querySelector('textarea, input').getBoundingClientRect().toJSON(),
+  );
+  await page.mouse.click(x + 5, y + 5);
+  await page.keyboard.type(text, { delay: 40 });
+  await page.keyboard.press('Enter');
+}
+
+async function ask(page) {
+  await submit(page, QUESTION);
+  await page.evaluate(() => answered.then(() => {}));
+  await page.waitForTimeout(AFTER_ANSWER_MS);
+  const records = await page.evaluate(() => window.gauge?.records().map(({ perceived_ms }) => perceived_ms));
+  if (records && !(records.length === 1 && records[0])) throw new Error('streamgauge did not time the answer');
+}
+
+/** Gives the function that reads the CPU time of the page's main thread and of all its threads, in ms. */
+async function cpuClock(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable');
+  return async () => {
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    const ms = (name) => metrics.find((metric) => metric.name === name).value * 1000;
+    return { main: ms('ThreadTime'), all: ms('ProcessTime') };
+  };
+}
+
+/** The main thread's CPU from the click in the box, and all threads' from the tool's loading. */
+export const cpuOf = (setting, script, chat) =>
+  onChat(setting, script, chat, async (page, startTool) => {
+    const read = await cpuClock(page);
+    const empty = await read();
     await startTool();
-    readings.push(await read());
-    for (const url of answers(setting.server)) {
-      await page.evaluate(show, url);
-      readings.push(await read());
-    }
-    const [empty, started, first, second] = readings;
-    return {
-      first: first.ThreadTime - started.ThreadTime,
-      second: second.ThreadTime - first.ThreadTime,
-      all: first.ProcessTime - empty.ProcessTime,
-    };
+    const started = await read();
+    await ask(page);
+    const answered = await read();
+    return { main: answered.main - started.main, all: answered.all - empty.all };
   });
 
-/** The tasks, in ms of CPU, in which the tool's script ran, from its loading to the end of the first answer. */
-export const tasksOf = (setting, script, { body, show, answers }) =>
-  onPage(setting, script, body, async (page, startTool) => {
-    await page.evaluate(() => sleep(100));
-    await setting.browser.startTracing(page, {
-      categories: ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline'],
-    });
+/** The longest task in which the tool's script ran, in ms of CPU. It includes the page's own share of that task. */
+export const longestTaskOf = (setting, script, chat) =>
+  onChat(setting, script, chat, async (page, startTool) => {
+    const categories = ['toplevel', 'devtools.timeline', 'disabled-by-default-devtools.timeline', 'v8.execute'];
+    await setting.browser.startTracing(page, { categories });
+    await page.evaluate(() => console.timeStamp('main'));
     await startTool();
-    await page.evaluate(show, answers(setting.server)[0]);
+    await ask(page);
     const { traceEvents } = JSON.parse(await setting.browser.stopTracing());
-    const own = traceEvents.filter(({ args }) => script && args?.data?.url === script && !args.data.requestId);
-    const main = own.find(({ name }) => name === 'EvaluateScript');
-    const tasks = traceEvents.filter(
-      ({ name, pid, tid }) => name === 'RunTask' && pid === main?.pid && tid === main?.tid,
-    );
-    // Whole tasks, the page's own share of them included, so this is an upper bound.
-    const isOwn = (task) => own.some(({ ts, tid }) => tid === task.tid && ts >= task.ts && ts <= task.ts + task.dur);
-    return tasks.filter(isOwn).map(({ tdur = 0 }) => tdur / 1000);
+    const main = traceEvents.find(({ args }) => args?.data?.message === 'main');
+    const onMain = traceEvents.filter(({ pid, tid }) => pid === main.pid && tid === main.tid);
+    const isTool = (url) => url === script || (script?.includes('/npm/') && url?.includes('/npm/'));
+    const own = onMain.filter(({ args }) => isTool(args?.data?.url ?? args?.fileName ?? ''));
+    const isOwn = (task) => !script || own.some(({ ts }) => ts >= task.ts && ts <= task.ts + task.dur);
+    const tasks = onMain.filter((event) => event.name === 'RunTask' && isOwn(event));
+    return Math.max(0, ...tasks.map(({ tdur = 0 }) => tdur / 1000));
+  });
+
+const TABLE = `<input aria-label="Filter"><table>${'<tr><td>Harbour<td>12.50<td><button>Open</button>'.repeat(3000)}</table>`;
+const IDLE_SECONDS = 10;
+
+/** The CPU of all threads in ms a second, on an unchanging page of 3,000 rows, from 2 s after an Enter in its filter. */
+export const idleCostOf = (setting, script) =>
+  onPage(setting, script, TABLE, async (page, startTool) => {
+    const read = await cpuClock(page);
+    await startTool();
+    await submit(page, 'harbour');
+    await page.waitForTimeout(2000);
+    const before = await read();
+    await page.waitForTimeout(IDLE_SECONDS * 1000);
+    return ((await read()).all - before.all) / IDLE_SECONDS;
   });
