@@ -6,7 +6,7 @@ import { PAST_QUIET_MS, answerOf, describeScenes, reply, streamed } from '../sup
 describeScenes('no false record', (scene) => {
   /** `shows` is text that the page must have shown, or the scene has proved nothing. */
   const none = (name, shows, settings) =>
-    scene(name, { page: false, count: 0, linger: PAST_QUIET_MS, ...settings }, ({ result }) =>
+    scene(name, { page: false, count: 0, linger: PAST_QUIET_MS, saved: true, ...settings }, ({ result }) =>
       assert.ok(result.includes(shows), result),
     );
 
@@ -56,6 +56,7 @@ describeScenes('no false record', (scene) => {
   });
 
   none('a login', 'Welcome back', {
+    saved: false,
     carrier: 'fetch',
     html: '<form><input name="user"><input type="password"><button>Sign in</button></form><p id="status"></p>',
     replies: [
@@ -286,6 +287,7 @@ describeScenes('no false record', (scene) => {
 
   none('a streamed answer, with `fromScreen: false`', 'Tides', {
     page: {},
+    saved: false,
     options: { fromScreen: false },
     play: async (chat) => (await chat.ask(), chat.thread.innerText),
   });
@@ -293,6 +295,7 @@ describeScenes('no false record', (scene) => {
   none('a streamed answer in another box than `composer` names', 'Tides', {
     page: {},
     html: '<textarea id="real"></textarea>',
+    saved: false,
     options: { composer: '#real' },
     play: async (chat) => (await chat.ask(), chat.thread.innerText),
   });

@@ -21,11 +21,13 @@ describeScenes('one record for one answer', (playScene) => {
     expect: { found_by: 'format', format: 'openai-chat' },
   });
   scene('a known format wins after a slow submit', {
+    saved: true,
     carrier: 'OpenAI fetch',
     page: { before: () => sleep(3500) },
     expect: { found_by: 'format' },
   });
   scene('a guessed format that the screen does not bear out gives way', {
+    saved: true,
     carrier: 'misleading fetch',
     expect: { transport: 'fetch' },
   });
@@ -96,12 +98,13 @@ describeScenes('one record for one answer', (playScene) => {
   };
   scene(
     "a submit in a chat's box that nothing answers",
-    { replies: [answerOf(ANSWER), reply(), answerOf(SECOND)], play: askThrice },
+    { saved: true, replies: [answerOf(ANSWER), reply(), answerOf(SECOND)], play: askThrice },
     assertFailureBetween,
   );
   scene(
     "a submit in a chat's box that only an alert answers",
     {
+      saved: true,
       replies: [answerOf(ANSWER), reply([[200, 'alert', 'Something went wrong. Try again later.']]), answerOf(SECOND)],
       page: { on: { alert: (text) => tools.add(`<div role="alert">${text}</div>`) } },
       play: askThrice,
@@ -110,6 +113,7 @@ describeScenes('one record for one answer', (playScene) => {
   );
 
   scene('Copy, and Enter in the empty box, are no questions', {
+    saved: true,
     play: async (chat) => {
       await chat.ask();
       const copy = tools.add('<button>Copy</button>', chat.turns[0].row);
@@ -127,6 +131,7 @@ describeScenes('one record for one answer', (playScene) => {
   scene(
     'opening an older conversation is no question',
     {
+      saved: true,
       replies: [answerOf(ANSWER), reply([[200, 'old', SECOND]])],
       count: 1,
       play: async (chat, url) => {
@@ -147,6 +152,7 @@ describeScenes('one record for one answer', (playScene) => {
   );
 
   scene('a click on something else does not cut an answer short', {
+    saved: true,
     play: async (chat) => {
       const asked = chat.ask();
       await sleep(700);

@@ -412,7 +412,7 @@ function endings(scene) {
   scene('a response that ends', { carrier: 'fetch', page: { sign: 'none' } }, endsBeforeQuiet);
   scene(
     'the next submit, and then quiet',
-    { replies: twoReplies, play: askTwice, page: { sign: 'none' }, expect: { outcome: 'settled' } },
+    { saved: true, replies: twoReplies, play: askTwice, page: { sign: 'none' }, expect: { outcome: 'settled' } },
     (played, expected) => {
       assertAnswers(played, expected);
       for (const record of played.records)
@@ -429,5 +429,7 @@ function endings(scene) {
 }
 
 describeScenes('pages', (scene) => {
-  for (const group of [ways, places, drawing, contents, neighbours, endings]) group(scene);
+  for (const group of [ways, places, drawing, endings]) group(scene);
+  const saved = (name, settings, check) => scene(name, { saved: true, ...settings }, check);
+  for (const group of [contents, neighbours]) group(saved);
 });

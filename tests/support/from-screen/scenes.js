@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { describe, it } from 'node:test';
 import { ENGINES } from '../browser.js';
+import { SAVES_CAPTURES, replayCapture, saveCapture } from '../captures.js';
 import { assertWithin, pieces } from '../screen.js';
 import { APP, assertFields, useBrowser } from '../suite.js';
 import { serveReplies } from './backend.js';
@@ -54,7 +55,8 @@ async function perform({ options, page, play, connectFirst, count, linger, frame
   while (log().length < count && performance.now() < played + 12_000) await sleep(20);
   const waited = performance.now() - played;
   await sleep(linger);
-  return { records: log(), turns: await chat?.truth(), result, waited, escaped, said };
+  const capture = options?.keepCapture && (await (await gauge.capture()).text());
+  return { capture, records: log(), turns: await chat?.truth(), result, waited, escaped, said };
 }
 
 /**
@@ -84,14 +86,29 @@ async function playScene(context, scene) {
   const body = `${scene.html ?? ''}${script}<script>window.url = '${url}'; window.run = () => (${perform})(${settings});</script>`;
   const played = await context.run(() => run(), undefined, { body });
   assert.deepEqual([played.escaped, played.said.warn], [[], []]);
-  const found = played.records.map(({ found_by, transport, text }) => `${found_by}, ${transport}: ${text?.answer}`);
-  assert.equal(played.records.length, count, `expected ${count} records, and got ${JSON.stringify(found)}`);
-  return { ...played, replies, url };
+  return { ...played, replies, url, count };
+}
+
+function assertCount({ records, count }) {
+  const found = records.map(({ found_by, transport, text }) => `${found_by}, ${transport}: ${text?.answer}`);
+  assert.equal(records.length, count, `expected ${count} records, and got ${JSON.stringify(found)}`);
+}
+
+/** Plays a scene whose saved capture is to stand for it, and saves that. */
+async function recordScene(context, name, settings, check) {
+  const options = { ...settings.options, keepCapture: true };
+  const { capture, records, turns, result, replies, count } = await playScene(context, { ...settings, options });
+  const answers = (turns ?? [])
+    .slice(0, count)
+    .map((turn) => (turn.frames[0] ? sinceAction(turn, turn.frames[0]) : null));
+  saveCapture('scenes', name, capture, { answers, turns, result, replies, count });
+  await check({ records, turns, result, replies, count });
 }
 
 /**
  * Declares a suite in each engine. `define` gets `scene(name, settings, check)`. Chromium plays every scene, several
  * at once since they mostly wait; the other engines, which show one page at a time, play those marked `everywhere`.
+ * A scene marked `saved` tests a rule of the engine's, so its capture is replayed instead.
  */
 export function describeScenes(title, define) {
   for (const engine of ENGINES) {
@@ -100,9 +117,14 @@ export function describeScenes(title, define) {
       let bundled;
       define((name, settings, check = assertAnswers) => {
         if (engine !== 'chromium' && !settings.everywhere) return;
+        const checkAll = (played) => (assertCount(played), check(played, settings.expect));
         it(name, async () => {
+          const isSaved = settings.saved && !settings.everywhere;
+          if (isSaved && !SAVES_CAPTURES) return checkAll(await replayCapture('scenes', name));
           context.chatScript = await (bundled ??= context.server.bundle('from-screen/chat.js'));
-          await check(await playScene(context, settings), settings.expect);
+          await (isSaved
+            ? recordScene(context, name, settings, checkAll)
+            : checkAll(await playScene(context, settings)));
         });
       });
     });
