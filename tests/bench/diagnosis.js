@@ -10,8 +10,7 @@
 //
 // A buffer's true cost is the longest that it delayed any text. One that let nothing go before the close counts as `whole-body`.
 // An endpoint keeps one model, buffer and transport; its twenty answers have their own lengths, networks and pages.
-// The thresholds were chosen on seeds below 50,000, and the manual's figures are from seed 1,000,000 on.
-// With SEED=2000000, 85.5% of the buffers of 300 ms or more are found and 0.50% of unbuffered streams blamed; of endpoints, 98.4% and 1 of 3,065.
+// The thresholds were chosen on seeds below 50,000, and the manual's figures are from seed 1,000,000 on. SEED sets another.
 import { spawnSync } from 'node:child_process';
 
 const test = [
