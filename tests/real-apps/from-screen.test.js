@@ -72,6 +72,7 @@ for (const name of chosenApps()) {
     const records = [];
     page.on('console', (line) => /^(null|[\d.]+) \{/.test(line.text()) && records.push(line.args()[1].jsonValue()));
     const truth = await takeTruth(page);
+    if (app.script) await page.addInitScript(app.script);
     await page.goto(app.url);
     await app.prepare?.(page);
     await page.locator(app.box).last().waitFor({ timeout: 120_000 });

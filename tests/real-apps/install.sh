@@ -17,6 +17,11 @@ install_framework() {
   uv/bin/uv pip install --quiet --python "$1" "$1==$2" openai==3.76.1
 }
 
+# With its front end's libraries, which it would otherwise load from a CDN.
+install_solara() {
+  uv/bin/uv pip install --quiet --python "$1" "$1[assets]==$2" openai==3.76.1
+}
+
 # Without the libraries that run models, which weigh gigabytes and which it can start without.
 install_open_webui() {
   uv/bin/uv pip install --quiet --python "$1" --no-deps "$1==$2"
@@ -39,6 +44,20 @@ nicegui 4.2.0 install_framework
 shiny 1.8.0 install_framework
 panel 1.9.6 install_framework
 open-webui 0.12.4 install_open_webui
+mesop 1.3.7 install_framework
+solara 1.58.2 install_solara
+marimo 0.25.2 install_framework
+h2o-wave 1.8.16 install_framework
+END
+
+# Widgets that ship a bundle, so that none of their dependencies is needed.
+while read -r name package; do
+  [ "$(cat "$name/installed" 2>/dev/null)" = "$package" ] && continue
+  mkdir -p "$name"
+  (cd "$name" && tar xzf "$(npm pack --silent "$package")" && echo "$package" >installed)
+done <<'END'
+flowise flowise-embed@3.1.6
+n8n @n8n/chat@1.37.0
 END
 
 if ! cmp -s "$sources/components/package.json" components/installed.json; then

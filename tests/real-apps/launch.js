@@ -38,6 +38,7 @@ function writeScript(folder, kit) {
 /**
  * `command` runs in a copy of the app's folder, with $PORT set. `scriptIn` is where the app expects measure.js.
  * `fromManual` has the manual's lines that load it, by the file of the app that must contain them.
+ * The manual has no lines for an `injected` app, so its page gets `script` from the test.
  * `box` and `send` are Playwright selectors. `prepare` gets a new page ready for its first question.
  * `givesUpAfterMs` is the silence after which the app shows no more of an answer.
  */
@@ -112,6 +113,38 @@ export const APPS = {
     send: '#send-message-button',
     prepare: (page) => page.getByRole('button', { name: /Okay, Let's Go/ }).click(),
   },
+  mesop: {
+    title: 'Mesop',
+    injected: true,
+    command: 'exec mesop app.py --prod --port $PORT',
+    box: 'input',
+    send: 'button:has-text("send")',
+  },
+  solara: {
+    title: 'Solara',
+    injected: true,
+    command: 'exec solara run app.py --production --no-open --host 127.0.0.1 --port $PORT',
+    env: { SOLARA_TELEMETRY_MIXPANEL_ENABLE: 'False' },
+    box: 'input[type=text]',
+    send: 'button:has(.mdi-send)',
+  },
+  marimo: {
+    title: 'marimo',
+    injected: true,
+    command: 'exec marimo run app.py --headless --host 127.0.0.1 --port $PORT',
+    env: { MARIMO_SKIP_UPDATE_CHECK: '1' },
+    box: '[contenteditable=true]',
+    send: 'button[type=submit]',
+  },
+  'h2o-wave': {
+    title: 'H2O Wave',
+    injected: true,
+    command: '. ./run.sh',
+    box: 'textarea:visible',
+    send: '[data-test$=submit]',
+  },
+  flowise: { title: 'Flowise', entry: 'flowise.js', box: 'textarea:visible', send: 'button:has(.send-icon)' },
+  n8n: { title: 'n8n Chat', entry: 'n8n.js', box: 'textarea:visible', send: '.chat-input-send-button' },
   'deep-chat': { title: 'Deep Chat', entry: 'deep-chat.js', box: '#text-input', send: '.input-button' },
   nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', givesUpAfterMs: 2000 },
   'assistant-ui': {
@@ -201,15 +234,16 @@ async function serveComponent(name, model, folder) {
 
 /**
  * Starts an app against `startModel()`'s server, and gives its entry of APPS with `url` and `close()`.
- * It loads streamgauge by the framework's own hook, unless `kit` is false.
+ * It loads streamgauge by the framework's own hook, or gives it as `script`, unless `kit` is false.
  */
 export async function startApp(name, model, { kit = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), `streamgauge-${name}-`));
   const remove = () => rmSync(folder, { recursive: true, force: true });
   try {
     writeScript(folder, kit);
+    const script = APPS[name].injected && readFileSync(join(folder, 'measure.js'), 'utf8');
     const { url, stop, output } = await (APPS[name].entry ? serveComponent : servePython)(name, model, folder);
-    return { ...APPS[name], url, output, close: async () => (await stop?.(), remove()) };
+    return { ...APPS[name], url, script, output, close: async () => (await stop?.(), remove()) };
   } catch (error) {
     remove();
     throw error;

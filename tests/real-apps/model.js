@@ -85,6 +85,33 @@ async function answerDeepChat(request, response) {
   response.end();
 }
 
+async function answerFlowise(request, response) {
+  const { question } = await json(request);
+  const send = (event, data) => response.write(`message:\n${sse({ event, data })}`);
+  startEvents(response);
+  let hasStarted = false;
+  for await (const { content } of generate(question)) {
+    if (!content) continue;
+    if (!hasStarted) send('start', content);
+    hasStarted = true;
+    send('token', content);
+  }
+  send('end', '[DONE]');
+  response.end();
+}
+
+async function answerN8n(request, response) {
+  const { chatInput } = await json(request);
+  const metadata = { nodeId: 'agent', nodeName: 'AI Agent', itemIndex: 0, runIndex: 0 };
+  const send = (type, content) =>
+    response.write(`${JSON.stringify({ type, content, metadata: { ...metadata, timestamp: Date.now() } })}\n`);
+  response.writeHead(200, { 'content-type': 'application/json' });
+  send('begin');
+  for await (const { content } of generate(chatInput)) if (content) send('item', content);
+  send('end');
+  response.end();
+}
+
 function answerSocket(socket) {
   socket.once('message', async (prompt) => {
     for await (const { content } of generate(String(prompt))) if (content) socket.send(content);
@@ -98,6 +125,10 @@ export async function startModel() {
   server.route((_, response) => sendJson(response, { data: [{ id: 'simulated', object: 'model' }] }), '/v1/models');
   server.route(completeChat, '/v1/chat/completions');
   server.route(answerDeepChat, '/deep-chat');
+  server.route((_, response) => sendJson(response, { isStreaming: true }), '/api/v1/chatflows-streaming/flow');
+  server.route((_, response) => sendJson(response, {}), '/api/v1/public-chatbotConfig/flow');
+  server.route(answerFlowise, '/api/v1/prediction/flow');
+  server.route(answerN8n, '/webhook/chat');
   new WebSocketServer({ server: server.httpServer }).on('connection', answerSocket);
   return server;
 }
