@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { readPage } from '../support/manual.js';
+import { readPage, snippet } from '../support/manual.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -64,6 +64,13 @@ test('each relative link also works in the installed package', () => {
     targets.filter((target) => !shipped.some((entry) => target.startsWith(entry))),
     [],
   );
+});
+
+test("the README opens with commands that exist, and has the production guide's lines", () => {
+  for (const line of snippet('README.md', 'streamgauge', 'sh').trim().split('\n')) {
+    assert.ok(read('dev').includes(`\n${line.split('#')[0].trim()} `), line);
+  }
+  assert.equal(snippet('README.md', 'In production', 'js'), snippet('docs/production.md', 'Collect records', 'js'));
 });
 
 test('each ./dev command, suite and benchmark that it names exists', () => {
