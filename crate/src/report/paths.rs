@@ -72,7 +72,7 @@ impl PathVerdict {
             }
             BufferedFor::SomeReaders => format!(
                 "Buffered for some readers only ({kind}): suspect their network or antivirus, or one of several servers. \
-                 A buffer that only long answers show fits too."
+                 It could also be a buffer that only long answers fill."
             ),
             BufferedFor::Nobody if self.buffered > 0 => {
                 "It flows: lost packets or a fast model explain the few.".to_owned()
@@ -122,7 +122,7 @@ fn judge(endpoint: &str, requests: &[&Request]) -> PathVerdict {
         kind = Some("whole-body");
         evidence += &format!(
             " Nearly every answer came at once, and {:.0} ms later for each 100 characters in it, so it was held \
-             until its end. A backend that awaits the whole reply fits too.",
+             until its end. A backend that awaits the whole reply would look the same.",
             ms * 100.0
         );
         BufferedFor::EveryReader

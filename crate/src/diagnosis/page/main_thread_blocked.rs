@@ -44,7 +44,7 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
 
     let mut seen = format!("The main thread was busy for up to {} ms while text waited", whole(longest));
     if count > 1 {
-        seen += &format!(", and held up {count} reads for {} ms in all", whole(total));
+        seen += &format!(", and delayed {count} chunks for {} ms in all", whole(total));
     }
     seen += ".";
     let proved = Stretches::of(&[&trace.page.long_frames]).within(worst.from, worst.to) >= longest / 2.0;
@@ -52,7 +52,7 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
         seen += &format!(" The slowest script was {script}.");
     }
     let advice = "Render at most once a frame, parse and highlight only the block that is growing, and move or split \
-                  long tasks. Lumps that this causes are no fault of the network.";
+                  long tasks. The text looks bursty because the page was busy, not because of a proxy.";
     let finding = inferred("main-thread-blocked", Place::Page, Some(longest), seen, advice);
     Some(if proved { Finding { basis: Basis::Measured, ..finding } } else { finding })
 }

@@ -19,6 +19,6 @@ pub fn find(trace: &Trace) -> Option<Finding> {
         whole(resource.queued_ms)
     );
     let advice = "A browser opens six HTTP/1.1 connections to a host, for all its tabs together. Serve the stream over \
-                  HTTP/2, and close streams that are no longer read. Across origins, a slow preflight fits too.";
+                  HTTP/2, and close streams that are no longer read. Across origins, a slow CORS preflight looks the same.";
     Some(measured("queued", Place::Page, Some(resource.queued_ms), seen, advice))
 }

@@ -32,7 +32,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     if in_wrappers >= NOTICEABLE_MS {
         seen += &format!(" A wrapper around fetch waited {} ms.", whole(in_wrappers));
     }
-    let advice = "Send the request first. Save the message, refresh a token or load code beside it or while the user \
+    let advice = "Send the request first. Save the message, refresh a token or load code in parallel or while the user \
                   types, or move those steps to the backend.";
     Some(measured("slow-submit", Place::Page, Some(delay), seen, advice))
 }

@@ -115,7 +115,7 @@ fn cures(evidence: &Evidence, suspects: usize) -> String {
         } else {
             SOFTWARE[..suspects].iter().map(cure).collect()
         };
-        cures.insert_str(0, " No header names the software, so take the fix for yours.");
+        cures.insert_str(0, " No header names the software, so apply the fix for the one that you use.");
     }
     if compressed {
         cures.insert_str(

@@ -30,10 +30,10 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     );
     let advice = advice::for_buffer(evidence);
     if !cut && timer_flush::period(evidence).is_some() {
-        seen += " The period is steady too, so a flush timer fits as well.";
+        seen += " The period is steady too, so it could also be a flush timer.";
     }
     if !cut && later.len() <= FEW_BLOCKS {
-        seen += " With so few bursts, lumps that have this size by chance fit too.";
+        seen += " With so few bursts, their equal size could be chance.";
     }
     let finding = inferred("block-buffer", Place::Path, Some(cost), seen, &advice);
     Some(Finding { block_bytes: Some(whole(size)), ..finding })

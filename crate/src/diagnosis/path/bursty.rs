@@ -64,17 +64,17 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
 
     let seen = if in_lumps {
         format!(
-            "{}% of the deltas came in lumps, the largest of {}, with no steady size or period.",
+            "{}% of the deltas came in bursts of up to {}, with no steady size or period.",
             whole(share * 100.0),
             whole(most_deltas),
         )
     } else {
-        format!("{late} of {} pieces came late, each by another time.", later.len() + 1)
+        format!("{late} of {} pieces came late, each by a different amount.", later.len() + 1)
     };
     let place = match evidence.stamps {
         Some(_) => "They were delayed after the backend sent them: by a proxy, or by a poor connection.",
         None => {
-            "The place is unknown: a proxy, a poor connection and a provider's content filter all do this. \
+            "The cause is unknown: a proxy, a poor connection and a provider's content filter all do this. \
              Write `: t=<milliseconds>` before each event to tell which side of the backend it is."
         }
     };

@@ -33,7 +33,7 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     }
     let mut seen = format!(
         "Nothing came for {} ms, then the connection closed without the stream's ending. \
-         A backend that hung and died fits too.",
+         A backend that hung and then crashed would look the same.",
         whole(silence)
     );
     if verdict.holds_throughout() {

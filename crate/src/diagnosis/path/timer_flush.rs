@@ -92,7 +92,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
         period.count
     );
     if evidence.stamps.is_none() {
-        seen += " A backend that writes in batches fits too.";
+        seen += " A backend that writes in batches would look the same.";
     }
     let mut advice = if period.is_cork() { advice::HAPROXY } else { "" }.to_owned();
     advice += " Look for a timer that gathers writes in the backend, in its middleware or in a gateway, and flush \

@@ -58,7 +58,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     }
     seen += &evidence.server_timing();
     if evidence.stamps.is_none() {
-        seen += " A very fast model that started late fits too: the cost is at most that wait.";
+        seen += " A very fast model that started late would look the same, so the cost is at most that wait.";
     }
     Some(inferred(KIND, Place::Path, Some(cost), seen, &advise(evidence, first)))
 }
@@ -118,11 +118,11 @@ fn advise(evidence: &Evidence, first: &Burst) -> String {
     let mut advice = String::new();
     // A header cannot time what comes after it.
     if evidence.clues.server_timing.values().any(|&ms| ms >= first.wait * MOST_OF_THE_WAIT) {
-        advice +=
-            " Server-Timing covers the wait, so what wrote that header had waited already: look there first.";
+        advice += " Server-Timing covers the wait, so the server that wrote that header had \
+                   already waited. Look there first.";
     }
     if trace.hints.content_length.is_some() {
-        advice += " It has a Content-Length, so something had the whole body before it sent any.";
+        advice += " It has a Content-Length, so something collected the whole body before sending any of it.";
     }
     if advice::may_be_sniffed(trace) {
         advice += advice::NOSNIFF;

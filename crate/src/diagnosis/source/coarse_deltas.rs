@@ -50,7 +50,9 @@ pub fn find(evidence: &Evidence, verdict: &Verdict) -> Option<Finding> {
     seen += match (in_lumps, evidence.framed) {
         (true, _) => " The server's timestamps show that the backend wrote it so.",
         (false, true) => " Each piece was a single delta.",
-        (false, false) => " Plain text has no events to count, so a proxy that gathers writes fits too.",
+        (false, false) => {
+            " Plain text has no events to count, so it could also be a proxy that gathers writes."
+        }
     };
     if is_state {
         seen +=

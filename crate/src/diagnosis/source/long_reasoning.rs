@@ -27,7 +27,7 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     if in_tools > 0.0 {
         seen += &format!(" {} ms of it followed a tool call.", whole(in_tools));
     }
-    let advice = "Lower the reasoning effort or its token budget, run tools side by side, or have the model say \
+    let advice = "Lower the reasoning effort or its token budget, run tools in parallel, or have the model say \
                   something first. Show the reasoning or the tool's progress meanwhile.";
     Some(measured("long-reasoning", Place::Source, Some(wait), seen, advice))
 }

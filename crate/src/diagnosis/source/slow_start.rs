@@ -36,7 +36,7 @@ pub fn find(evidence: &Evidence, explained: f64) -> Option<Finding> {
         seen += " The format is unknown, so the backend may have been reasoning or running tools.";
     }
     if trace.streamed && evidence.output().len() == 1 && evidence.stamps.is_none() {
-        seen += " It all came at once, so a buffer fits too.";
+        seen += " It all came at once, so it could also be a buffer.";
     }
     let advice = "Time the backend's steps, and send them in a Server-Timing header: a cold start, retrieval, the \
                   model's queue, a long or uncached prompt, hidden reasoning. Show the reader that work is going on.";

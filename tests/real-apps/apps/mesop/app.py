@@ -11,6 +11,7 @@ def answer(question: str, history: list[mel.ChatMessage]):
         yield chunk.choices[0].delta.content or ""
 
 
-@me.page(path="/")
+# Mesop's own Content Security Policy forbids WebAssembly.
+@me.page(path="/", security_policy=me.SecurityPolicy(allowed_script_srcs=["'wasm-unsafe-eval'"]))
 def page():
     mel.chat(answer, title="Ask anything")
