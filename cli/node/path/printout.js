@@ -4,7 +4,7 @@
 const bufferOf = ({ findings }) => findings.find(({ where, kind }) => where === 'path' && kind !== 'idle-timeout');
 
 /**
- * Wraps to 100 columns, under a label.
+ * Wraps to 100 columns, under a label. Each item of a list begins a line.
  * @type {(label: string, text: string) => string[]}
  */
 const paragraph = (label, text) =>

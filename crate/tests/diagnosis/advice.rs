@@ -42,6 +42,26 @@ fn named_software_gets_its_own_cure_and_no_other() {
 }
 
 #[test]
+fn several_cures_are_a_list_at_the_end_and_one_is_a_sentence() {
+    for (trace, encoding) in each_kind().into_iter().zip(["", "gzip", "", ""]) {
+        let unnamed = advice(trace.clone(), &[("content-encoding", encoding)]);
+        let items: Vec<_> = unnamed.lines().skip(1).collect();
+        assert!(items.len() >= 3, "{unnamed}");
+        assert!(items.iter().all(|item| item.starts_with("- ") && item.len() < 170), "{unnamed}");
+        assert!(!advice(trace, &[("server", "nginx"), ("content-encoding", encoding)]).contains('\n'));
+    }
+}
+
+#[test]
+fn a_cure_names_every_setting_that_it_needs() {
+    let [whole, ..] = each_kind();
+    let iis = advice(whole.clone(), &[("server", "Microsoft-IIS/10.0"), ("content-encoding", "gzip")]);
+    assert!(iis.contains("doDynamicCompression") && iis.contains("responseBufferLimit"), "{iis}");
+    let aws = advice(whole, &[("x-amzn-requestid", "1")]);
+    assert!(aws.contains("streamifyResponse") && aws.contains("Only a REST API"), "{aws}");
+}
+
+#[test]
 fn nginx_has_a_setting_for_each_protocol() {
     for trace in each_kind() {
         let advice = advice(trace, &[("server", "openresty")]);

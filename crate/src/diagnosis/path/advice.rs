@@ -14,69 +14,76 @@ struct Software {
 
 /// The first few are the usual suspects.
 const USUAL: usize = 3;
-const SOFTWARE: [Software; 13] = [
+const SOFTWARE: [Software; 14] = [
     Software {
         signs: &["nginx", "openresty"],
-        buffer: " nginx: set `proxy_buffering off` (or `fastcgi_buffering off`, `uwsgi_buffering off`), \
+        buffer: "nginx: set `proxy_buffering off` (or `fastcgi_buffering off`, `uwsgi_buffering off`), \
                  or have the backend send `X-Accel-Buffering: no`.",
-        compressor: " nginx: set `proxy_buffering off`, which also flushes gzip.",
+        compressor: "nginx: set `proxy_buffering off`, which also flushes gzip.",
     },
     Software {
         signs: &["apache"],
-        buffer: " Apache before FastCGI or AJP: add `flushpackets=on` to the worker.",
-        compressor: " Apache: `SetEnv no-gzip 1`, and before FastCGI or AJP `flushpackets=on`.",
+        buffer: "Apache before FastCGI or AJP: add `flushpackets=on` to the worker.",
+        compressor: "Apache: `SetEnv no-gzip 1`, and before FastCGI or AJP `flushpackets=on`.",
     },
     Software {
         signs: &["microsoft-iis"],
-        buffer: " IIS: set `responseBufferLimit=\"0\"` on the handler.",
-        compressor: "",
+        buffer: "IIS: set `responseBufferLimit=\"0\"` on the handler.",
+        compressor: "IIS: set `doDynamicCompression=\"false\"` in `urlCompression`, \
+                     and `responseBufferLimit=\"0\"` on the handler.",
     },
     Software {
         signs: &["caddy"],
-        buffer: " Caddy: remove `response_buffers` or `buffer_responses` from `reverse_proxy`.",
-        compressor: " Caddy: keep the route out of `encode` with a matcher.",
+        buffer: "Caddy: remove `response_buffers` or `buffer_responses` from `reverse_proxy`.",
+        compressor: "Caddy: keep the route out of `encode` with a matcher.",
     },
     Software {
         signs: &["traefik"],
-        buffer: " Traefik: take the `buffering` middleware off the route.",
-        compressor: " Traefik: list the stream's type in the `compress` middleware's `excludedContentTypes`.",
+        buffer: "Traefik: take the `buffering` middleware off the route.",
+        compressor: "Traefik: list the stream's type in the `compress` middleware's `excludedContentTypes`.",
     },
     Software {
         signs: &["varnish"],
-        buffer: " Varnish: leave `beresp.do_stream` true and `beresp.do_esi` false.",
-        compressor: " Varnish: leave `beresp.do_gzip` false for the route.",
+        buffer: "Varnish: leave `beresp.do_stream` true and `beresp.do_esi` false.",
+        compressor: "Varnish: leave `beresp.do_gzip` false for the route.",
     },
     Software {
         signs: &["cloudflare", "cf-ray"],
-        buffer: " Cloudflare: set `response_body_buffering` to `none` in a Configuration Rule.",
+        buffer: "Cloudflare: set `response_body_buffering` to `none` in a Configuration Rule.",
         compressor: "",
     },
     Software {
         signs: &["cloudfront", "x-amz"],
-        buffer: " AWS: a Lambda function URL needs `InvokeMode: RESPONSE_STREAM`, \
-                 and API Gateway `responseTransferMode: STREAM`.",
+        buffer: "AWS Lambda: stream from the handler, in Node with `awslambda.streamifyResponse`, and give its \
+                 function URL `InvokeMode: RESPONSE_STREAM`.",
+        compressor: "",
+    },
+    Software {
+        signs: &["cloudfront", "x-amz"],
+        buffer: "Amazon API Gateway: set `responseTransferMode: STREAM` on the integration. \
+                 Only a REST API can stream, and an HTTP API cannot.",
         compressor: "",
     },
     Software {
         signs: &["application-gateway"],
-        buffer: " Azure Application Gateway: set `enableResponseBuffering` to false.",
+        buffer: "Azure Application Gateway: set `enableResponseBuffering` to false.",
         compressor: "",
     },
     Software {
         signs: &["apim-request-id"],
-        buffer: " Azure API Management: set `buffer-response=\"false\"`, and turn off the logging of response bodies.",
+        buffer: "Azure API Management: set `buffer-response=\"false\"`, and turn off the logging of response bodies.",
         compressor: "",
     },
     Software {
         signs: &["express"],
         buffer: "",
-        compressor: " Express: call `res.flush()` after each write, or send `Cache-Control: no-transform`.",
+        compressor: "Express: call `res.flush()` after each write, or send `Cache-Control: no-transform`.",
     },
-    Software { signs: &["next.js"], buffer: "", compressor: " Next.js: set `compress: false`." },
+    Software { signs: &["next.js"], buffer: "", compressor: "Next.js: set `compress: false`." },
     Software {
         signs: &["uvicorn"],
         buffer: "",
-        compressor: " Starlette: upgrade it, or keep the route out of `GZipMiddleware`.",
+        compressor: "Starlette: upgrade it, or keep the route out of `GZipMiddleware`.",
     },
 ];
 
@@ -95,7 +102,8 @@ pub fn for_whole_body(evidence: &Evidence) -> String {
 }
 
 /// The cures for the software that the response names, or else for the first few suspects. A compressor is the
-/// likeliest cause where there is one. Each sentence begins with a space.
+/// likeliest cause where there is one. It begins with a space, and comes last in the advice, since several
+/// cures are a list with a line for each.
 fn cures(evidence: &Evidence, suspects: usize) -> String {
     let hints = &evidence.trace.hints;
     let mut names = String::new();
@@ -108,23 +116,24 @@ fn cures(evidence: &Evidence, suspects: usize) -> String {
         if compressed && !software.compressor.is_empty() { software.compressor } else { software.buffer }
     };
     let is_named = |software: &&Software| software.signs.iter().any(|sign| names.contains(sign));
-    let mut cures: String = SOFTWARE.iter().filter(is_named).map(cure).collect();
-    if cures.is_empty() {
-        cures = if compressed {
-            SOFTWARE.iter().map(|software| software.compressor).collect()
-        } else {
-            SOFTWARE[..suspects].iter().map(cure).collect()
-        };
-        cures.insert_str(0, " No header names the software, so apply the fix for the one that you use.");
-    }
+    let mut cures: Vec<_> = SOFTWARE.iter().filter(is_named).map(cure).filter(|it| !it.is_empty()).collect();
+    let mut advice = String::new();
     if compressed {
-        cures.insert_str(
-            0,
-            " The response is compressed. Flush the compressor after each write, or exclude this route from \
-             compression; some proxies ignore `no-transform`.",
-        );
+        advice += " The response is compressed. Flush the compressor after each write, or exclude this route from \
+                   compression; some proxies ignore `no-transform`.";
     }
-    cures
+    if cures.is_empty() {
+        cures = match compressed {
+            true => SOFTWARE.iter().map(|software| software.compressor).collect(),
+            false => SOFTWARE[..suspects].iter().map(cure).collect(),
+        };
+        cures.retain(|cure| !cure.is_empty());
+        advice += " No header names the software, so apply the fix for the one that you use:";
+    } else if cures.len() > 1 {
+        advice += " The headers fit more than one program:";
+    }
+    let separator = if cures.len() > 1 { "\n- " } else { " " };
+    cures.into_iter().fold(advice, |advice, cure| advice + separator + cure)
 }
 
 /// A browser decodes these codings, and passes over any other word, such as the `none` that some SDKs advise.

@@ -81,7 +81,8 @@ pub fn find(evidence: &Evidence) -> Option<Finding> {
     let cures = if evidence.trace.transport == Transport::WebSocket {
         String::new()
     } else {
-        advice::for_buffer(evidence) + if longest < timer_flush::CORK_MS.end { advice::HAPROXY } else { "" }
+        let haproxy = if longest < timer_flush::CORK_MS.end { advice::HAPROXY } else { "" };
+        haproxy.to_owned() + &advice::for_buffer(evidence)
     };
     Some(inferred("bursty", Place::Path, Some(longest.max(lone)), seen, &format!("{place}{cures}")))
 }

@@ -130,9 +130,8 @@ fn advise(evidence: &Evidence, first: &Burst) -> String {
     if advice::is_typed(trace, "text/event-stream") == Some(false) {
         advice += " Many gateways stream only `Content-Type: text/event-stream`.";
     }
-    advice += &advice::for_whole_body(evidence);
     if !advice::is_compressed(trace) {
-        advice += " Also possible: antivirus software, a script in the page, or a backend that awaits the whole reply.";
+        advice += " Besides a proxy, suspect antivirus software, a script in the page, or a backend that awaits the whole reply.";
     }
-    advice
+    advice + &advice::for_whole_body(evidence)
 }
