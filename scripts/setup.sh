@@ -70,6 +70,12 @@ need_bench_programs() {
   need_debian_packages apache2:apache2 caddy:caddy haproxy:haproxy
 }
 
+need_actionlint() {
+  PATH=$PATH:$TOOLS/actionlint/bin
+  has actionlint || from_conda_forge actionlint actionlint shellcheck ||
+    give_up actionlint "micromamba create --prefix $TOOLS/actionlint --channel conda-forge actionlint shellcheck"
+}
+
 need_fleet_tools() {
   local folder=$TOOLS/fleet packages=(chdb-core duckdb rotel)
   [ -e "$folder/installed" ] && return

@@ -8,6 +8,7 @@ const COMMANDS = [
   import('./report.js'),
   import('./compare.js'),
   import('./probe/index.js'),
+  import('./audit/index.js'),
   import('./model/index.js'),
   import('./path/index.js'),
   import('./origin/index.js'),

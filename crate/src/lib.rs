@@ -9,6 +9,8 @@
 //!
 //! Everything outside the `browser` module is pure: it is handed bytes, text and moments, and reads no clock.
 
+#[cfg(feature = "report")]
+pub mod audit;
 pub mod capture;
 pub mod diagnosis;
 pub mod engine;

@@ -6,15 +6,15 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import { measure } from '../../dist/npm/playwright.js';
 import { launchChromium } from '../support/browser.js';
 import { makeRecords, streamgauge, toJsonl } from '../support/logs.js';
 import { argumentsOf, snippet } from '../support/manual.js';
 import { freePort, startProxy } from '../support/path/proxies.js';
 import { chatBody, newFolder, ONCE, pathOf, probe } from '../support/probe.js';
+import { checkReport } from '../support/report-page.js';
 import { ROOT, startServer } from '../support/server.js';
-import { HOSTILE, violations } from '../support/site.js';
+import { HOSTILE } from '../support/site.js';
 import { chatStream, words } from '../support/streams.js';
 import { assertFields, assertWithin } from '../support/suite.js';
 
@@ -30,28 +30,6 @@ const model = (count = 12, pace) => server.stream(chatStream(words(count), pace)
 const promptsTo = ({ log }) => log.map(({ body }) => JSON.parse(body).messages[0].content);
 const page = (body, options) => server.page(body, { kit: false, ...options });
 const chat = (api) => page(chatBody(api), { headers: STRICT });
-
-/** Opens a report at both widths, light and dark, and gives the last page. */
-async function checkReport(file) {
-  const opened = await browser.newPage();
-  const requested = [];
-  opened.on('request', (request) => requested.push(request.url()));
-  await opened.goto(pathToFileURL(file).href);
-  for (const [width, colorScheme] of [
-    [1200, 'light'],
-    [360, 'dark'],
-  ]) {
-    await opened.setViewportSize({ width, height: 800 });
-    await opened.emulateMedia({ colorScheme });
-    assert.deepEqual(await violations(opened), []);
-    assert.equal(await opened.evaluate(() => document.documentElement.scrollWidth), width);
-  }
-  assert.deepEqual(
-    requested.filter((url) => !url.startsWith('data:')),
-    [pathToFileURL(file).href],
-  );
-  return opened;
-}
 
 /** Only the answer is magenta. */
 function showsAnswer(image) {
@@ -85,7 +63,7 @@ it('the bare command measures an app behind nginx, and names the buffer and its 
   assert.match(stdout, /block-buffer[^]*proxy_buffering\s+off/);
   assert.doesNotMatch(stdout + stderr + readFileSync(report, 'utf8'), /key=secret/);
 
-  const opened = await checkReport(report);
+  const opened = await checkReport(browser, report);
   assert.match(await opened.locator('h1').innerText(), /^Readers wait .* a buffer/);
   assert.match(await opened.locator('main').innerText(), /holds pictures of a conversation[^]*proxy_buffering off/);
   assert.equal(await opened.locator('.runs tbody tr').count(), 5);
@@ -319,7 +297,7 @@ it("report --format html draws a large log by day, and a log's text stays text",
   assert.equal(status, 0, stderr);
   const file = join(newFolder(), 'report.html');
   writeFileSync(file, stdout);
-  const opened = await checkReport(file);
+  const opened = await checkReport(browser, file);
   assert.equal(await opened.locator('img, script').count(), 0);
   await opened.locator('summary').click();
   const cut = await opened.locator('.table').evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth));

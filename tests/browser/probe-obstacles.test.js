@@ -150,6 +150,26 @@ describe('a run that goes wrong is a failure in the log, with its cause', { conc
     });
   }
 
+  it('the same words for every prompt, in an unknown format', async () => {
+    const api = server.stream({
+      type: 'application/json',
+      headersAt: 300,
+      steps: [[300, '{"said":"Sorry, something went wrong on our side."}']],
+    });
+    const url = page(`<main></main><form><input name="text" aria-label="Message"></form><script>
+      const show = (text) => document.querySelector('main').appendChild(document.createElement('p')).append(text);
+      document.forms[0].onsubmit = async (event) => {
+        event.preventDefault();
+        const body = JSON.stringify({ asked: event.target.text.value });
+        show(event.target.text.value);
+        event.target.reset();
+        show((await (await fetch('${api.url}', { method: 'POST', body })).json()).said);
+      };
+    </script>`);
+    const result = await probe([url, '--runs', '1', '--no-pictures', '--target', 'perceived_ms.p50=3000']);
+    assertFailed(result, ['error'], /Every prompt got the same words: "Sorry, something went wrong/);
+  });
+
   it('a signal while it waits', async () => {
     let arrive;
     const arrived = new Promise((resolve) => (arrive = resolve));

@@ -49,9 +49,10 @@ const SIDE_REPLY = {
   follow_ups: ['Could you say more about that?', 'How was this first found out?', 'Where can I read further?'],
 };
 
-/** Yields OpenAI deltas at the model's pace. A prompt that is not one of the questions gets the first one's answer. */
+/** Yields OpenAI deltas at the model's pace. A prompt that is not one of the questions gets the first one's answer, and its own last word. */
 async function* generate(prompt) {
-  const { reasoning, answer, stall } = QUESTIONS.find((question) => prompt.includes(question.prompt)) ?? QUESTIONS[0];
+  const other = { answer: QUESTIONS[0].answer.replace('days', prompt.match(/[a-z]+/gi).at(-1)) };
+  const { reasoning, answer, stall } = QUESTIONS.find((question) => prompt.includes(question.prompt)) ?? other;
   await sleep(FIRST_TOKEN_MS);
   for (const piece of reasoning ? pieces(reasoning) : []) {
     yield { reasoning_content: piece };

@@ -28,7 +28,7 @@ for (const name of chosenApps()) {
       // Any other prompt gets the first question's answer.
       assertWithin(record.answer_chars / QUESTIONS[0].answer.length, 0.95, 1.05, 'the share of the answer');
       assertWithin(record.perceived_ms, FIRST_TOKEN_MS, Infinity, 'perceived_ms');
-      // Every answer is the same, so an arrival before the model wrote would be an earlier answer's.
+      // The answers are alike, so an arrival before the model wrote would be an earlier answer's.
       const arrived =
         record.first_answer_ms === null ? record.perceived_ms : record.input_delay_ms + record.first_answer_ms;
       assertWithin(arrived, FIRST_TOKEN_MS, record.perceived_ms + 1, "the text's arrival");

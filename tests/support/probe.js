@@ -21,6 +21,14 @@ export const pathOf = (url) => new URL(url).pathname;
 export const chatBody = (api) =>
   `<main></main><form action="${pathOf(api)}"><input name="text" aria-label="Message"></form><script type="module" src="/pages/probe/chat.js"></script>`;
 
+export const readLog = (file) =>
+  existsSync(file)
+    ? readFileSync(file, 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line))
+    : [];
+
 /** The processes whose command line names this folder, as a browser's names its profile. */
 const processesIn = (folder) =>
   readdirSync('/proc').filter((pid) => {
@@ -35,22 +43,20 @@ const processesIn = (folder) =>
  * Gives `status`, `stdout`, `stderr`, the log's `records`, the `report`'s path and the browser processes `left` running.
  * `interruptAt` presses Ctrl-C once the progress matches it. `stopWith` is a promise of a signal to send.
  */
-export async function probe(args, { command = COMMAND, cwd = newFolder(), env, interruptAt, stopWith } = {}) {
+export const probe = (args, options) => drive('probe', args, options);
+
+/** As `probe`, for any command that drives a browser. */
+export async function drive(name, args, { command = COMMAND, cwd = newFolder(), env, interruptAt, stopWith } = {}) {
   const TMPDIR = newFolder();
-  const child = spawn(process.execPath, [command, 'probe', ...args], { cwd, env: { ...process.env, TMPDIR, ...env } });
+  const child = spawn(process.execPath, [command, name, ...args], { cwd, env: { ...process.env, TMPDIR, ...env } });
   const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  for (const pipe of ['stdout', 'stderr']) child[pipe].setEncoding('utf8').on('data', (text) => (output[pipe] += text));
   child.stderr.on('data', () => !child.killed && interruptAt?.test(output.stderr) && child.kill('SIGINT'));
   stopWith?.then((signal) => child.kill(signal));
   const [status] = await once(child, 'close');
-  const [log, report] = ['log.jsonl', 'report.html'].map((name) => join(cwd, 'streamgauge-probe', name));
-  const records = existsSync(log)
-    ? readFileSync(log, 'utf8')
-        .trim()
-        .split('\n')
-        .map((line) => JSON.parse(line))
-    : [];
-  return { status, ...output, cwd, log, report, records, left: processesIn(TMPDIR) };
+  const folder = join(cwd, `streamgauge-${name}`);
+  const [log, report] = ['log.jsonl', 'report.html'].map((file) => join(folder, file));
+  return { status, ...output, cwd, folder, log, report, records: readLog(log), left: processesIn(TMPDIR) };
 }
 
 /**

@@ -106,15 +106,19 @@ export function describeBrowser(browser, { phone, cpu }) {
   ];
 }
 
+/** @param {import('playwright-core').Frame} frame One of another site has a process of its own, and the rest share their page's. */
+export function sessionOf(frame) {
+  const context = frame.page().context();
+  return context.newCDPSession(frame).catch(() => context.newCDPSession(frame.page()));
+}
+
 /**
- * Slows a page, or a frame of another site, which has a process of its own.
  * @param {import('playwright-core').Frame} frame
  * @param {Settings} settings
  */
 export async function slowDown(frame, { phone, cpu }) {
   if (!phone && cpu === 1) return;
-  const context = frame.page().context();
-  const devtools = await context.newCDPSession(frame).catch(() => context.newCDPSession(frame.page()));
+  const devtools = await sessionOf(frame);
   await devtools.send('Emulation.setCPUThrottlingRate', { rate: cpu });
   if (!phone) return;
   await devtools.send('Network.enable');

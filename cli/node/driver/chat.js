@@ -5,7 +5,7 @@ import { progress } from '../terminal.js';
 import { firstLine, shown } from './address.js';
 import { labelsOf, newContext } from './browser.js';
 import { failedRecord } from './failure.js';
-import { unlessFrozen, whyNoAnswer, within } from './hangs.js';
+import { responds, unlessFrozen, whyNoAnswer, within } from './hangs.js';
 import { openApp } from './opening.js';
 import { COMPOSER, sender } from './sending.js';
 import { followTraffic } from './traffic.js';
@@ -19,6 +19,11 @@ import { followTraffic } from './traffic.js';
  * @property {GaugeRecord[]} records In order. There is at least one.
  * @property {GaugeRecord} last
  * @property {Error} [failure] Why the command gave up on it. The last record then says so too.
+ *
+ * @typedef {object} Hooks
+ * @property {() => Promise<unknown>} [beforeSending]
+ * @property {(box: import('./opening.js').Found, ended: AbortSignal, sentAt: number) => Promise<unknown>} [meanwhile]
+ *   Runs while the answer comes, and is not waited for.
  */
 
 /** Fixed, so that two probes can tell whether they asked the same. What a person types under --watch gets a random one. */
@@ -55,9 +60,15 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
     return { endpoint: endpoint ?? shown(traffic.sentTo || address.url), page: route, transport, model, labels };
   }
 
+  /** Ends the script that keeps the tab frozen, if one does. */
+  async function unfreeze(session = devtools) {
+    if (await responds(frame)) return;
+    await within(session.send('Runtime.terminateExecution'), PICTURE_WITHIN_MS);
+  }
+
   return {
     page,
-    devtools,
+    unfreeze,
     guarded,
     name: shown(address.url),
     /** The frame that has the text box. */
@@ -73,19 +84,26 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
     /**
      * It never rejects: a question that goes wrong in any way gives a failed record.
      * @param {string} prompt
-     * @param {() => Promise<unknown>} [beforeSending]
+     * @param {Hooks} [hooks]
      * @returns {Promise<Turn>}
      */
-    async ask(prompt, beforeSending) {
+    async ask(prompt, { beforeSending, meanwhile } = {}) {
+      const ended = new AbortController();
       let [askedAt, logged] = [Date.now(), log.records.length];
       try {
         const box = await guarded(type(prompt));
         frame = box.frame;
         await guarded(Promise.resolve(beforeSending?.()));
         [askedAt, logged] = [Date.now(), log.records.length];
+        const sendAndGoOn = async () => {
+          const at = await send(box, prompt);
+          // It fails when the answer ends first, or the page is closed.
+          meanwhile?.(box, ended.signal, at).catch(() => {});
+          return at;
+        };
         const limits = { timeout, giveUp: () => traffic.failure };
         const records = await guarded(
-          awaitTurn(page, log, () => send(box, prompt), limits).catch(async (error) => {
+          awaitTurn(page, log, sendAndGoOn, limits).catch(async (error) => {
             throw error instanceof NoAnswer ? await whyNoAnswer(frame, traffic, timeout) : error;
           }),
         );
@@ -97,6 +115,8 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
         const earlier = log.records.slice(logged).filter((one) => !one.background);
         const last = failedRecord(failure, askedAt, known());
         return { prompt, records: [...earlier, last], last, failure };
+      } finally {
+        ended.abort();
       }
     },
 
@@ -106,12 +126,9 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
      */
     async photograph(path) {
       if (!page.url().startsWith('http')) return;
-      const take = () => page.screenshot({ path, timeout: PICTURE_WITHIN_MS });
       try {
-        // A frozen tab paints again once its script is ended.
-        if (!(await within(page.evaluate('true'), 300)))
-          await within(devtools.send('Runtime.terminateExecution'), 1000);
-        await take();
+        await unfreeze();
+        await page.screenshot({ path, timeout: PICTURE_WITHIN_MS });
         progress(`What the page showed is in ${path}`);
       } catch (error) {
         progress(`There is no picture of the page: ${firstLine(error)}`);

@@ -1,4 +1,4 @@
-// Tells a chat's text box and send button from a page's other controls. These functions run in the page, so each
+// Tells a chat's text box, send button and Stop button from a page's other controls. These functions run in the page, so each
 // stands alone. They go by roles, labels and layout, and know no app.
 
 export const TEXT_BOXES =
@@ -89,4 +89,20 @@ export function sendButtonOf(box) {
     else if (guess) break;
   }
   return guess;
+}
+
+/**
+ * The index of the button that most likely stops an answer, or -1.
+ * @param {any[]} buttons
+ */
+export function stopButtonOf(buttons) {
+  const STOPS = /stop|abort|interrupt|cancel|[■⏹]/;
+  const OTHER = /record|dictat|voice|\bmic|speak|upload/;
+  return buttons.findLastIndex((button) => {
+    const labels = [button, ...button.querySelectorAll('*')].flatMap((element) =>
+      ['aria-label', 'title', 'id', 'class', 'data-testid'].map((name) => element.getAttribute(name)),
+    );
+    const words = [button.textContent, ...labels].join(' ').toLowerCase();
+    return !button.disabled && STOPS.test(words) && !OTHER.test(words);
+  });
 }

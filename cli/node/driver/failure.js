@@ -8,13 +8,14 @@ export class Failure extends Error {
   /**
    * @param {string} summary In our own words alone, because it goes into the log.
    * @param {string} [advice]
-   * @param {{ status?: number, isFrozen?: boolean }} [facts]
+   * @param {{ status?: number, isFrozen?: boolean, isLate?: boolean }} [facts] `isLate` if the time ran out on a page that responds.
    */
-  constructor(summary, advice = '', { status, isFrozen = false } = {}) {
+  constructor(summary, advice = '', { status, isFrozen = false, isLate = false } = {}) {
     super(`${summary}. ${advice}`.trim());
     this.summary = summary;
     this.status = status;
     this.isFrozen = isFrozen;
+    this.isLate = isLate;
   }
 }
 
@@ -26,15 +27,14 @@ export class Failure extends Error {
  */
 export function failedRecord(error, askedAt, known) {
   const { summary = 'The prompt could not be sent', status = null } = error instanceof Failure ? error : {};
-  const fields = {
-    ...known,
-    schema: 1,
-    id: randomUUID(),
-    started_at: new Date(askedAt).toISOString(),
-    end_ms: Math.max(0, Date.now() - askedAt),
-    outcome: 'error',
-    error: summary,
-    status,
-  };
-  return JSON.parse(wasm.wholeRecord(JSON.stringify(fields)));
+  const times = { started_at: new Date(askedAt).toISOString(), end_ms: Math.max(0, Date.now() - askedAt) };
+  return whole({ ...known, ...times, id: randomUUID(), error: summary, status });
 }
+
+/** @type {(record: GaugeRecord, summary: string) => GaugeRecord} For what the page took for an answer, and was none. */
+export function asFailure({ id, started_at, end_ms, endpoint, page, transport, model, labels }, summary) {
+  return whole({ id, started_at, end_ms, endpoint, page, transport, model, labels, error: summary });
+}
+
+/** @type {(fields: Partial<GaugeRecord>) => GaugeRecord} */
+const whole = (fields) => JSON.parse(wasm.wholeRecord(JSON.stringify({ ...fields, schema: 1, outcome: 'error' })));

@@ -15,7 +15,7 @@ const GROWTH_CHARACTERS = 8;
 export const within = (work, ms) => Promise.race([work, sleep(ms, undefined, { ref: false })]);
 
 /** @param {Frame} frame One that is gone or loading is not frozen. */
-const responds = (frame) =>
+export const responds = (frame) =>
   within(
     frame.evaluate(() => true).catch(() => true),
     RESPONDS_WITHIN_MS,
@@ -79,6 +79,7 @@ export async function whyNoAnswer(frame, traffic, timeout) {
     return new Failure(
       `The answer was still growing after ${seconds}`,
       "If it has no end, limit the model's output tokens. Otherwise ask for less with --prompt, or allow longer with --timeout.",
+      { isLate: true },
     );
   }
   const advice = traffic.isResponding
@@ -86,5 +87,5 @@ export async function whyNoAnswer(frame, traffic, timeout) {
     : traffic.sentTo || traffic.hasPosted
       ? "The prompt was sent: check the app's backend, or allow longer with --timeout."
       : 'The prompt was not seen to leave the page: name the controls with --input and --send, or try --watch.';
-  return new Failure(`No answer ended within ${seconds}`, advice);
+  return new Failure(`No answer ended within ${seconds}`, advice, { isLate: true });
 }

@@ -1,4 +1,4 @@
-// What a probe or an audit keeps, writes and prints. The verdict is made in Rust, and this only passes it on.
+// What a probe keeps, writes and prints. The verdict is made in Rust, and this only passes it on.
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readFiles } from '../files.js';
@@ -16,8 +16,6 @@ import wasm from '../wasm.js';
  * @property {string[][]} conditions
  * @property {{ runs: number | null, failure?: string, interrupted?: boolean }} ending `runs` is null if any number will do.
  * @property {string} [baseline_title]
- * @property {{ kind: string, where: string, cost_ms?: number, evidence?: string, advice?: string, code?: object[] }[]} [findings]
- * @property {{ title: string, note?: string, x: string, y: string, lines: [name: string, points: number[][]][] }[]} [plots]
  */
 
 /** @param {object} options */

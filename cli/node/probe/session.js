@@ -2,8 +2,9 @@
 import { firstLine, shown } from '../driver/address.js';
 import { describeBrowser, launch } from '../driver/browser.js';
 import { newChat } from '../driver/chat.js';
+import { logbookOf } from './logbook.js';
 import { DEFAULT_PROMPTS } from './prompts.js';
-import { askInTurn, filmOneMore } from './runs.js';
+import { askInTurn, filmOneMore, SideFailed } from './runs.js';
 import { watch } from './watch.js';
 
 /**
@@ -14,20 +15,33 @@ import { watch } from './watch.js';
  */
 export async function measure(settings, results, stopped) {
   let browser;
-  let chat;
+  /** @type {import('./runs.js').Side[]} */
+  const sides = [];
   let failure;
   try {
     browser = await launch(settings);
     if (settings.watch) await watch(browser, settings, results, stopped);
     else {
-      chat = await newChat(browser, settings.address, settings, { stopped });
-      await askInTurn(chat, settings, results);
-      if (settings.pictures) results.pictures = await filmOneMore(chat, settings);
+      const builds = [
+        { address: settings.address, label: '', keep: results.keep },
+        ...(settings.against
+          ? [{ address: settings.against, label: ' in the baseline', keep: results.keepBaseline }]
+          : []),
+      ];
+      for (const { address, label, keep } of builds) {
+        const chat = await newChat(browser, address, settings, { stopped });
+        sides.push({ chat, label, logbook: logbookOf(keep, settings.prompts) });
+      }
+      await askInTurn(sides, settings, results);
+      if (settings.pictures) results.pictures = await filmOneMore(sides[0], settings);
+      if (settings.pictures && settings.against) results.baselinePictures = await filmOneMore(sides[1], settings);
     }
   } catch (error) {
     failure = firstLine(error);
-    if (settings.pictures && !stopped.aborted) await chat?.photograph(results.failureFile);
+    const isPictured = settings.pictures && !stopped.aborted && error instanceof SideFailed;
+    if (isPictured) await error.side.chat.photograph(results.failureFile);
   } finally {
+    for (const { logbook } of sides) logbook.close();
     await browser?.close();
   }
   const conditions = [
@@ -35,11 +49,12 @@ export async function measure(settings, results, stopped) {
     ['Asked', settings.watch ? 'By hand' : howAsked(settings)],
     ...(failure ? [['Ended early', failure]] : []),
   ];
-  return { failure, about: { title: shown(settings.address.url), conditions } };
+  const baseline = settings.against && { baseline_title: shown(settings.against.url) };
+  return { failure, about: { title: shown(settings.address.url), ...baseline, conditions } };
 }
 
 /** @param {import('./settings.js').Settings} settings */
-const howAsked = ({ prompts, warmup, fresh, turnedFresh }) =>
+const howAsked = ({ prompts, warmup, fresh, turnedFresh, against }) =>
   [
     prompts === DEFAULT_PROMPTS ? 'The default prompts' : 'Your own prompts',
     turnedFresh
@@ -48,4 +63,5 @@ const howAsked = ({ prompts, warmup, fresh, turnedFresh }) =>
         ? 'each on a fresh page'
         : 'in one conversation',
     `after ${warmup} left out as warm-up`,
+    ...(against ? ['to both builds in turn'] : []),
   ].join(', ');

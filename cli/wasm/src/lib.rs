@@ -2,6 +2,7 @@
 //! built for speed, and so that pages do not download the code that decodes files and prints tables.
 
 mod analyze;
+mod audit;
 mod collect;
 mod exchange;
 mod export;

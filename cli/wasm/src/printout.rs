@@ -2,6 +2,7 @@
 
 use crate::Run;
 use serde::Serialize;
+use streamgauge::audit::Audit;
 use streamgauge::report::{
     self, About, Assessment, Detail, Document, Outcome, Overview, Portrait, Verdict, printable,
     record_from_json,
@@ -30,7 +31,7 @@ pub fn print_report(run: &Run, title: &str, format: &str, all: bool) -> Result<S
     printout(text, overview.verdict())
 }
 
-/// The result of `probe` and `audit`. `baseline` counts only if `has_baseline` is set, since wasm-bindgen cannot
+/// The result of `probe`. `baseline` counts only if `has_baseline` is set, since wasm-bindgen cannot
 /// borrow an optional value.
 #[wasm_bindgen(js_name = printOverview)]
 pub fn print_overview(
@@ -69,6 +70,16 @@ pub fn print_comparison(
     }
     let text = if format == "json" { json(&comparison)? } else { spelled(&document, format) };
     printout(text, document.verdict())
+}
+
+#[wasm_bindgen(js_name = printAudit)]
+pub fn print_audit(facts: &str, options: &str, format: &str) -> Result<String, JsError> {
+    let audit = Audit::of(serde_json::from_str(facts)?, report::Run::from_json(options)?)?;
+    let text = match format {
+        "json" => json(&audit.to_json())?,
+        _ => spelled(&Document::of_audit(&audit), format),
+    };
+    printout(text, audit.verdict())
 }
 
 /// The sentence for one turn, from its records as JSON.

@@ -183,6 +183,10 @@ impl Run {
         self.pools_loads = true;
     }
 
+    pub(crate) fn has_targets(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
     pub(super) fn of(records: &[GaugeRecord], options: &Options) -> Result<Self, Error> {
         let mut run = Self::new(options)?;
         for (index, record) in records.iter().enumerate() {

@@ -1,8 +1,8 @@
 //! The verdict on a log that no gate judges, and what its report says.
 
-use crate::{assert_says, log, overview, page_text, run, with_finding};
+use crate::{assert_says, log, overview, page_text, with_finding};
 use streamgauge::record::{GaugeRecord, Outcome, Place, Visibility};
-use streamgauge::report::{About, Detail, Document, Options, Overview, Tone, html};
+use streamgauge::report::{Detail, Document, Options, Tone, html};
 
 fn verdict(records: &[GaugeRecord]) -> (Tone, String) {
     let overview = overview(records, &Options::default());
@@ -129,27 +129,4 @@ fn a_page_of_failures_has_their_cause_as_text() {
     assert_says(&page, "Run 2: The request failed after 2.00 s: &lt;b&gt;Busy.");
     assert_eq!(page.matches("</title>").count(), 1);
     assert!(!page.contains("Where the wait goes"));
-}
-
-#[test]
-fn the_labs_findings_and_plots_join_those_of_the_records() {
-    let about: About = serde_json::from_value(serde_json::json!({
-        "findings": [
-            { "kind": "render-lag", "where": "page", "code": [{ "name": "<Message>", "file": "a.jsx", "line": 7, "ms": 80 }] },
-            { "kind": "grows-with-history", "where": "page", "cost_ms": 5000, "evidence": "It grew." },
-        ],
-        "plots": [{ "title": "A frame", "x": "messages", "y": "a frame's time", "lines": [["p95", [[1, 5], [50, 90]]]] }],
-    }))
-    .unwrap();
-    let records = log(2, |_, record| with_finding(record, "render-lag", Place::Page, 700.0));
-    let overview = Overview::of(&run(&records, &Options::default()), about).unwrap();
-    let findings = &overview.to_json()["findings"];
-    assert_eq!((&findings[0]["kind"], &findings[0]["where"]), (&"grows-with-history".into(), &"page".into()));
-    assert_eq!(
-        (&findings[1]["evidence"], &findings[1]["code"][0]["line"]),
-        (&"Evidence of render-lag.".into(), &7.into())
-    );
-    assert_says(&page_text(&overview), "&lt;Message&gt; a.jsx:7 80 ms");
-    assert_says(&page_text(&overview), "A frame a frame's time, by messages");
-    assert_says(&Document::of_overview(&overview).to_markdown(), "`<Message>` (a.jsx:7): 80 ms");
 }

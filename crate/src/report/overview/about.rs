@@ -1,7 +1,6 @@
 //! What a log does not say of itself. The command hands it over as JSON.
 
-use crate::record::Place;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -17,9 +16,6 @@ pub struct About {
     pub baseline_pictures: Vec<Picture>,
     /// How the probe that made the log ended. None for a log that was read from a file.
     pub ending: Option<Ending>,
-    /// What was found beside the records, as by a profiler. One of a kind that the records have adds to theirs.
-    pub findings: Vec<LabFinding>,
-    pub plots: Vec<Plot>,
 }
 
 impl About {
@@ -52,52 +48,4 @@ pub struct Picture {
     pub mark: Option<String>,
     /// It is shown only to keep in step with another build's pictures.
     pub spare: bool,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[non_exhaustive]
-pub struct LabFinding {
-    pub kind: String,
-    #[serde(rename = "where")]
-    pub place: Place,
-    pub cost_ms: Option<f64>,
-    #[serde(default)]
-    pub evidence: String,
-    #[serde(default)]
-    pub advice: String,
-    #[serde(default)]
-    pub code: Vec<Code>,
-}
-
-/// A function or a library that a finding blames.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Code {
-    pub name: String,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub ms: f64,
-}
-
-/// A time in milliseconds against an amount, such as a frame's cost against the answer's length.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Plot {
-    pub title: String,
-    pub note: String,
-    /// What the amount counts, such as "characters".
-    pub x: String,
-    /// What the time is.
-    pub y: String,
-    /// Each has a name, and pairs of an amount and a time.
-    pub lines: Vec<(String, Vec<(f64, f64)>)>,
-}
-
-impl Code {
-    /// Such as "src/Message.jsx:12".
-    pub(in crate::report) fn location(&self) -> Option<String> {
-        let file = self.file.as_ref()?;
-        Some(self.line.map_or_else(|| file.clone(), |line| format!("{file}:{line}")))
-    }
 }

@@ -8,11 +8,11 @@ mod portrait;
 mod readers;
 mod sample;
 
-pub use about::{About, Code, Ending, LabFinding, Picture, Plot};
+pub use about::{About, Ending, Picture};
 pub(super) use cohorts::{Cohort, GROWING, SERIES, Split};
 pub(super) use days::Day;
 pub(super) use periods::Periods;
-pub use portrait::{Cost, Portrait};
+pub use portrait::Portrait;
 pub(super) use readers::{Figure, Readers};
 pub(super) use sample::Sample;
 
@@ -94,6 +94,11 @@ impl Overview {
 
     /// What `probe --format json` prints.
     pub fn to_json(&self) -> Value {
+        let mut findings = json!(self.portrait.costs);
+        // Only an audit has a profile to name code from, but both commands print findings of one shape.
+        for finding in findings.as_array_mut().into_iter().flatten() {
+            finding["code"] = json!([]);
+        }
         json!({
             "outcome": self.verdict.outcome,
             "verdict": self.verdict.statements.join(" "),
@@ -101,7 +106,7 @@ impl Overview {
             "unclear": self.verdict.runs_needed.is_some(),
             "runs_needed": self.verdict.runs_needed,
             "title": self.about.title,
-            "findings": self.portrait.costs,
+            "findings": findings,
             "summary": self.groups.first(),
             "comparison": self.baseline.as_ref().map(|(_, comparison)| comparison),
         })

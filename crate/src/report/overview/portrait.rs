@@ -1,14 +1,12 @@
 //! One run at a glance: what readers met, why, and a few turns to draw.
 
 use super::days::{self, Day, Move};
-use super::{About, Code, LabFinding, Picture, Readers};
+use super::{About, Picture, Readers};
 use crate::record::{GaugeRecord, Place};
 use crate::report::fields::Field;
 use crate::report::request::{Request, sort_by_start, turns};
 use crate::report::verdict::causes::Failure;
-use crate::report::verdict::general_advice;
 use crate::report::{Error, FindingTotal, Group, Run, costliest_findings};
-use serde::Serialize;
 use std::collections::BTreeMap;
 
 pub struct Portrait {
@@ -16,7 +14,7 @@ pub struct Portrait {
     pub(in crate::report) pictures: Vec<Picture>,
     pub(in crate::report) readers: Readers,
     /// Costliest first.
-    pub(in crate::report) costs: Vec<Cost>,
+    pub(in crate::report) costs: Vec<FindingTotal>,
     /// Commonest first.
     pub(in crate::report) failures: Vec<FailureTotal>,
     pub(in crate::report) days: Vec<Day>,
@@ -26,22 +24,6 @@ pub struct Portrait {
     pub(in crate::report) sample: Vec<Vec<GaugeRecord>>,
     /// The index of the one nearest the median. It is a real turn, so its stages add up.
     typical: Option<usize>,
-}
-
-/// A kind of finding over the whole run.
-#[derive(Clone, Debug, Serialize)]
-pub struct Cost {
-    #[serde(flatten)]
-    pub total: FindingTotal,
-    pub code: Vec<Code>,
-}
-
-impl std::ops::Deref for Cost {
-    type Target = FindingTotal;
-
-    fn deref(&self) -> &FindingTotal {
-        &self.total
-    }
 }
 
 pub(in crate::report) struct FailureTotal {
@@ -74,7 +56,7 @@ impl Portrait {
         Self {
             title: about.title.clone(),
             pictures: about.pictures.clone(),
-            costs: costs(groups, &about.findings),
+            costs: costliest_findings(groups),
             failures: failures(&turns),
             bad_days: days::worst(&days),
             sample: sample.into_iter().map(|turn| turn.records).collect(),
@@ -94,34 +76,6 @@ impl FindingTotal {
     pub(in crate::report) fn party(&self) -> Place {
         self.place.clone().unwrap_or_else(|| "app".into())
     }
-}
-
-fn costs(groups: &[Group], from_lab: &[LabFinding]) -> Vec<Cost> {
-    let mut costs: Vec<_> =
-        costliest_findings(groups).into_iter().map(|total| Cost { total, code: Vec::new() }).collect();
-    for found in from_lab {
-        let index = costs.iter().position(|cost| cost.kind == found.kind).unwrap_or_else(|| {
-            let total = FindingTotal {
-                kind: found.kind.clone(),
-                place: Some(found.place.clone()),
-                total_cost_ms: found.cost_ms,
-                worst_cost_ms: found.cost_ms,
-                advice: general_advice(&found.kind).to_owned(),
-                ..FindingTotal::default()
-            };
-            costs.push(Cost { total, code: Vec::new() });
-            costs.len() - 1
-        });
-        let Cost { total, code } = &mut costs[index];
-        code.clone_from(&found.code);
-        for (words, newer) in [(&mut total.evidence, &found.evidence), (&mut total.advice, &found.advice)] {
-            if !newer.is_empty() {
-                words.clone_from(newer);
-            }
-        }
-    }
-    costs.sort_by(|a, b| b.total_cost_ms.unwrap_or(0.0).total_cmp(&a.total_cost_ms.unwrap_or(0.0)));
-    costs
 }
 
 fn failures(turns: &[&Request]) -> Vec<FailureTotal> {

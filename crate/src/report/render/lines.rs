@@ -1,9 +1,9 @@
 //! What a terminal and Markdown share: a document as a flat list of things that are made of lines.
 
+use crate::report::Wait;
 use crate::report::text::{duration, printable};
 use crate::report::timeline::Span;
 use crate::report::view::{Advice, Block, Cell, Document, Fact, Table};
-use crate::report::{Code, Wait};
 use std::ops::Range;
 
 const BAR_COLUMNS: f64 = 40.0;
@@ -74,7 +74,7 @@ fn facts(advice: &Advice) -> Vec<Fact> {
         "" => ("Failure", format!("{}: {}", advice.heading, advice.extent)),
         kind => ("Finding", format!("{} {}", printable(kind).replace('`', "'"), advice.extent)),
     };
-    let code = advice.code.iter().map(|code| format!("{}: {}", code_in_words(code), duration(code.ms)));
+    let code = advice.code.iter().map(|it| format!("`{}` ({}): {}", it.name, it.location, duration(it.ms)));
     let lines = [
         what,
         ("Evidence", advice.evidence.clone()),
@@ -86,11 +86,6 @@ fn facts(advice: &Advice) -> Vec<Fact> {
         .filter(|(_, text)| !text.is_empty())
         .map(|(name, text)| (name.to_owned(), text))
         .collect()
-}
-
-fn code_in_words(code: &Code) -> String {
-    code.location()
-        .map_or_else(|| format!("`{}`", code.name), |location| format!("`{}` ({location})", code.name))
 }
 
 fn bar(from_ms: f64, to_ms: f64, total_ms: f64) -> String {

@@ -2,6 +2,7 @@
 //! Markdown, HTML, JSON, the overlay and the site only print it.
 
 mod answer;
+mod audit;
 pub(super) mod causes;
 mod conclusion;
 mod gate;
@@ -9,6 +10,8 @@ mod readers;
 mod tone;
 
 pub use answer::Assessment;
+pub(crate) use audit::AuditEvidence;
+pub(super) use audit::fault;
 pub(super) use causes::general_advice;
 pub(super) use conclusion::Conclusion;
 pub use tone::Tone;

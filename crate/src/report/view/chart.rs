@@ -3,7 +3,7 @@
 use crate::record::GaugeRecord;
 use crate::report::overview::Day;
 use crate::report::text::{count, duration, percent};
-use crate::report::{Plot, Sent, time};
+use crate::report::{Sent, time};
 
 /// More dates than this run together on a phone.
 const MOST_DATES: usize = 4;
@@ -40,6 +40,9 @@ pub(in crate::report) enum Shape {
 
 /// A line by day: its name, and its value for a day.
 pub(super) type DayLine<'a> = (&'a str, &'a dyn Fn(&Day) -> Option<f64>);
+
+/// A line's name, and its pairs of an amount and a time.
+type TimesLine = (String, Vec<(f64, f64)>);
 
 impl Chart {
     /// The answer's length over time, as sent, as arrived and as visible. Time counts from the user's action, where
@@ -108,22 +111,21 @@ impl Chart {
         })
     }
 
-    /// None if it has no points.
-    pub(super) fn of_plot(plot: &Plot) -> Option<Self> {
-        let points = || plot.lines.iter().flat_map(|(_, points)| points);
+    /// Times against an amount. None if there are none.
+    pub(super) fn of_times(unit: &str, lines: &[TimesLine]) -> Option<Self> {
+        let points = || lines.iter().flat_map(|(_, points)| points);
         let x = Axis::reaching(points().map(|point| point.0).reduce(f64::max)?.max(5.0), 4.0);
         let y = Axis::reaching(points().map(|point| point.1).fold(20.0, f64::max), 3.0);
-        let line = |((name, points), class): (&(String, Vec<(f64, f64)>), &'static str)| Line {
+        let line = |((name, points), class): (&TimesLine, &'static str)| Line {
             class,
             name: name.clone(),
             shape: Shape::Dotted,
             pieces: vec![points.iter().map(|point| (x.share(point.0), y.share(point.1))).collect()],
         };
-        let unit = format!("{}, by {}", plot.y, plot.x);
         Some(Self {
             summary: format!("Chart of {unit}"),
-            unit,
-            lines: plot.lines.iter().zip(COLOURS.into_iter().cycle()).map(line).collect(),
+            unit: unit.to_owned(),
+            lines: lines.iter().zip(COLOURS.into_iter().cycle()).map(line).collect(),
             x_ticks: x.ticks(count),
             y_ticks: y.ticks(round_time),
             marks: Vec::new(),

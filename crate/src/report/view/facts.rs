@@ -5,7 +5,7 @@ use crate::record::{Basis, Finding};
 use crate::report::conditions::{Tally, share};
 use crate::report::text::{capitalized, count, counted, listed, number, out_of, percent};
 use crate::report::verdict::causes;
-use crate::report::{Budget, Code, Conditions, FindingTotal, Group, Portrait, Tone, Workload};
+use crate::report::{Budget, Conditions, FindingTotal, Group, Portrait, Tone, Workload};
 
 /// More targets that were met than these are only counted.
 const MOST_MET: usize = 10;
@@ -78,7 +78,7 @@ pub(super) fn failures(portrait: &Portrait) -> Section {
 }
 
 /// `among` says how many had it, as in "5 of 20 answers".
-pub(super) fn finding(total: &FindingTotal, among: &str, code: Vec<Code>) -> Block {
+pub(super) fn finding(total: &FindingTotal, among: &str) -> Block {
     let (kind, place) = (&total.kind, total.party());
     let cost = match total.total_cost_ms {
         None => String::new(),
@@ -92,12 +92,12 @@ pub(super) fn finding(total: &FindingTotal, among: &str, code: Vec<Code>) -> Blo
         place: Some(place),
         evidence: total.evidence.clone(),
         fix: total.advice.clone(),
-        code,
+        code: Vec::new(),
     })
 }
 
 pub(super) fn findings(totals: &[FindingTotal], requests: usize) -> impl Iterator<Item = Block> {
-    totals.iter().map(move |total| finding(total, &out_of(total.requests, requests, "request"), Vec::new()))
+    totals.iter().map(move |total| finding(total, &out_of(total.requests, requests, "request")))
 }
 
 impl Advice {

@@ -1,6 +1,7 @@
 //! The one view model. Each kind of report builds a [`Document`] of blocks, and `render` spells any document for a
 //! terminal, in Markdown or as a page.
 
+mod audit;
 mod chart;
 mod comparison;
 mod facts;
@@ -14,7 +15,7 @@ pub(super) use chart::{Chart, Shape};
 use super::fields::Field;
 use super::overview::Figure;
 use super::timeline::Span;
-use super::{Budget, Code, Metric, Picture, Tone, Verdict, Wait};
+use super::{Budget, Metric, Picture, Tone, Verdict, Wait};
 use crate::record::Place;
 use std::ops::Range;
 
@@ -94,6 +95,14 @@ pub(super) struct Advice {
     pub evidence: String,
     pub fix: String,
     pub code: Vec<Code>,
+}
+
+/// A function or a library that a finding blames.
+pub(super) struct Code {
+    pub name: String,
+    /// Such as "src/Message.jsx:12", or "library".
+    pub location: String,
+    pub ms: f64,
 }
 
 impl Document {

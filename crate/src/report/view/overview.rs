@@ -1,6 +1,6 @@
 //! A run at a glance: a probe's result, and the HTML report of a log.
 
-use super::{Block, Chart, Document, Section, comparison, facts, fleet, summary, turns};
+use super::{Block, Document, Section, comparison, facts, fleet, summary, turns};
 use crate::report::text::{count, counted, out_of};
 use crate::report::{Overview, PathVerdict};
 use std::collections::BTreeSet;
@@ -10,7 +10,7 @@ const MOST_NAMED: usize = 5;
 
 impl Document {
     pub fn of_overview(overview: &Overview) -> Self {
-        let Overview { portrait, groups, about, .. } = overview;
+        let Overview { portrait, groups, .. } = overview;
         let ratios = overview.baseline.as_ref().map_or(&[][..], |(_, comparison)| &comparison.budgets);
         let mut sections = vec![facts::targets(groups, ratios)];
         sections.extend(overview.periods.as_ref().map(fleet::changes));
@@ -28,15 +28,11 @@ impl Document {
         sections.push(fleet::days(&portrait.days));
         sections.extend((!has_film_in_step).then(|| turns::film(portrait)));
         let among = |requests| portrait.readers.among_requests(requests);
-        let advice =
-            portrait.costs.iter().map(|cost| facts::finding(cost, &among(cost.requests), cost.code.clone()));
+        let advice = portrait.costs.iter().map(|cost| facts::finding(cost, &among(cost.requests)));
         sections.push(
             Section::new("What to change", advice)
                 .noting("What costs readers most comes first, with the evidence from its worst case."),
         );
-        sections.extend(about.plots.iter().map(|plot| {
-            Section::new(&plot.title, Chart::of_plot(plot).map(Block::Chart)).noting(&plot.note).for_page()
-        }));
         sections.push(fleet::growth(&overview.growth));
         sections.extend(overview.splits.iter().map(fleet::split));
         let paths = PathVerdict::of_groups(groups)

@@ -95,7 +95,7 @@ pub(super) fn advice(advice: &Advice) -> Markup {
             @if !advice.code.is_empty() {
                 ol.code { @for it in &advice.code { li {
                     code { (printable(&it.name)) } " "
-                    span { (printable(&it.location().unwrap_or_default())) } " "
+                    span { (printable(&it.location)) } " "
                     b { (duration(it.ms)) }
                 } } }
             }

@@ -1,0 +1,7 @@
+#![cfg(feature = "report")]
+
+mod answers;
+mod findings;
+mod profile;
+mod support;
+mod verdict;
