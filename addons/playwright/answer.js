@@ -1,12 +1,13 @@
-// Tells which record is the answer to an action.
+// Waits for the turn that an action begins: one question, and all the requests that answer it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { untilMeasuring } from './inject.js';
+import { untilIdle, untilMeasuring } from './inject.js';
+import { timeFrom } from './new-page.js';
 
 /** @typedef {import('streamgauge').GaugeRecord} GaugeRecord */
 
 export const DEFAULT_TIMEOUT_MS = 120_000;
 const POLL_MS = 50;
-/** Long enough for an app to begin a retry, or the next request of a tool step. */
+/** Long enough for an app to begin its next request. */
 const QUIET_MS = 1500;
 /** `started_at` is rounded, and comes from two of the page's clocks. */
 const CLOCK_SLACK_MS = 20;
@@ -14,8 +15,9 @@ const CLOCK_SLACK_MS = 20;
 export class NoAnswer extends Error {}
 
 /**
- * A record whose text was on screen is the answer. Any other may be a title, a tool step or an attempt that the
- * app will retry, so it counts only once the page has stopped posting.
+ * Gives the turn's records in order, once the gauge says that it is over. The gauge knows a turn only from the
+ * reader's action. Without one, a record that showed no text may be a title, a tool step or an attempt that the app
+ * will retry, so it counts only once the page has stopped posting.
  *
  * @param {import('playwright-core').Page} page
  * @param {import('./inject.js').Log} log
@@ -32,25 +34,53 @@ export async function awaitTurn(page, log, send, { timeout, giveUp }) {
   try {
     const since = ((await send()) ?? began) - CLOCK_SLACK_MS;
     const deadline = Date.now() + timeout;
+    const turnSoFar = () => turnAmong(log.records.slice(known), since);
     for (let count = known; !page.isClosed(); await sleep(POLL_MS)) {
       if (log.records.length > count) posts.touch();
       count = log.records.length;
-      const own = log.records.slice(known).filter((one) => !one.background && Date.parse(one.started_at) >= since);
-      const seen = own.find((record) => record.visibility === 'seen');
-      if (seen) return [seen];
-
-      const late = Date.now() > deadline;
-      if (!late && !posts.quietFor(QUIET_MS)) continue;
-      const failed = own.findLast((record) => record.outcome === 'error');
-      const unseen = failed ?? own.find((record) => late || record.answer_chars > 0 || record.tool_calls === 0);
-      if (unseen) return [unseen];
-      const cause = giveUp?.() ?? (late && new NoAnswer(`No answer ended within ${timeout / 1000} s.`));
-      if (cause) throw cause;
+      const [first] = turnSoFar();
+      const isIdle = first && (await untilIdle(log.sourceOf(first).frame, deadline - Date.now()));
+      const records = turnSoFar();
+      const isLate = Date.now() >= deadline;
+      const isQuiet = log.records.length === count && posts.quietFor(QUIET_MS);
+      const isOver = isIdle
+        ? isQuiet || isLate || isAnswered(records) || (first.turn && records.at(-1)?.outcome === 'error')
+        : // Time may run out in a back-off, or because an unrelated stream that never ends keeps the gauge busy.
+          isLate && posts.quietFor(0) && (isAnswered(records) || records.at(-1)?.outcome === 'error');
+      if (isOver) {
+        const action = log.actions.findLast((at) => at >= since && at <= log.sourceOf(first).loadedAt + CLOCK_SLACK_MS);
+        if (action && !first.turn) timeFrom(action, records);
+        return records;
+      }
+      const cause = (isLate || isQuiet) && !first && giveUp?.();
+      if (cause || isLate) throw cause || new NoAnswer(`No answer ended within ${timeout / 1000} s.`);
     }
     throw new Error('The page was closed before the answer ended.');
   } finally {
     posts.stop();
   }
+}
+
+/**
+ * The records of the turn that showed text, or else of the latest. Those that know of no turn count as one.
+ * @type {(records: GaugeRecord[], since: number) => GaugeRecord[]}
+ */
+export function turnAmong(records, since) {
+  const own = records.filter((record) => !record.background && Date.parse(record.started_at) >= since);
+  const chosen = own.find(isSeen) ?? own.at(-1);
+  const turn = own.filter((record) => record.turn?.id === chosen?.turn?.id);
+  if (chosen?.turn) return turn.toSorted((a, b) => (a.turn?.step ?? 0) - (b.turn?.step ?? 0));
+  // What follows the answer and shows nothing is a side request.
+  return turn.filter((record, index) => index <= turn.findLastIndex(isSeen) || !isAnswered(turn.slice(0, index)));
+}
+
+/** @param {GaugeRecord} record */
+const isSeen = (record) => record.visibility === 'seen';
+
+/** @type {(records: GaugeRecord[]) => boolean} The latest text on screen was no preamble to a tool call. */
+function isAnswered(records) {
+  const last = records.findLast(isSeen);
+  return Boolean(last && (last.tool_calls === 0 || last.turn?.answer_ms));
 }
 
 /** @param {import('playwright-core').Page} page */

@@ -15,6 +15,8 @@ import wasm from './wasm.js';
 
 const STANDARD_INPUT = 0;
 
+export const CAPTURE_FILE = /^capture(-\d+)?\.jsonl\.gz$/;
+
 /**
  * The logs at these paths, with those of a folder and its subfolders in the order of their names.
  * @type {(paths: string[]) => Log[]}
@@ -39,11 +41,14 @@ function logAt(path) {
 /** @type {(folder: string) => Log[]} */
 function logsIn(folder) {
   const entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'));
+  const hasOwnLog = ['log.jsonl', 'report.html'].every((own) => entries.some(({ name }) => name === own));
   return entries
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : logsIn(path);
+      // Beside a probe's own log, these are another build's records and no records at all.
+      if (hasOwnLog && (entry.name === 'baseline.jsonl' || CAPTURE_FILE.test(entry.name))) return [];
       if (wasm.isLogName(entry.name)) return [logAt(path)];
       if (entry.name !== PICTURES_FILE && /\.(json|log)(\.gz)?$/i.test(entry.name))
         warn(`${path}: passed over. If it is a log, name it on its own.`);

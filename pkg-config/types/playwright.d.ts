@@ -15,7 +15,8 @@ export interface MeasureOptions extends Omit<
 
 export interface Meter {
   /**
-   * Runs the action that sends a prompt, and gives that answer's record once the answer has ended.
+   * Runs the action that sends a prompt, and waits for the whole turn, with its tool calls and retries.
+   * It gives the turn's last record, whose `turn` has the final figures.
    * A request that failed has a record too. Rejects if there is no record in time.
    */
   answer(action: () => Promise<unknown>): Promise<GaugeRecord>;

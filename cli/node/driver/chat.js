@@ -1,5 +1,5 @@
 // One app in a tab of its own, to which questions can be put.
-import { awaitTurn, NoAnswer } from '../../../addons/playwright/answer.js';
+import { awaitTurn, NoAnswer, turnAmong } from '../../../addons/playwright/answer.js';
 import { inject } from '../../../addons/playwright/inject.js';
 import { progress } from '../terminal.js';
 import { firstLine, shown } from './address.js';
@@ -34,13 +34,13 @@ const PICTURE_WITHIN_MS = 3000;
  * @param {import('playwright-core').Browser} browser
  * @param {import('./address.js').Address} address
  * @param {import('./options.js').DriverSettings} settings
- * @param {{ stopped: AbortSignal, gauge?: import('streamgauge').Options }} more `gauge` is for `install`.
+ * @param {{ stopped: AbortSignal, keepCapture?: boolean }} more
  */
-export async function newChat(browser, address, settings, { stopped, gauge }) {
+export async function newChat(browser, address, settings, { stopped, keepCapture }) {
   const { timeout } = settings;
   const context = await newContext(browser, address, settings);
   const labels = labelsOf(settings);
-  const log = await inject(context, { composer: COMPOSER, labels, salt: SALT, ...gauge }, { showsErrors: true });
+  const log = await inject(context, { composer: COMPOSER, labels, salt: SALT, keepCapture }, { showsErrors: true });
   const page = await context.newPage();
   // Attached now, because a frozen tab takes no new session.
   const devtools = await context.newCDPSession(page);
@@ -112,8 +112,16 @@ export async function newChat(browser, address, settings, { stopped, gauge }) {
         const failure = last.outcome === 'error' && last.status === null ? traffic.failure : undefined;
         return { prompt, records, last, failure };
       } catch (/** @type {any} */ failure) {
-        const earlier = log.records.slice(logged).filter((one) => !one.background);
-        const last = failedRecord(failure, askedAt, known());
+        const earlier = turnAmong(log.records.slice(logged), 0);
+        const soFar = earlier.at(-1)?.turn;
+        const turn = soFar && {
+          ...soFar,
+          step: soFar.step + 1,
+          answer_ms: null,
+          done_ms: null,
+          longest_silence_ms: null,
+        };
+        const last = failedRecord(failure, askedAt, { ...known(), turn });
         return { prompt, records: [...earlier, last], last, failure };
       } finally {
         ended.abort();

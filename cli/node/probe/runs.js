@@ -15,6 +15,7 @@ import { promptAt } from './prompts.js';
  * @property {import('../driver/chat.js').Chat} chat
  * @property {string} label Follows a run's name. Empty if there is only one build.
  * @property {import('./logbook.js').Logbook} logbook
+ * @property {() => Promise<void>} [beforeReload]
  */
 
 /** For the app to finish with one answer, by saving it or naming the chat, before the next prompt. */
@@ -74,8 +75,10 @@ async function askEach(sides, index, settings, results) {
     /** @type {[Side, Turn][]} */
     const turns = [];
     for (const side of order) {
-      if (settings.fresh && !isFirst) await open(side);
-      else await side.chat.guarded(sleep(isFirst ? 0 : BETWEEN_RUNS_MS));
+      if (settings.fresh && !isFirst) {
+        await side.beforeReload?.();
+        await open(side);
+      } else await side.chat.guarded(sleep(isFirst ? 0 : BETWEEN_RUNS_MS));
       const turn = await side.chat.ask(prompt);
       turns.push([side, turn]);
       if (hasFailed(turn)) break;

@@ -2,6 +2,7 @@
 import { firstLine, shown } from '../driver/address.js';
 import { describeBrowser, launch } from '../driver/browser.js';
 import { newChat } from '../driver/chat.js';
+import { capturesIn } from './captures.js';
 import { logbookOf } from './logbook.js';
 import { DEFAULT_PROMPTS } from './prompts.js';
 import { askInTurn, filmOneMore, SideFailed } from './runs.js';
@@ -18,9 +19,11 @@ export async function measure(settings, results, stopped) {
   /** @type {import('./runs.js').Side[]} */
   const sides = [];
   let failure;
+  const captures = capturesIn(settings.out);
+  const { keepCapture } = settings;
   try {
     browser = await launch(settings);
-    if (settings.watch) await watch(browser, settings, results, stopped);
+    if (settings.watch) await watch(browser, settings, results, { stopped, captures });
     else {
       const builds = [
         { address: settings.address, label: '', keep: results.keep },
@@ -29,10 +32,14 @@ export async function measure(settings, results, stopped) {
           : []),
       ];
       for (const { address, label, keep } of builds) {
-        const chat = await newChat(browser, address, settings, { stopped });
+        // The baseline keeps a capture too, so that both builds bear its cost.
+        const chat = await newChat(browser, address, settings, { stopped, keepCapture });
         sides.push({ chat, label, logbook: logbookOf(keep, settings.prompts) });
       }
-      await askInTurn(sides, settings, results);
+      const [{ chat }] = sides;
+      const saveCapture = keepCapture ? () => chat.unfreeze().then(() => captures.save(chat.frame())) : undefined;
+      sides[0].beforeReload = saveCapture;
+      await askInTurn(sides, settings, results).finally(saveCapture);
       if (settings.pictures) results.pictures = await filmOneMore(sides[0], settings);
       if (settings.pictures && settings.against) results.baselinePictures = await filmOneMore(sides[1], settings);
     }
@@ -43,6 +50,7 @@ export async function measure(settings, results, stopped) {
   } finally {
     for (const { logbook } of sides) logbook.close();
     await browser?.close();
+    captures.announce();
   }
   const conditions = [
     ...(browser ? describeBrowser(browser, settings) : []),

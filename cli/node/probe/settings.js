@@ -31,6 +31,7 @@ export const command = withDriverOptions(new Command('probe'), 120)
   .optionsGroup('Results:')
   .option('--out <DIR>', 'where the files go', 'streamgauge-probe')
   .option('--no-pictures', 'take no screenshots: no filmstrip, no extra prompt to film, no failure.png')
+  .option('--save-capture', 'write DIR/capture.jsonl.gz for streamgauge analyze. It holds the conversation')
   .addOption(formatOption(['table', 'markdown', 'json']))
   .option('--target <NAME=LIMIT>', 'exit with 1 if it is missed, as in perceived_ms.p50=1500; repeatable', repeatable)
   .option('--min-measured <SHARE>', 'a target misses unless this share of the runs has its figure (default: 0.9)')
@@ -89,6 +90,7 @@ export function settingsOf(address, values) {
     /** Set if the conversation outgrew the window part-way. */
     turnedFresh: false,
     out: /** @type {string} */ (values.out),
+    keepCapture: Boolean(values.saveCapture),
     pictures: Boolean(values.pictures),
     format: /** @type {string} */ (values.format),
     saveLogin: /** @type {string | undefined} */ (values.saveLogin),

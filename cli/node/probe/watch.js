@@ -11,19 +11,22 @@ import { progress } from '../terminal.js';
  * @param {import('playwright-core').Browser} browser
  * @param {import('./settings.js').Settings} settings
  * @param {import('./results.js').Results} results
- * @param {AbortSignal} stopped
+ * @param {{ stopped: AbortSignal, captures: ReturnType<typeof import('./captures.js').capturesIn> }} more
  */
-export async function watch(browser, settings, results, stopped) {
+export async function watch(browser, settings, results, { stopped, captures }) {
   const interrupted = stopped.aborted ? Promise.resolve() : once(stopped, 'abort');
   const context = await newContext(browser, settings.address, settings);
   const log = await inject(
     context,
-    { composer: settings.input, labels: labelsOf(settings) },
+    { composer: settings.input, labels: labelsOf(settings), keepCapture: settings.keepCapture },
     { overlay: true, showsErrors: true },
   );
+  let saving = Promise.resolve();
   log.onRecord = (record) => {
     if (record.background) return;
     results.keep(record);
+    // Now, because the page is gone once the person has closed it.
+    if (settings.keepCapture) saving = saving.then(() => captures.save(log.sourceOf(record).frame, { replaces: true }));
     progress(`Answer ${results.kept}: ${results.verdictOf(withMessage(record))}`);
   };
   const saveLogin = settings.saveLogin && followLogin(context);
@@ -42,6 +45,7 @@ export async function watch(browser, settings, results, stopped) {
   );
   await Promise.race([closed, interrupted]);
   log.onRecord = undefined;
+  await saving;
 
   if (!saveLogin || !settings.saveLogin) return;
   await saveLogin(settings.saveLogin);
