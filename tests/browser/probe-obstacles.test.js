@@ -108,7 +108,7 @@ describe('a run that goes wrong is a failure in the log, with its cause', { conc
   };
 
   it('a request that hangs after others were answered', async () => {
-    const api = failingAfter(2, server.stream({ headersAt: 60_000 }));
+    const api = failingAfter(2, { url: server.route(() => {}) });
     const result = await probe([page(chatBody(api)), '--warmup', '0', '--timeout', '5', '--no-pictures']);
     assertFailed(
       result,

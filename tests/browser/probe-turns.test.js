@@ -54,7 +54,7 @@ describe('a turn', { concurrency: 2 }, () => {
   });
 
   it('that hangs after its preamble has failed', async () => {
-    const url = page(agent([PREAMBLE, { headersAt: 60_000 }]));
+    const url = page(agent([PREAMBLE, { end: 'hang' }]));
     const { status, stderr, records } = await probe([url, ...ONCE, '--timeout', '6']);
     assert.deepEqual([status, stepsOf(records)], [2, ['1 complete true', '2 error true']], stderr);
   });
