@@ -36,6 +36,8 @@ pub struct Answer {
     pub zero: f64,
     pub asker: Rc<Request>,
     pub carrier: Rc<Request>,
+    /// Tells apart the answers that one socket carries at once. It is empty for most.
+    pub stream_id: String,
     pub cause: Option<Cause>,
     pub task: Option<u32>,
     pub measurement: Measurement,
@@ -59,6 +61,10 @@ pub struct Answer {
 impl Answer {
     pub fn is_open_on(&self, id: ConnectionId) -> bool {
         self.stage == Stage::Open && self.carrier.id == id
+    }
+
+    pub fn is_open_in(&self, id: ConnectionId, stream_id: &str) -> bool {
+        self.is_open_on(id) && self.stream_id == stream_id
     }
 
     pub fn expects_text(&self) -> bool {

@@ -6,7 +6,7 @@ use super::{ConnectionId, Event, Headers, Output, Recorder, Request, explain};
 use crate::measurement::Stop;
 use crate::privacy::NOT_AN_OUTCOME;
 use crate::record::{Outcome, Transport};
-use crate::wire::Delta;
+use crate::wire::{Delta, stream_id};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -186,15 +186,19 @@ impl Recorder {
             return self.forget(id);
         }
         match (connection.phase, connection.request.transport == Transport::WebSocket) {
-            (_, true) => self.as_event(id, bytes).map_or((), |event| self.decode(id, event.as_bytes(), at)),
+            (_, true) => {
+                if let Some(event) = self.as_event(id, bytes) {
+                    self.decode(id, &stream_id(&String::from_utf8_lossy(bytes)), event.as_bytes(), at);
+                }
+            }
             (Phase::Muted, _) => {}
-            _ => self.decode(id, bytes, at),
+            _ => self.decode(id, "", bytes, at),
         }
     }
 
-    fn decode(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
-        self.make_way(id, bytes, at);
-        if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_on(id)) {
+    fn decode(&mut self, id: ConnectionId, stream_id: &str, bytes: &[u8], at: f64) {
+        self.make_way(id, stream_id, bytes, at);
+        if let Some(answer) = self.answers.iter_mut().find(|answer| answer.is_open_in(id, stream_id)) {
             answer.read(bytes, at, &mut self.screen);
             // A request asks for one answer.
             self.asker.take_if(|asker| Rc::ptr_eq(asker, &answer.asker) && answer.measurement.has_output());
@@ -242,15 +246,15 @@ impl Recorder {
     pub(super) fn ended(&mut self, id: ConnectionId, stop: Stop, at: f64) {
         self.connections.retain(|connection| connection.request.id != id);
         self.searches.open.iter_mut().for_each(|search| search.ended(id, &stop, at));
-        if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
-            self.stop(answer, stop, at);
+        while let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
+            self.stop(answer, stop.clone(), at);
         }
     }
 
     pub(super) fn forget(&mut self, id: ConnectionId) {
         self.connections.retain(|connection| connection.request.id != id);
         self.outputs.push(Output::Forget(id));
-        if let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
+        while let Some(answer) = self.answer_open_on(id).map(|answer| answer.id) {
             self.discard(answer);
         }
     }

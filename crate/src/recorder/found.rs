@@ -4,11 +4,13 @@ use super::answer::{Answer, Stage};
 use super::search::{Carrier, Search};
 use super::{Recorder, Request, explain, headers};
 use crate::measurement::{self, About, Measurement, Stop};
-use crate::record::{Outcome, Transport};
+use crate::record::{Outcome, Point, Transport};
 use crate::screen::Sighting;
 use crate::screen::discovery::Candidate;
 use crate::turn::Cause;
 use std::rc::Rc;
+
+const FEWEST_REASONING_FRAMES: usize = 5;
 
 impl Recorder {
     pub(super) fn record_found(&mut self, search: Search, found: Candidate, outcome: Outcome, ended_at: f64) {
@@ -19,6 +21,11 @@ impl Recorder {
         let zero = asker.start;
         match found.deliveries() {
             Some(deliveries) => {
+                let earlier = search.tape.messages[..deliveries.first().map_or(0, |first| first.0)].iter();
+                let on_carrier = earlier.filter(|message| Some(message.connection) == found.carrier);
+                measurement.clues.messages_before_answer =
+                    Some(on_carrier.map(|message| message.at - zero).collect());
+                measurement.clues.other_text_shown_at = self.other_text_shown_at(zero, &frames);
                 for (index, text) in deliveries {
                     let message = &search.tape.messages[index];
                     measurement.arrived(message.at - zero, message.bytes, text);
@@ -39,6 +46,13 @@ impl Recorder {
             ..Sighting::default()
         }]);
         self.count_found(answer, &search, ended_at);
+    }
+
+    /// When text first grew on screen, if it kept growing before the answer's first frame. A status line does not.
+    fn other_text_shown_at(&self, zero: f64, frames: &[Point]) -> Option<f64> {
+        let answer_at = frames.first()?.0;
+        let news = self.screen.news_since(zero);
+        news.get(FEWEST_REASONING_FRAMES - 1).filter(|last| last.0 < answer_at).map(|_| news[0].0 - zero)
     }
 
     /// `carrier` brought the error that the page showed instead, if it showed one.

@@ -117,6 +117,8 @@ pub struct Recorder {
     log: PageLog,
     /// The latest request that may be answered on a connection which is already open.
     asker: Option<Rc<Request>>,
+    /// The messages that asked under a `stream_id`, with it, until their answers begin.
+    stream_askers: Vec<(String, Rc<Request>)>,
     tasks: Tasks,
     task_ids: Vec<(String, u32)>,
     /// When finished answers were open, since one that is still open may have overlapped them.
@@ -144,6 +146,7 @@ impl Recorder {
             jobs: Jobs::default(),
             log: PageLog::default(),
             asker: None,
+            stream_askers: Vec::new(),
             tasks: Tasks::default(),
             task_ids: Vec::new(),
             past_loads: Vec::new(),

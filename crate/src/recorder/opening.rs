@@ -78,6 +78,7 @@ impl Recorder {
         Answer {
             id: self.new_id(),
             zero,
+            stream_id: String::new(),
             cause,
             task: self.tasks.running_at(zero),
             measurement,

@@ -6,10 +6,13 @@ use super::{ConnectionId, Recorder, Request};
 use crate::measurement::Stop;
 use crate::record::Transport;
 use crate::request::Asked;
+use crate::wire::stream_id;
 use std::rc::Rc;
 
 /// How long a request may wait for its answer to begin on another connection.
 pub const ASKS_FOR_MS: f64 = 120_000.0;
+/// Requests on one socket whose answers have not begun.
+const MOST_STREAMS: usize = 32;
 
 impl Recorder {
     pub(super) fn note_asker(&mut self, request: &Rc<Request>, is_question: bool) {
@@ -24,13 +27,24 @@ impl Recorder {
             asked.prompt.is_some() && !request.is_message() || request.is_message() && request.matched;
         if is_question || has_prompt || asked.model_call || request.about().prompt.is_some() {
             self.asker = Some(request.clone());
+            let named = stream_id(request.body.as_deref().unwrap_or(""));
+            if request.is_message() && !named.is_empty() {
+                self.stream_askers.drain(..self.stream_askers.len().saturating_sub(MOST_STREAMS - 1));
+                self.stream_askers.push((named, request.clone()));
+            }
         }
     }
 
     /// Sees to it that these bytes go to the right answer: the one under way, or a new one.
-    pub(super) fn make_way(&mut self, id: ConnectionId, bytes: &[u8], at: f64) {
-        let asker = self.asker.clone();
-        if let Some(answer) = self.answer_open_on(id) {
+    pub(super) fn make_way(&mut self, id: ConnectionId, stream_id: &str, bytes: &[u8], at: f64) {
+        let named = self.stream_askers.iter().position(|(named, _)| named == stream_id);
+        let is_anothers =
+            |asker: &Rc<Request>| self.stream_askers.iter().any(|(_, it)| Rc::ptr_eq(it, asker));
+        let asker = match named {
+            Some(index) => Some(self.stream_askers[index].1.clone()),
+            None => self.asker.clone().filter(|asker| !is_anothers(asker)),
+        };
+        if let Some(answer) = self.answers.iter().find(|answer| answer.is_open_in(id, stream_id)) {
             let (id, last_read) = (answer.id, answer.last_read_at);
             let is_outdated = match &asker {
                 Some(asker) => asker.start > answer.zero || !answer.measurement.knows_zero(),
@@ -54,5 +68,11 @@ impl Recorder {
             _ => asker.filter(|_| carrier.subscribes()).map_or(Origin::Unknown, Origin::Asked),
         };
         self.open_answer(origin, carrier, at);
+        if let Some(opened) = self.answers.last_mut() {
+            opened.stream_id = stream_id.into();
+        }
+        if let Some(index) = named {
+            self.stream_askers.remove(index);
+        }
     }
 }

@@ -15,6 +15,7 @@ mod usage;
 
 pub use decoder::Decoder;
 pub use delta::Delta;
+pub(crate) use format::stream_id;
 pub(crate) use passages::Passages;
 pub use usage::Usage;
 

@@ -434,3 +434,23 @@ fn a_flood_beyond_what_is_kept_leaves_the_arrival_unknown() {
     assert!(records[0].perceived_ms.is_some());
     assert_eq!((records[0].first_answer_ms, records[0].decode_tps), (None, None));
 }
+
+#[test]
+fn a_late_answer_is_blamed_on_reasoning_that_was_shown_or_on_silence_and_otherwise_on_nothing() {
+    let findings_after = |before: &dyn Fn(&mut Chat)| {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        before(&mut chat);
+        chat.answer(ANSWER);
+        let records = chat.end();
+        assert_eq!(answers(&records), [ANSWER]);
+        Vec::from_iter(records[0].findings.iter().map(|finding| finding.kind.clone()))
+    };
+    let reasoning = "Perhaps I should begin with gravity and keep it brief. ".repeat(6);
+    let shown = |chat: &mut Chat| _ = chat.stream("thinking", Area::Conversation, &reasoning);
+    let hidden =
+        |chat: &mut Chat| reasoning.split_inclusive(' ').for_each(|word| chat.receive("thinking", word));
+    assert_eq!(findings_after(&shown), ["long-reasoning"]);
+    assert_eq!(findings_after(&hidden), [""; 0]);
+    assert_eq!(findings_after(&|chat| chat.page.wait(2500.0)), ["slow-start"]);
+}

@@ -1,7 +1,8 @@
 use crate::page::*;
 use serde_json::json;
 use streamgauge::Outcome;
-use streamgauge::capture::Event;
+use streamgauge::capture::{Event, Request};
+use streamgauge::record::Transport;
 
 #[test]
 fn one_connection_gives_a_record_for_each_answer_and_is_no_load_between_them() {
@@ -109,4 +110,37 @@ fn notifications_beside_a_chat_are_neither_an_answer_nor_a_load() {
         Vec::from_iter(page.end().iter().map(|record| (record.concurrent, record.answer_words))),
         [(1, 5)]
     );
+}
+
+#[test]
+fn responses_that_share_a_socket_have_a_record_each_from_their_own_request() {
+    let on_socket =
+        |method: &str| Request { transport: Transport::WebSocket, method: method.into(), ..get("/v1") };
+    let mut page = Page::new();
+    let socket = page.send(on_socket("GET"));
+    for stream in ["a", "b"] {
+        let body = json!({"type": "response.create", "stream_id": stream, "model": "m", "input": stream});
+        let id = page.send(Request { body: Some(body.to_string()), ..on_socket("SEND") });
+        page.on(id, Event::Closed);
+        page.wait(100.0);
+    }
+    for (stream, kind, delta) in [
+        ("b", "created", ""),
+        ("a", "created", ""),
+        ("a", "output_text.delta", "Tides "),
+        ("b", "output_text.delta", "Waves "),
+        ("a", "output_text.delta", "rise"),
+        ("a", "completed", ""),
+        ("b", "output_text.delta", "break"),
+    ] {
+        page.wait(10.0);
+        let message = json!({"type": format!("response.{kind}"), "stream_id": stream, "delta": delta});
+        page.on(socket, Event::Bytes(message.to_string().into()));
+    }
+    page.on(socket, Event::Closed);
+    let mut records = page.end();
+    records.sort_by(|a, b| a.started_at.cmp(&b.started_at));
+    let told = records.into_iter().map(|it| (it.text.unwrap().answer, it.first_answer_ms, it.outcome));
+    let expected = [("Tides rise", 230.0, Outcome::Complete), ("Waves break", 140.0, Outcome::Truncated)];
+    assert_eq!(Vec::from_iter(told), expected.map(|(text, ms, outcome)| (text.into(), Some(ms), outcome)));
 }

@@ -26,6 +26,7 @@ mod tgi;
 mod tool_ids;
 
 pub use homemade::{Label, is_heartbeat};
+pub use openai_responses::stream_id;
 
 use super::Facts;
 use super::framing::Origin;

@@ -95,6 +95,18 @@ impl Reader for OpenAiResponses {
     }
 }
 
+/// Which of a socket's responses a message belongs to, in either direction. Empty if it does not say.
+pub fn stream_id(message: &str) -> String {
+    let json =
+        message.contains("\"stream_id\"").then(|| Json::parse(message)).flatten().unwrap_or(Json::Null);
+    let kind = json["type"].text();
+    if kind.starts_with("response.") || kind == "error" {
+        json["stream_id"].text().into()
+    } else {
+        String::new()
+    }
+}
+
 fn start_tool(item: &Json, reply: &mut Reply) -> Option<Kind> {
     let kind = match item["type"].text().strip_suffix("_call")? {
         "function" | "custom_tool" | "computer" | "local_shell" | "shell" | "apply_patch" => Kind::ToolCall,
