@@ -1,6 +1,5 @@
 // The files of sql/ on ten million records. A fiftieth of them is loaded from JSONL, which gives the rate of loading;
 // the engine then copies those to 49 more days, with new ids. RECORDS=1000000 does less.
-// The manual's figures for a billion records are scaled from these on paper. Exact quantiles over so many would hold 40 GB.
 
 import assert from 'node:assert/strict';
 import { mkdirSync, statSync } from 'node:fs';
@@ -18,7 +17,25 @@ mkdirSync(join(cwd, 'logs'));
 writeLog(join(cwd, 'logs/log.jsonl'), 'jsonl', LOADED);
 
 /** Real ids are random, and real times do not repeat, so neither may compress away. */
-const VARIED = ['input_delay_ms', 'first_token_ms', 'first_answer_ms', 'first_visible_ms', 'last_visible_ms', 'end_ms'];
+const VARIED = [
+  'input_delay_ms',
+  'first_token_ms',
+  'first_answer_ms',
+  'first_visible_ms',
+  'last_visible_ms',
+  'end_ms',
+  'headers_ms',
+  'first_byte_ms',
+  'last_answer_ms',
+  'first_sentence_ms',
+  'perceived_ms',
+  'decode_tps',
+  'e2e_tps',
+  'prefill_tps',
+  'visible_tps',
+  'visible_wps',
+  'itl_ms',
+];
 const varied = (random) => VARIED.map((name) => `round(${name} + 100 * ${random(name)}, 1) AS ${name}`).join(', ');
 const laterDays = Array.from({ length: DAYS - 1 }, (_, index) => index + 1);
 
@@ -33,7 +50,7 @@ const ENGINES = {
     size: "SELECT sum(bytes_on_disk) AS bytes FROM system.parts WHERE active AND table = 'streamgauge_records'",
   },
   duckdb: {
-    load: [sql('duckdb/table').replace('CREATE VIEW streamgauge_records', 'CREATE TABLE streamgauge_records')],
+    load: [sql('duckdb/table').replace('VIEW streamgauge_records', 'TABLE streamgauge_records')],
     copy: (
       day,
     ) => `INSERT INTO streamgauge_records SELECT * REPLACE (hex(hash(random())) AS id, md5(random()::TEXT)[:24] AS request_id,
