@@ -25,7 +25,7 @@ export default withSummaryOptions(new Command('report'))
 /** @type {(files: string[], values: Record<string, any>) => Promise<void>} */
 async function run(files, values) {
   const { format } = values;
-  const logs = await readRun(files, optionsOf(values), { sample: format === 'html' });
+  const logs = await readRun(files, optionsOf(values), { sample: format === 'html', before: true });
   print(wasm.printReport(logs, titleOf(files), format, values.all ?? false));
 }
 

@@ -62,12 +62,14 @@ function price(given) {
 }
 
 /**
- * With `sample`, the run keeps the few whole records that an overview draws.
- * @type {(paths: string[], options: object, keep?: { sample: boolean }) => Promise<any>}
+ * With `sample`, the run keeps the few whole records that an overview draws. With `before`, it keeps the period before
+ * `since`.
+ * @type {(paths: string[], options: object, keep?: { sample: boolean, before?: boolean }) => Promise<any>}
  */
 export async function readRun(paths, options, keep) {
   const run = new wasm.Run(JSON.stringify(options));
   if (keep?.sample) run.keepSample();
+  if (keep?.before) run.keepPeriodBefore();
   return readFiles(run, paths);
 }
 

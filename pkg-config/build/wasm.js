@@ -17,6 +17,9 @@ const FEATURES = [
   'sign-ext',
 ];
 
+/** With SIMD, the searches for line ends and timelines, which go through all of a log's bytes, are several times quicker. */
+const FOR_SPEED = ['profile.wasm.opt-level=3', `target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`];
+
 /** @typedef {{ quick: boolean }} Settings `quick` trades the output's size for build time. */
 
 /** @type {(name: string) => string} */
@@ -30,7 +33,7 @@ const outputOf = (name) => join(TARGET_DIR, 'glue', name);
 export function compile(name, { quick, forSpeed = false, optimize = ['-Oz'] }) {
   const profile = quick ? 'wasm-quick' : 'wasm';
   // A profile of its own would compile every macro again.
-  const speed = forSpeed ? ['--config', 'profile.wasm.opt-level=2'] : [];
+  const speed = forSpeed && !quick ? FOR_SPEED.flatMap((setting) => ['--config', setting]) : [];
   run('cargo', ['build', '--package', name, '--target', TARGET, '--profile', profile, ...speed]);
   const built = join(TARGET_DIR, TARGET, profile);
   const library = join(built, `${name.replaceAll('-', '_')}.wasm`);

@@ -3,14 +3,12 @@
 use std::collections::HashMap;
 use streamgauge::GaugeRecord;
 use streamgauge::record::iso_time;
-use streamgauge::report::{LogReader, parse_time};
+use streamgauge::report::{LONGEST_TIME_MS, LOWEST_SAMPLE_RATE, LogReader, parse_time};
 use wasm_bindgen::prelude::*;
 
 const DAY_MS: f64 = 86_400_000.0;
 /// 2020-01-01. A device that has lost its time starts from 1970, 1980, 2000 or the like.
 const EARLIEST_START_MS: f64 = 1_577_836_800_000.0;
-const LONGEST_TIME_MS: f64 = 30.0 * DAY_MS;
-const LOWEST_SAMPLE_RATE: f64 = 1e-6;
 const REMEMBERED_DATES: usize = 10_000;
 
 #[wasm_bindgen]

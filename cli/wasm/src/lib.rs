@@ -42,6 +42,11 @@ impl Run {
         self.0.keep_sample();
     }
 
+    #[wasm_bindgen(js_name = keepPeriodBefore)]
+    pub fn keep_period_before(&mut self) {
+        self.0.keep_period_before();
+    }
+
     #[wasm_bindgen(js_name = poolLoads)]
     pub fn pool_loads(&mut self) {
         self.0.pool_loads();

@@ -6,11 +6,11 @@ use crate::export::columns::COLUMNS;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A request can stay open while a laptop sleeps, but not for longer than this.
-const LONGEST_TIME_MS: f64 = 7.0 * MS_PER_DAY;
+pub const LONGEST_TIME_MS: f64 = 30.0 * MS_PER_DAY;
 /// Of a count or a rate.
 const LARGEST_NUMBER: f64 = 1e9;
-/// One page load in 100,000.
-const LOWEST_SAMPLE_RATE: f64 = 1e-5;
+/// One page load in a million.
+pub const LOWEST_SAMPLE_RATE: f64 = 1e-6;
 
 /// Days with records are one stretch of the log until a gap is longer than this.
 const LONGEST_GAP_DAYS: i64 = 30;
@@ -57,7 +57,7 @@ pub(super) fn notes(impossible: usize, strays: usize) -> Vec<String> {
     let reasons = [
         (
             impossible,
-            "an impossible figure, such as a time below zero or over a week, or a sample_rate under 0.00001",
+            "an impossible figure, such as a time below zero or over 30 days, or a sample_rate under 0.000001",
         ),
         (strays, "a date far from the rest, as from a device whose clock is wrong"),
     ];

@@ -45,6 +45,7 @@ pub use comparison::{Change, Check, CheckStatus, Comparison, Direction, Medians,
 pub use conditions::{Concurrency, Conditions, Workload};
 pub use error::Error;
 pub use findings::{FindingTotal, costliest_findings};
+pub use implausible::{LONGEST_TIME_MS, LOWEST_SAMPLE_RATE};
 pub use log::{LogReader, is_log_name, log_to_jsonl, parse_log, read_log, record_from_json};
 pub use metric::{Metric, Sense};
 pub use options::{Options, Price};

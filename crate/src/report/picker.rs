@@ -114,6 +114,15 @@ impl Picker {
     }
 }
 
+/// As `==`, which in Wasm calls a function that compares one byte at a time.
+fn is_same(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let ((words_a, rest_a), (words_b, rest_b)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
+    a.len() == b.len()
+        && words_a.iter().zip(words_b).all(|(a, b)| u32::from_ne_bytes(*a) == u32::from_ne_bytes(*b))
+        && rest_a.iter().zip(rest_b).all(|(a, b)| a == b)
+}
+
 /// Visits the value that `node` stands for.
 struct Walk<'w, 'a> {
     node: &'w Node,
@@ -226,8 +235,8 @@ impl<'a> Visitor<'a> for Walk<'_, 'a> {
         let mut expected = 0;
         while let Some(Key(key)) = entries.next_key()? {
             let position = match node.children.get(expected) {
-                Some(child) if child.key == key => Some(expected),
-                _ => node.children.iter().position(|child| child.key == key),
+                Some(child) if is_same(&child.key, &key) => Some(expected),
+                _ => node.children.iter().position(|child| is_same(&child.key, &key)),
             };
             expected = position.map_or(expected, |position| position + 1);
             // A table that was flattened has "render.fluidity" for a key.

@@ -4,7 +4,7 @@ use super::error::{Error, quoted};
 use super::fields::{Field, Fields};
 use super::findings::{AdviceVotes, Examples};
 use super::log::{Records, Timelines};
-use super::overview::Sample;
+use super::overview::{Sample, SamplePlace};
 use super::picker::Picker;
 use super::request::{KnownTraits, Request, link_turns, sort_by_start, without_copies};
 use super::targets::Targets;
@@ -125,6 +125,7 @@ pub struct Run {
     /// The period that ends where `since` begins, and its requests, which an overview compares with.
     period_before: Option<std::ops::Range<f64>>,
     before: Vec<Request>,
+    keeps_before: bool,
     pub(super) sample: Option<Sample>,
 }
 
@@ -167,14 +168,19 @@ impl Run {
             selection: scope.selection(options),
             period_before: scope.period_before()?,
             before: Vec::new(),
+            keeps_before: false,
             sample: None,
         })
     }
 
-    /// From now on also keeps a few whole records, which an [`Overview`](super::Overview) draws, and the period
-    /// before `since`, which it compares with.
+    /// From now on also keeps a few whole records, which an [`Overview`](super::Overview) draws.
     pub fn keep_sample(&mut self) {
         self.sample.get_or_insert_default();
+    }
+
+    /// From now on also keeps the period before `since`, which an [`Overview`](super::Overview) compares with.
+    pub fn keep_period_before(&mut self) {
+        self.keeps_before = true;
     }
 
     /// From now on takes requests that ran alone and under load together. In a probe only the app's own requests
@@ -202,14 +208,19 @@ impl Run {
 
     /// As [`Run::read`], but a last record that is cut short, as in a file being written, gives a warning.
     pub fn read_unfinished(&mut self, file: impl Read) -> Result<Option<Error>, Error> {
-        let timelines = if self.sample.is_some() { Timelines::Keep } else { Timelines::MayDrop };
+        let timelines = if self.sample.is_some() { Timelines::OnRequest } else { Timelines::MayDrop };
         let mut log = Records::of_file(file, timelines);
-        let mut take = |json: &str| {
-            let fields = self.picker.pick(json)?;
-            fields.require_whole_record()?;
-            self.keep(&fields, json)
-        };
-        while log.next(&mut take).transpose()?.is_some() {}
+        loop {
+            let mut take = |json: &str| {
+                let fields = self.picker.pick(json)?;
+                fields.require_whole_record()?;
+                self.keep(&fields, json)
+            };
+            let Some(sampled) = log.next(&mut take).transpose()? else { break };
+            if let (Some(place), Some(json), Some(sample)) = (sampled, log.whole_record(), &mut self.sample) {
+                sample.replace(place, json);
+            }
+        }
         Ok(log.cut)
     }
 
@@ -225,7 +236,7 @@ impl Run {
     pub fn add_json(&mut self, json: &str) -> Result<(), Error> {
         let fields = self.picker.pick(json)?;
         fields.require(Field::OUTCOME)?;
-        self.keep(&fields, json)
+        self.keep(&fields, json).map(drop)
     }
 
     /// In a sentence, which records the options keep. None if they keep all.
@@ -238,7 +249,8 @@ impl Run {
         self.records
     }
 
-    fn keep(&mut self, fields: &Fields, json: &str) -> Result<(), Error> {
+    /// Gives the record's place in the sample, if that took it.
+    fn keep(&mut self, fields: &Fields, json: &str) -> Result<Option<SamplePlace>, Error> {
         let start_ms =
             fields.text(Field::STARTED_AT).filter(|text| !text.is_empty()).map(time::parse).transpose()?;
         self.records += 1;
@@ -249,19 +261,19 @@ impl Run {
         for (selector, value) in &mut self.filters {
             wanted &= selector.read(fields, start_ms).as_ref() == Some(value);
         }
-        let is_before = self.sample.is_some()
+        let is_before = self.keeps_before
             && self.period_before.as_ref().zip(start_ms).is_some_and(|(period, at)| period.contains(&at));
         if !(wanted && (in_period || is_before)) {
-            return Ok(());
+            return Ok(None);
         }
         if implausible::has_impossible_figure(fields) {
             self.impossible += usize::from(in_period);
-            return Ok(());
+            return Ok(None);
         }
         let request = Request::new(fields, start_ms, &mut self.traits);
         if is_before {
             self.before.push(request);
-            return Ok(());
+            return Ok(None);
         }
         let load = if self.pools_loads { Load::Alone } else { Load::of(fields) };
         let bucket = self.buckets.entry((key, load)).or_insert_with(|| Bucket {
@@ -272,14 +284,12 @@ impl Run {
         for finding in &fields.findings {
             bucket.examples.offer(finding, self.advice.count(finding), start_ms, self.warmup);
         }
-        if let Some(sample) = &mut self.sample {
-            sample.offer(&request, json);
-        }
+        let sampled = self.sample.as_mut().and_then(|sample| sample.offer(&request, json));
         bucket.requests.push(request);
         bucket
             .shared_labels
             .retain(|key, value| fields.labels.iter().any(|own| (&own.0, &own.1) == (key, value)));
-        if self.buckets.len() > MAX_GROUPS { Err(self.too_many_groups()) } else { Ok(()) }
+        if self.buckets.len() > MAX_GROUPS { Err(self.too_many_groups()) } else { Ok(sampled) }
     }
 
     fn too_many_groups(&self) -> Error {

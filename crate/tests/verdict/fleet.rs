@@ -63,7 +63,10 @@ fn with_a_slow_release() -> Vec<GaugeRecord> {
 
 #[test]
 fn the_report_says_what_changed_against_the_week_before_and_why() {
-    let page = page_text(&overview(&with_a_slow_release(), &Options::default()));
+    let overview = overview(&with_a_slow_release(), &Options::default());
+    let [change, reason, ..] = &overview.verdict().statements[..] else { panic!() };
+    assert!(change.starts_with("The wait for the first text (p75) rose") && reason.contains("release 1.10"));
+    let page = page_text(&overview);
     assert_says(
         &page,
         "What changed 2026-03-08 to 2026-03-14, against 2026-03-01 to 2026-03-07. The wait for the first text (p75) rose",
@@ -74,7 +77,7 @@ fn the_report_says_what_changed_against_the_week_before_and_why() {
         "In 71.4% of requests, against 0% before, the page was slow to send the prompt (slow-submit).",
     );
     assert_says(&page, "On 2026-03-10 the wait for the first text (p75) rose");
-    assert_eq!(page.matches(" rose from ").count(), 2, "{page}");
+    assert_eq!(page.matches(" rose from ").count(), 3, "{page}");
     assert_says(&page, "By browser Browser Turns Failed First text p75 First text p95 Chrome 140 700");
     assert!(page.find("1.9 900") < page.find("1.10 500 0%"));
 }
@@ -84,7 +87,7 @@ fn with_since_the_period_before_is_compared_but_not_counted() {
     let mut run =
         Run::with_scope(&Options::default(), &Scope::default().since("2026-03-10").until("2026-03-13"))
             .unwrap();
-    run.keep_sample();
+    run.keep_period_before();
     with_a_slow_release().iter().for_each(|record| run.add(record).unwrap());
     let overview = Overview::of(&run, About::default()).unwrap();
     assert_eq!(overview.groups()[0].requests, 300);

@@ -135,6 +135,7 @@ fn the_verdict_on_a_preamble_gives_both_waits_and_the_silence() {
         Assessment::of_turn(&turn).unwrap().sentence,
         format!("The first text showed after 650 ms, but {late}.")
     );
+    assert_eq!(Assessment::of(&turn[0]).word, "tool call");
     turn[0] = with_finding(turn[0].clone(), "slow-submit", Place::Page, 400.0);
     assert_eq!(Assessment::of_turn(&turn).unwrap().word, "slow page");
 

@@ -49,7 +49,7 @@ impl Layout {
             if kind.is_some() && !name.starts_with(TEXTS) && !name.starts_with(LABELS) {
                 layout.least_width = index + 1;
             }
-            if timelines == Timelines::Keep || !name.starts_with("timeline.") {
+            if timelines != Timelines::MayDrop || !name.starts_with("timeline.") {
                 layout.record.insert(Column { index, name, kind })?;
             }
         }

@@ -21,6 +21,8 @@ const TIMELINE_OPENING: &str = r#","timeline":{"#;
 pub(in crate::report) enum Timelines {
     Keep,
     MayDrop,
+    /// They may be dropped only where `whole_record` can still give them.
+    OnRequest,
 }
 
 pub(super) type Visit<'v, T> = &'v mut dyn FnMut(&str) -> Result<T, Error>;
@@ -88,6 +90,11 @@ impl<'a> Records<'a> {
         failure
     }
 
+    /// The record that was just handed over, as it is written. None if it was handed over whole.
+    pub fn whole_record(&self) -> Option<&str> {
+        matches!(self.form, Form::Jsonl).then(|| self.lines.text().trim())
+    }
+
     fn step<T>(&mut self, visit: Visit<T>) -> Result<Next<T>, Error> {
         match &mut self.form {
             Form::Ended => Ok(Next::End),
@@ -113,7 +120,7 @@ impl<'a> Records<'a> {
 
     fn json_line<T>(&mut self, visit: Visit<T>) -> Result<Next<T>, Error> {
         let json = self.lines.text().trim();
-        let shortened = if self.timelines == Timelines::MayDrop { self.without_timeline(json) } else { None };
+        let shortened = if self.timelines != Timelines::Keep { self.without_timeline(json) } else { None };
         // A column in an error must be that of the line as it is written.
         let error = match shortened.and_then(|json| visit(&json).ok()).map_or_else(|| visit(json), Ok) {
             Ok(record) => return Ok(Next::Record(record)),

@@ -30,6 +30,11 @@ impl Move {
         self.difference.series.is_none()
     }
 
+    /// Whether it is the only day that stands out in the figure of this change.
+    pub fn is_alone_in(&self, change: &Difference) -> bool {
+        self.others == 0 && self.difference.series == change.series
+    }
+
     pub fn sentence(&self) -> String {
         let [own, usual] = self.difference.values();
         let others = match self.others {

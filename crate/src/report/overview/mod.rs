@@ -9,12 +9,12 @@ mod readers;
 mod sample;
 
 pub use about::{About, Ending, Picture};
-pub(super) use cohorts::{Cohort, GROWING, SERIES, Split};
+pub(super) use cohorts::{Cohort, Difference, GROWING, SERIES, Split};
 pub(super) use days::Day;
 pub(super) use periods::Periods;
 pub use portrait::Portrait;
 pub(super) use readers::{Figure, Readers};
-pub(super) use sample::Sample;
+pub(super) use sample::{Sample, SamplePlace};
 
 use super::request::{sort_by_start, turns};
 use super::verdict::Evidence;
@@ -38,7 +38,7 @@ pub struct Overview {
 }
 
 impl Overview {
-    /// To draw turns and to compare with the period before, the run must [`Run::keep_sample`].
+    /// To draw turns, the run must [`Run::keep_sample`].
     pub fn of(run: &Run, about: About) -> Result<Self, Error> {
         Self::against(run, None, about)
     }
@@ -59,7 +59,12 @@ impl Overview {
             Ok::<_, Error>((portrait, earlier.compare_by(run, &ratios)?))
         };
         let baseline = baseline.map(compared).transpose()?;
+        let wait = portrait.readers.wait;
+        // A probe that runs past midnight has no two periods.
+        let periods =
+            about.ending.is_none().then(|| Periods::of(&run.requests_before(), &requests, wait)).flatten();
         let verdict = Verdict::of(&Evidence {
+            periods: periods.as_ref(),
             portrait: &portrait,
             groups: &groups,
             has_targets: !own_targets.is_empty(),
@@ -67,11 +72,11 @@ impl Overview {
             baseline: baseline.as_ref().map(|(_, comparison)| comparison),
             ending: about.ending.as_ref(),
         });
-        let (turns, wait) = (turns(&requests), portrait.readers.wait);
+        let turns = turns(&requests);
         // Only the page that draws a sample has room for these, and a large log takes seconds over them.
         let is_drawn = run.sample.is_some();
         Ok(Self {
-            periods: is_drawn.then(|| Periods::of(&run.requests_before(), &requests, wait)).flatten(),
+            periods,
             splits: if is_drawn { Split::by_traits(&turns, wait) } else { Vec::new() },
             growth: if is_drawn { Split::by_growth(&turns) } else { Vec::new() },
             selection: run.selection(),

@@ -51,19 +51,14 @@ impl Periods {
         })
     }
 
-    /// What changed, and then why.
-    pub fn sentences(&self) -> Vec<String> {
-        if self.changes.is_empty() {
-            return vec!["No wait, silence, freeze or share of failures has clearly changed.".to_owned()];
-        }
-        let changes = self.changes.iter().map(|change| {
-            let [now, before] = change.values();
-            format!(
-                "{} {} from {before} to {now}.",
-                capitalized(&change.name()),
-                if change.is_worse() { "rose" } else { "fell" }
-            )
-        });
+    /// Such as "The longest silence (p95) rose from 1.20 s to 3.40 s", with no full stop.
+    pub fn in_words(change: &Difference) -> String {
+        let ([now, before], verb) = (change.values(), if change.is_worse() { "rose" } else { "fell" });
+        format!("{} {verb} from {before} to {now}", capitalized(&change.name()))
+    }
+
+    /// What explains the first of the changes.
+    pub fn reasons(&self) -> Vec<String> {
         let causes = self.causes.iter().map(|(kind, [before, now])| {
             format!(
                 "In {} of requests, against {} before, {} ({kind}). That costs the average turn {}, against {}.",
@@ -78,7 +73,7 @@ impl Periods {
         if why.is_empty() {
             why.push("No one finding, release, browser, page or model explains it.".to_owned());
         }
-        changes.chain(why).collect()
+        why
     }
 }
 

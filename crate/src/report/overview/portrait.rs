@@ -1,12 +1,14 @@
 //! One run at a glance: what readers met, why, and a few turns to draw.
 
 use super::days::{self, Day, Move};
+use super::sample::SampledTurn;
 use super::{About, Picture, Readers};
 use crate::record::{GaugeRecord, Place};
 use crate::report::fields::Field;
+use crate::report::percentile::{median, sorted};
 use crate::report::request::{Request, sort_by_start, turns};
 use crate::report::verdict::causes::Failure;
-use crate::report::{Error, FindingTotal, Group, Run, costliest_findings};
+use crate::report::{Error, FindingTotal, Group, Run, costliest_findings, timeline};
 use std::collections::BTreeMap;
 
 pub struct Portrait {
@@ -24,6 +26,8 @@ pub struct Portrait {
     pub(in crate::report) sample: Vec<Vec<GaugeRecord>>,
     /// The index of the one nearest the median. It is a real turn, so its stages add up.
     typical: Option<usize>,
+    /// The same among those with several requests or a preamble, by their wait for the answer proper.
+    typical_with_steps: Option<usize>,
 }
 
 pub(in crate::report) struct FailureTotal {
@@ -46,13 +50,17 @@ impl Portrait {
         let readers = Readers::of(requests, &turns);
         let days = days::of(&turns, readers.wait);
         let sample = run.sample.as_ref().map(|sample| sample.among(&turns)).unwrap_or_default();
-        let distance = |last: &Request| {
-            let wait = last.turn_figure(readers.wait.0).filter(|_| !last.fails_turn())?;
-            Some((wait - readers.median_wait()?).abs())
+        let nearest = |median: Option<f64>, figure: &dyn Fn(&SampledTurn) -> Option<f64>| {
+            let answered = sample.iter().enumerate().filter(|(_, turn)| !turn.last.fails_turn());
+            let distances =
+                answered.filter_map(|(index, turn)| Some((index, (figure(turn)? - median?).abs())));
+            distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
         };
-        let distances =
-            sample.iter().enumerate().filter_map(|(index, turn)| Some((index, distance(turn.last)?)));
-        let typical = distances.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index);
+        let typical = nearest(readers.median_wait(), &|turn| turn.last.turn_figure(readers.wait.0));
+        let with_steps = |turn: &SampledTurn| {
+            turn.last.turn_figure(Field::TURN_ANSWER).filter(|_| !timeline::spans(&turn.records).is_empty())
+        };
+        let typical_with_steps = nearest(median(&sorted(sample.iter().filter_map(with_steps))), &with_steps);
         Self {
             title: about.title.clone(),
             pictures: about.pictures.clone(),
@@ -61,6 +69,7 @@ impl Portrait {
             bad_days: days::worst(&days),
             sample: sample.into_iter().map(|turn| turn.records).collect(),
             typical,
+            typical_with_steps,
             days,
             readers,
         }
@@ -68,6 +77,10 @@ impl Portrait {
 
     pub(in crate::report) fn typical(&self) -> Option<&[GaugeRecord]> {
         Some(&self.sample[self.typical?])
+    }
+
+    pub(in crate::report) fn typical_with_steps(&self) -> &[GaugeRecord] {
+        self.typical_with_steps.map_or(&[], |index| &self.sample[index])
     }
 }
 

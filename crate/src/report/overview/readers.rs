@@ -131,11 +131,10 @@ impl Readers {
             (Some(_), None) => "on screen".to_owned(),
             (None, _) => "on the network".to_owned(),
         };
-        let late = self.preamble.as_ref();
-        let preambles = late.map(|late| format!("in the {} with a preamble", counted(late.turns, "turn")));
+        let answer = typical(Field::TURN_ANSWER).filter(|_| self.preamble.is_some());
         [
             ("First text", self.median_wait().map(duration), format!("{start}{spread}")),
-            ("Answer proper", late.map(|late| duration(late.answer_ms)), preambles.unwrap_or_default()),
+            ("Answer proper", answer.map(duration), "after any preamble, in all turns".to_owned()),
             ("Rate", showing.or(arriving).map(|tokens| format!("{} tokens/s", rate(tokens))), pace),
             (
                 "Longest pause",

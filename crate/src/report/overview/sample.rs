@@ -10,6 +10,9 @@ const MOST_TURNS: usize = 200;
 /// An agent may take many steps, but a turn with more than these is not drawn.
 const MOST_STEPS: usize = 100;
 
+/// A turn, and a record's id.
+pub(in crate::report) type SamplePlace = (Fingerprint, Option<Fingerprint>);
+
 #[derive(Default)]
 pub(in crate::report) struct Sample {
     /// The turns whose ids hash lowest: a fair sample, and the same in whatever order the log is read.
@@ -23,19 +26,22 @@ pub(in crate::report) struct SampledTurn<'a> {
 }
 
 impl Sample {
-    pub fn offer(&mut self, request: &Request, json: &str) {
-        let Some(turn) = request.turn_key() else { return };
-        if self.lowest.len() < MOST_TURNS
-            || self.lowest.last_key_value().is_some_and(|(last, _)| turn <= *last)
-        {
-            let steps = self.lowest.entry(turn).or_default();
-            if steps.len() <= MOST_STEPS {
-                steps.entry(request.id).or_insert_with(|| json.to_owned());
-            }
+    /// Gives the record's place, if it was taken.
+    pub fn offer(&mut self, request: &Request, json: &str) -> Option<SamplePlace> {
+        let turn = request.turn_key()?;
+        if self.lowest.len() >= MOST_TURNS && !self.lowest.contains_key(&turn) {
+            self.lowest.last_entry().filter(|last| turn < *last.key())?.remove();
         }
-        if self.lowest.len() > MOST_TURNS {
-            self.lowest.pop_last();
-        }
+        let steps = self.lowest.entry(turn).or_default();
+        (steps.len() <= MOST_STEPS && !steps.contains_key(&request.id)).then(|| {
+            steps.insert(request.id, json.to_owned());
+            (turn, request.id)
+        })
+    }
+
+    /// Puts a whole record in the place of one that was offered without its timeline.
+    pub fn replace(&mut self, (turn, id): SamplePlace, json: &str) {
+        self.lowest.entry(turn).or_default().insert(id, json.to_owned());
     }
 
     /// Of the turns that these requests end, in their order.

@@ -6,8 +6,8 @@ use crate::report::fields::{Field, Fields};
 /// The numbers that are not null, in the order of their fields.
 #[derive(PartialEq)]
 pub(super) struct Numbers {
-    /// A bit for each field.
-    present: u128,
+    /// A bit for each field. Wasm has no instructions for a `u128`.
+    present: [u64; 2],
     values: Values,
 }
 
@@ -22,11 +22,11 @@ enum Values {
 
 impl Numbers {
     pub fn of(fields: &Fields) -> Self {
-        let mut present = 0;
+        let mut present = [0; 2];
         let mut values = Vec::with_capacity(COLUMNS.len());
         for index in 0..COLUMNS.len() {
             if let Some(value) = fields.number(Field(index)) {
-                present |= 1 << index;
+                present[index / 64] |= 1 << (index % 64);
                 values.push(value);
             }
         }
@@ -40,11 +40,19 @@ impl Numbers {
     }
 
     pub fn get(&self, field: Field) -> Option<f64> {
-        let bit = 1 << field.0;
-        let index = (self.present & (bit - 1)).count_ones() as usize;
-        (self.present & bit != 0).then(|| match &self.values {
+        let (word, bit) = (field.0 / 64, 1 << (field.0 % 64));
+        (self.present[word] & bit != 0).then(|| {
+            let earlier = if word == 1 { self.present[0].count_ones() } else { 0 };
+            self.values.at((earlier + (self.present[word] & (bit - 1)).count_ones()) as usize)
+        })
+    }
+}
+
+impl Values {
+    fn at(&self, index: usize) -> f64 {
+        match self {
             Values::Thousandths(values) => f64::from(values[index]) / 1000.0,
             Values::Any(values) => values[index],
-        })
+        }
     }
 }

@@ -154,6 +154,9 @@ fn flow(record: &GaugeRecord, worst: Option<&Finding>) -> Judged {
         _ if record.visibility != Visibility::Seen && record.answer_chars > 0 => {
             (Tone::Plain, "not seen", format!("{shown}, but the rest was not seen on screen."))
         }
+        _ if record.tool_calls > 0 && turn.answer_ms.is_none() => {
+            (Tone::Plain, "tool call", format!("{shown}, and the model then called a tool."))
+        }
         _ if from_action.is_none() || late_answer.is_some() => (Tone::Plain, "complete", format!("{shown}.")),
         (Delivery::Smooth, ..) => {
             (Tone::Good, "smooth", format!("{shown}, and nothing held the answer back."))

@@ -141,7 +141,7 @@ pub(in crate::report) enum Failure {
     Status(u16),
     /// The stream began well, and then carried an error or broke.
     InStream,
-    /// No response began.
+    /// No response began, or it never ended.
     NoResponse,
     Cut,
     IdleTimeout,
@@ -165,7 +165,7 @@ impl Failure {
         match self {
             Self::Status(status) => return format!("HTTP {status}"),
             Self::InStream => "an error after the response began",
-            Self::NoResponse => "an error and no HTTP status",
+            Self::NoResponse => "no complete response",
             Self::Cut => "a stream that was cut before its end",
             Self::IdleTimeout => "a connection that closed after a silence",
             Self::NoText => "a response that had no answer text",
@@ -192,7 +192,7 @@ impl Failure {
                 "Find the request in the backend's log: the model, a tool or the connection failed."
             }
             Self::NoResponse => {
-                "Check that the backend is reachable and answers in time, and that CORS allows the page."
+                "Look in the backend's log for a request that hung. If there is none, check the network and CORS."
             }
             Self::Cut => {
                 "Look for a time limit on the function or in a proxy, and for a backend that crashed or restarted."

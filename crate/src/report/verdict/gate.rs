@@ -1,7 +1,7 @@
 //! What targets and a baseline make of a run.
 
 use super::{Description, Outcome, Tone, Verdict};
-use crate::report::text::{capitalized, count, counted, out_of};
+use crate::report::text::{capitalized, count, counted, duration, out_of};
 use crate::report::{Budget, Check, CheckStatus, Comparison, Direction, Group, Sense};
 
 /// The rest of the misses are in the list of targets.
@@ -143,7 +143,7 @@ pub(super) fn change(comparison: &Comparison, names: [&str; 2]) -> Description {
             "first_visible_ms" => "the request to the first text",
             _ => "the request to the first text on the network",
         };
-        let [a, b] = [change.a, change.b].map(crate::report::text::duration);
+        let [a, b] = [change.a, change.b].map(duration);
         let moved = format!("the median wait from {span} went from {a} to {b}");
         match change.verdict {
             Direction::Worse => {

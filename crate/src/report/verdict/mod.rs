@@ -16,7 +16,7 @@ pub(super) use causes::general_advice;
 pub(super) use conclusion::Conclusion;
 pub use tone::Tone;
 
-use super::overview::{Ending, Portrait};
+use super::overview::{Ending, Periods, Portrait};
 use super::text::{count, counted, duration, out_of};
 use super::{Comparison, Group};
 use gate::Gate;
@@ -65,6 +65,7 @@ pub struct Verdict {
 /// What a verdict is made from.
 pub(super) struct Evidence<'a> {
     pub portrait: &'a Portrait,
+    pub periods: Option<&'a Periods>,
     pub groups: &'a [Group],
     /// Whether there are targets for `groups`.
     pub has_targets: bool,
@@ -81,11 +82,17 @@ impl Verdict {
         if let Some(comparison) = evidence.baseline {
             gate.add_baseline(comparison);
         }
-        let readers = readers::experience(evidence.portrait);
+        let readers = readers::experience(evidence.portrait, evidence.periods);
         if !gaps.is_empty() {
             // A gate that held on a part of the runs says nothing.
             let reasons = [gaps, gate.failures].concat();
-            let statements = [reasons.clone(), readers.statements].concat();
+            // The cause alone is the headline, and its advice follows. The gaps have said how the answers ended.
+            let (cause, advice) =
+                reasons[0].split_at(reasons[0].find(". ").map_or(reasons[0].len(), |at| at + 1));
+            let opening =
+                [cause, advice.trim_start()].into_iter().filter(|it| !it.is_empty()).map(String::from);
+            let statements =
+                opening.chain(reasons[1..].iter().cloned()).chain(readers::wait(evidence.portrait)).collect();
             let (outcome, tone) = (Outcome::Incomplete, Tone::Bad);
             return Self { outcome, tone, word: "incomplete", statements, reasons, runs_needed: None };
         }

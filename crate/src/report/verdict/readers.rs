@@ -1,7 +1,7 @@
 //! What readers met, over all the turns of a log. How the answers ended comes before how they flowed.
 
 use super::{Description, SLOW_MS, Tone, causes, preamble};
-use crate::report::overview::{Portrait, Readers};
+use crate::report::overview::{Periods, Portrait, Readers};
 use crate::report::text::{duration, out_of};
 
 /// A fault in fewer of the turns than this is named, but does not colour the verdict.
@@ -15,7 +15,7 @@ const WELL_MEASURED: f64 = 0.9;
 
 type Statement = (Tone, &'static str, String);
 
-pub(super) fn experience(portrait: &Portrait) -> Description {
+pub(super) fn experience(portrait: &Portrait, periods: Option<&Periods>) -> Description {
     let readers = &portrait.readers;
     if readers.turns == 0 {
         return Description {
@@ -28,7 +28,8 @@ pub(super) fn experience(portrait: &Portrait) -> Description {
         true => (Tone::Bad, "failing", day.sentence()),
         false => (Tone::Warn, "slow day", day.sentence()),
     });
-    let mut statements: Vec<Statement> = days.chain(endings(portrait)).collect();
+    let mut statements: Vec<Statement> =
+        decline(portrait, periods).into_iter().flatten().chain(days).chain(endings(portrait)).collect();
     statements.push(flow(portrait));
     statements.extend(late_answers(readers).filter(|_| !mostly_late(readers)));
     let tone = statements.iter().map(|it| it.0).max().unwrap_or(Tone::Plain);
@@ -41,6 +42,23 @@ pub(super) fn experience(portrait: &Portrait) -> Description {
         word => word,
     };
     Description { tone, word, statements: statements.into_iter().map(|it| it.2).collect() }
+}
+
+/// The sentence about the wait alone. None if no answer was timed.
+pub(super) fn wait(portrait: &Portrait) -> Option<String> {
+    portrait.readers.median_wait().map(|_| flow(portrait).2)
+}
+
+/// What got worse against the period before, and why. If one bad day is all of it, that day's sentence says it better.
+fn decline(portrait: &Portrait, periods: Option<&Periods>) -> Option<[Statement; 2]> {
+    let periods = periods?;
+    let change = periods.changes.first().filter(|change| change.is_worse())?;
+    if portrait.bad_days.iter().any(|day| day.is_alone_in(change)) {
+        return None;
+    }
+    let sentence = format!("{}, against the period before.", Periods::in_words(change));
+    let (tone, word) = if change.series.is_none() { (Tone::Bad, "failing") } else { (Tone::Warn, "slower") };
+    Some([(tone, word, sentence), (tone, word, periods.reasons().remove(0))])
 }
 
 fn is_common(part: usize, whole: usize) -> bool {
@@ -73,7 +91,10 @@ fn endings(portrait: &Portrait) -> impl Iterator<Item = Statement> {
 }
 
 fn mostly_late(readers: &Readers) -> bool {
-    readers.preamble.as_ref().is_some_and(|late| late.turns * 2 > readers.waits.len())
+    readers
+        .preamble
+        .as_ref()
+        .is_some_and(|late| late.turns as f64 >= readers.waits.len() as f64 * WELL_MEASURED)
 }
 
 fn late_answers(readers: &Readers) -> Option<Statement> {

@@ -120,7 +120,7 @@ impl Chart {
             class,
             name: name.clone(),
             shape: Shape::Dotted,
-            pieces: vec![points.iter().map(|point| (x.share(point.0), y.share(point.1))).collect()],
+            pieces: vec![points.iter().map(|&(amount, ms)| (x.share(amount), y.share(ms))).collect()],
         };
         Some(Self {
             summary: format!("Chart of {unit}"),

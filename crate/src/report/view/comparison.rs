@@ -1,7 +1,7 @@
 //! Run B against run A.
 
 use super::{Block, Cell, Detail, Document, Section, facts, turns};
-use crate::report::text::number;
+use crate::report::text::{capitalized, count, counted, number};
 use crate::report::{Check, CheckStatus, Comparison, Direction, Metric, Portrait, Side, Tone, Verdict};
 
 const LEGEND: &str = "A and B are medians, in the unit that ends the metric's name, and the interval is that of their \
@@ -52,16 +52,16 @@ pub(super) fn checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Section {
             CheckStatus::Worse => (Tone::Bad, "worse"),
             CheckStatus::Unclear => (Tone::Warn, "cannot tell"),
         };
-        let name = crate::report::text::capitalized(check.name.trim_start_matches("the "));
+        let name = capitalized(check.name.trim_start_matches("the "));
         let texts =
             [name, check.spell(check.a), check.spell(check.b), check.interval_in_words().unwrap_or_default()];
         texts.map(Cell::Text).into_iter().chain([Cell::Badge(tone, word)])
     };
     let header = ["Median", a, b, "Change (95%)", "Verdict"];
     let runs = format!(
-        "{a} has {} turns and {b} {}.{}",
-        comparison.a.turns,
-        comparison.b.turns,
+        "These are {} against {}.{}",
+        counted(comparison.b.turns, "turn"),
+        count(comparison.a.turns as f64),
         if comparison.checks.iter().any(|check| check.paired) {
             " Answers to the same prompt were paired."
         } else {

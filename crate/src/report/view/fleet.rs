@@ -3,7 +3,7 @@
 use super::{Block, Chart, Section};
 use crate::report::Tone;
 use crate::report::conditions::share;
-use crate::report::overview::{Cohort, Day, GROWING, Periods, SERIES, Split};
+use crate::report::overview::{Cohort, Day, Difference, GROWING, Periods, SERIES, Split};
 use crate::report::text::{count, counted, duration, or_dash, percent};
 
 const PERCENTILES: [f64; 2] = [75.0, 95.0];
@@ -40,8 +40,17 @@ fn table<'a>(name: &'static str, by: &str, cohorts: impl Iterator<Item = &'a Coh
 }
 
 pub(super) fn changes(periods: &Periods) -> Section {
-    let tones = periods.changes.iter().map(|change| if change.is_worse() { Tone::Bad } else { Tone::Good });
-    let sentences = tones.chain(std::iter::repeat(Tone::Plain)).zip(periods.sentences()).collect();
+    let change =
+        |it| (if Difference::is_worse(it) { Tone::Bad } else { Tone::Good }, Periods::in_words(it) + ".");
+    let mut sentences: Vec<_> = periods.changes.iter().map(change).collect();
+    if sentences.is_empty() {
+        sentences.push((
+            Tone::Plain,
+            "No wait, silence, freeze or share of failures has clearly changed.".to_owned(),
+        ));
+    } else {
+        sentences.splice(1..1, periods.reasons().into_iter().map(|reason| (Tone::Plain, reason)));
+    }
     let table = table("periods", "Period", [&periods.before, &periods.now].into_iter());
     Section::new("What changed", [Block::Bullets(sentences), table])
         .noting(format!("{}, against {}.", periods.now.name, periods.before.name))

@@ -37,6 +37,8 @@ pub(super) struct Section {
     pub blocks: Vec<Block>,
     /// It is left out of a terminal and a pull request.
     pub is_for_page: bool,
+    /// It is left out of a page, which shows the same in another way.
+    pub is_for_text: bool,
 }
 
 pub(super) type Fact = (String, String);
@@ -120,7 +122,7 @@ impl Document {
 impl Section {
     fn new(heading: impl Into<String>, blocks: impl IntoIterator<Item = Block>) -> Self {
         let blocks = blocks.into_iter().filter(|block| !block.is_empty()).collect();
-        Self { heading: heading.into(), note: String::new(), blocks, is_for_page: false }
+        Self { heading: heading.into(), note: String::new(), blocks, is_for_page: false, is_for_text: false }
     }
 
     fn noting(self, note: impl Into<String>) -> Self {

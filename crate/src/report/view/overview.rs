@@ -24,7 +24,9 @@ impl Document {
             has_film_in_step = !films.blocks.is_empty();
             sections.extend([stages, films]);
         }
-        sections.extend(turns::typical(portrait));
+        sections.extend(
+            turns::typical(portrait).map(|it| Section { is_for_text: overview.baseline.is_some(), ..it }),
+        );
         sections.push(fleet::days(&portrait.days));
         sections.extend((!has_film_in_step).then(|| turns::film(portrait)));
         let among = |requests| portrait.readers.among_requests(requests);

@@ -25,8 +25,8 @@ pub(super) fn typical(portrait: &Portrait) -> [Section; 2] {
     let note = wait.as_ref().map(|wait| format!("{}, in the answer nearest the median.", wait.title()));
     [
         Section::new("Where the wait goes", wait.map(Block::Stages)).noting(note.unwrap_or_default()),
-        Section::new("A typical turn", [Block::Timeline(timeline::spans(turn))]).noting(
-            "The turn nearest the median, from Enter: its requests, what came between them, and its text.",
+        Section::new("A turn with tools or retries", [Block::Timeline(timeline::spans(portrait.typical_with_steps()))]).noting(
+            "Of such turns, the one nearest the median. From Enter: its requests, what came between them, and its text.",
         ),
     ]
 }
@@ -49,7 +49,7 @@ pub(super) fn side_by_side(portraits: [&Portrait; 2], roles: [&str; 2]) -> [Sect
     let waits = portraits.map(|portrait| stages(portrait.typical()?));
     let longest = waits.iter().flatten().filter_map(|wait| wait.total_ms).fold(0.0, f64::max);
     let column = |side: usize| {
-        let spans = timeline::spans(portraits[side].typical().unwrap_or_default());
+        let spans = timeline::spans(portraits[side].typical_with_steps());
         let stages = waits[side].clone().map(|wait| Block::ScaledStages(wait, longest));
         (
             names[side].clone(),

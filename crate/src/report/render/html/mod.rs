@@ -68,7 +68,7 @@ impl Document {
                                 }
                             }
                         }
-                        @for it in self.sections.iter().filter(|it| !it.blocks.is_empty()) { (section(it)) }
+                        @for it in self.sections.iter().filter(|it| !it.blocks.is_empty() && !it.is_for_text) { (section(it)) }
                     }
                 }
             }
