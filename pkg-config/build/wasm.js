@@ -18,7 +18,7 @@ const FEATURES = [
 ];
 
 /** With SIMD, the searches for line ends and timelines, which go through all of a log's bytes, are several times quicker. */
-const FOR_SPEED = ['profile.wasm.opt-level=3', `target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`];
+const FOR_SPEED = ['profile.wasm.opt-level=2', `target.${TARGET}.rustflags=["-Ctarget-feature=+simd128"]`];
 
 /** @typedef {{ quick: boolean }} Settings `quick` trades the output's size for build time. */
 

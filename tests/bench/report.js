@@ -36,6 +36,7 @@ for (const format of process.env.FORMATS?.split(',') ?? ['jsonl', 'csv']) {
     `report, ${RECORDS.toLocaleString('en')} records, ${(statSync(log).size / 1e9).toFixed(1)} GB of ${format}: ${figures}`,
     format === 'jsonl' ? `Target, 20 s and 449 MB: ${seconds <= 20 && megabytes <= 449 ? 'met' : 'MISSED'}` : '',
   );
+  if (format === 'jsonl') console.log(`  as a page: ${measure(['report', log, '--format', 'html'], 'ignore').figures}`);
   rmSync(log);
 }
 

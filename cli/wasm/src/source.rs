@@ -19,6 +19,13 @@ extern "C" {
 
 impl io::Read for Source {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        keep_memory_spare();
         self.fill(buffer).map_err(|thrown| io::Error::other(thrown.message()))
     }
+}
+
+/// The allocator grows Wasm's memory by 64 KiB at a time, and each time V8 may collect garbage, which took a quarter of
+/// the time on a large log. One large block, freed at once, grows it in a single step. Unused pages cost nothing.
+fn keep_memory_spare() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
 }

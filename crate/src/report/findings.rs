@@ -130,7 +130,8 @@ impl Examples {
     /// Adds up the findings of `requests`, which are in the order that they started.
     pub fn totals(&self, requests: &[&Request], trusted: &TrustedAdvice) -> Vec<FindingTotal> {
         let (Some(first), Some(last)) = (requests.first(), requests.last()) else { return Vec::new() };
-        let among_them = |example: &&Example| (first.start_ms..=last.start_ms).contains(&example.start_ms);
+        let among_them =
+            |example: &&Example| (first.start_ms()..=last.start_ms()).contains(&example.start_ms);
         merged(sums(requests).into_iter().map(|total| {
             let wordings = &self.0[&total.kind];
             let most = wordings.values().map(|alike| alike.findings).max();

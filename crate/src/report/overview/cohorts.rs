@@ -183,7 +183,7 @@ impl Split {
             sets.sort_by_key(|(_, turns)| std::cmp::Reverse(turns.len()));
             let left_out = sets.split_off(sets.len().min(MOST_COHORTS)).len();
             if *by == "Release" {
-                sets.sort_by_key(|(_, turns)| turns[0].start_ms.map(|ms| ms as i64));
+                sets.sort_by_key(|(_, turns)| turns[0].start_ms().map(|ms| ms as i64));
             }
             let cohort = |(name, turns): &(Option<&String>, Vec<&Request>)| {
                 Cohort::of(name.map_or("(none)", String::as_str).to_owned(), turns, wait)

@@ -51,7 +51,7 @@ impl Move {
 
 /// From turns in the order that they started. Empty unless there are two days or more.
 pub(super) fn of(turns: &[&Request], wait: Metric) -> Vec<Day> {
-    let dated = &turns[turns.partition_point(|turn| turn.start_ms.is_none())..];
+    let dated = &turns[turns.partition_point(|turn| turn.start_ms().is_none())..];
     if dated.first().map(|turn| turn.day()) == dated.last().map(|turn| turn.day()) {
         return Vec::new();
     }

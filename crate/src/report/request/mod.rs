@@ -9,10 +9,10 @@ pub(super) use turn::{link_turns, turns};
 
 use super::fields::{Field, Fields};
 use super::metric::Metric;
-use super::{percentile, time};
+use super::{Distribution, percentile, time};
 use crate::record::SaltSource;
 use numbers::Numbers;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
@@ -24,8 +24,8 @@ pub(super) struct Request {
     pub prompt: Option<Fingerprint>,
     pub has_random_salt: bool,
     pub task: Option<Fingerprint>,
-    /// Since 1970.
-    pub start_ms: Option<f64>,
+    /// NaN if the record has none. An `Option` would take eight more bytes.
+    start_ms: f64,
     pub traits: Rc<Traits>,
     /// In the order of `traits.finding_kinds`.
     pub finding_costs: Box<[Option<f64>]>,
@@ -48,7 +48,7 @@ impl Request {
             prompt: fingerprint(Field::PROMPT_HASH).filter(|_| !has_random_salt),
             has_random_salt,
             task: fingerprint(Field::TASK_ID),
-            start_ms,
+            start_ms: start_ms.unwrap_or(f64::NAN),
             traits: known_traits.of(fields),
             finding_costs: fields.findings.iter().map(|finding| finding.cost_ms).collect(),
             step: fingerprint(Field::TURN_ID).map(|turn| Box::new(turn::Step::new(turn))),
@@ -61,14 +61,19 @@ impl Request {
         self.numbers.get(field)
     }
 
+    /// Since 1970.
+    pub fn start_ms(&self) -> Option<f64> {
+        Some(self.start_ms).filter(|ms| !ms.is_nan())
+    }
+
     /// Its start and end, since 1970.
     pub fn span(&self) -> Option<(f64, f64)> {
-        Some((self.start_ms?, self.start_ms? + self.number(Field::END)?))
+        Some((self.start_ms()?, self.start_ms()? + self.number(Field::END)?))
     }
 
     /// The UTC day of its start.
     pub fn day(&self) -> Option<i64> {
-        self.start_ms.map(time::day)
+        self.start_ms().map(time::day)
     }
 
     pub fn is_complete(&self) -> bool {
@@ -77,7 +82,7 @@ impl Request {
 }
 
 pub(super) fn sort_by_start(requests: &mut [&Request]) {
-    requests.sort_by(|a, b| a.start_ms.unwrap_or(0.0).total_cmp(&b.start_ms.unwrap_or(0.0)));
+    requests.sort_by(|a, b| a.start_ms().unwrap_or(0.0).total_cmp(&b.start_ms().unwrap_or(0.0)));
 }
 
 /// A metric's values, sorted. A task gives its time once, however many attempts it took.
@@ -86,6 +91,33 @@ pub(super) fn samples(requests: &[&Request], metric: Metric) -> Vec<f64> {
     let values = values(requests, metric)
         .filter(|(request, _)| metric.0 != Field::USEFUL || tasks.insert(request.task));
     percentile::sorted(values.map(|(_, value)| value))
+}
+
+/// The distribution of each of these metrics that any request has.
+///
+/// Going through a million requests once for each metric mostly waits for memory. So a few metrics at a time share
+/// each stretch of requests while it is in the processor's cache.
+pub(super) fn distributions(requests: &[&Request], metrics: &[Metric]) -> BTreeMap<String, Distribution> {
+    const METRICS_AT_ONCE: usize = 5;
+    const REQUESTS_AT_ONCE: usize = 512;
+    let mut distributions = BTreeMap::new();
+    let mut columns = [(); METRICS_AT_ONCE].map(|()| Vec::with_capacity(requests.len()));
+    for metrics in metrics.chunks(METRICS_AT_ONCE) {
+        for stretch in requests.chunks(REQUESTS_AT_ONCE) {
+            for (column, metric) in columns.iter_mut().zip(metrics) {
+                column.extend(values(stretch, *metric).map(|(_, value)| value));
+            }
+        }
+        for (column, metric) in columns.iter_mut().zip(metrics) {
+            if metric.0 == Field::USEFUL && !column.is_empty() {
+                *column = samples(requests, *metric);
+            }
+            column.sort_unstable_by(f64::total_cmp);
+            distributions.extend(Distribution::of(column).map(|figure| (metric.name().to_owned(), figure)));
+            column.clear();
+        }
+    }
+    distributions
 }
 
 /// The requests that count towards a metric, with their values. A failed request gives none, and a stopped or
@@ -112,7 +144,7 @@ pub(super) fn values<'a>(
 /// start and the figures of the first, so records that only share an id are all kept.
 pub(super) fn without_copies<'a>(requests: &[&'a Request]) -> Vec<&'a Request> {
     let mut kept = Vec::with_capacity(requests.len());
-    for together in requests.chunk_by(|a, b| a.start_ms == b.start_ms) {
+    for together in requests.chunk_by(|a, b| a.start_ms() == b.start_ms()) {
         let mut first_with_id = HashMap::new();
         kept.extend(together.iter().copied().filter(|&request| {
             let Some(id) = request.id.filter(|_| together.len() > 1) else { return true };

@@ -9,7 +9,7 @@ pub use throughput::SteadyState;
 use super::conditions::{self, Conditions, count, share};
 use super::findings::TrustedAdvice;
 use super::paths::{self, PathVerdict};
-use super::request::{Ending, samples};
+use super::request::{Ending, distributions};
 use super::run::{Members, Run};
 use super::targets::{Budget, Targets};
 use super::{Distribution, Error, FindingTotal, Metric, Options};
@@ -118,8 +118,7 @@ impl Run {
         // A group whose turns were all warm-up, or ended in another group, has nothing to hold to a target.
         budgets.retain(|_| turns > 0);
         let has_turns = requests.iter().any(|request| request.has_turn());
-        let distribution =
-            |metric: Metric| Some((metric.name().to_owned(), Distribution::of(&samples(requests, metric))?));
+        let metrics: Vec<_> = Metric::all().filter(|metric| has_turns || !metric.is_of_turn()).collect();
         Ok(Group {
             key: members.key.clone(),
             requests: requests.len(),
@@ -130,10 +129,7 @@ impl Run {
             failures: count(requests, Ending::Failed),
             aborted: count(requests, Ending::Aborted),
             warmup: members.warmup,
-            metrics: Metric::all()
-                .filter(|metric| has_turns || !metric.is_of_turn())
-                .filter_map(distribution)
-                .collect(),
+            metrics: distributions(requests, &metrics),
             aggregate_tps,
             steady_state: throughput::steady_state(requests),
             within_targets: within.and_then(|within| share(within, turns)),

@@ -35,10 +35,10 @@ pub(super) fn output_tokens(requests: &[&Request], notes: &mut Vec<String>) -> O
 }
 
 pub(super) fn steady_state(requests: &[&Request]) -> Option<SteadyState> {
-    let stretches = stretches(requests);
-    let concurrency = usual_load(&stretches)?;
-    let from = stretches.iter().find(|stretch| stretch.open >= concurrency)?.from;
-    let to = stretches.iter().rfind(|stretch| stretch.open >= concurrency)?.to;
+    let changes = changes(requests);
+    let concurrency = usual_load(&changes)?;
+    let loaded = || stretches(&changes).filter(|stretch| stretch.open >= concurrency);
+    let (from, to) = (loaded().next()?.from, loaded().last()?.to);
     let tokens =
         requests.iter().filter_map(|request| tokens_between(request, from, to)).reduce(|a, b| a + b)?;
     let seconds = (to - from) / 1000.0;
@@ -53,12 +53,18 @@ struct Stretch {
     open: usize,
 }
 
-fn stretches(requests: &[&Request]) -> Vec<Stretch> {
+/// Each moment at which a request opened (1) or closed (-1), in order.
+fn changes(requests: &[&Request]) -> Vec<(f64, isize)> {
     let spans = requests.iter().filter_map(|request| request.span()).filter(|(start, end)| end > start);
-    let mut changes: Vec<(f64, isize)> = spans.flat_map(|(start, end)| [(start, 1), (end, -1)]).collect();
+    let mut changes = Vec::with_capacity(2 * requests.len());
+    changes.extend(spans.flat_map(|(start, end)| [(start, 1), (end, -1)]));
     changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    changes
+}
+
+fn stretches(changes: &[(f64, isize)]) -> impl Iterator<Item = Stretch> {
     let mut open = 0;
-    let stretch = |pair: &[(f64, isize)]| {
+    let stretch = move |pair: &[(f64, isize)]| {
         open += pair[0].1;
         (open > 0 && pair[1].0 > pair[0].0).then_some(Stretch {
             from: pair[0].0,
@@ -66,13 +72,13 @@ fn stretches(requests: &[&Request]) -> Vec<Stretch> {
             open: open as usize,
         })
     };
-    changes.windows(2).filter_map(stretch).collect()
+    changes.windows(2).filter_map(stretch)
 }
 
 /// The median of the open requests, weighted by time.
-fn usual_load(stretches: &[Stretch]) -> Option<usize> {
-    let mut ms_by_load = vec![0.0; stretches.iter().map(|stretch| stretch.open).max()? + 1];
-    for stretch in stretches {
+fn usual_load(changes: &[(f64, isize)]) -> Option<usize> {
+    let mut ms_by_load = vec![0.0; stretches(changes).map(|stretch| stretch.open).max()? + 1];
+    for stretch in stretches(changes) {
         ms_by_load[stretch.open] += stretch.to - stretch.from;
     }
     let mut remaining = ms_by_load.iter().sum::<f64>() / 2.0;
