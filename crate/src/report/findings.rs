@@ -150,7 +150,7 @@ impl Examples {
     }
 }
 
-/// The counts and costs of each kind, without their words.
+/// The counts and costs of each kind, without their words, in the order of the kinds' names.
 pub(super) fn sums(requests: &[&Request]) -> Vec<FindingTotal> {
     let mut sums = BTreeMap::<&str, FindingTotal>::new();
     for request in requests {

@@ -7,6 +7,8 @@ use crate::report::{Metric, time};
 
 /// A day is compared with at most this many before it, which covers the weekly rhythm.
 const DAYS_BEFORE: usize = 7;
+/// A usual day is the median of at most this many on each side.
+const DAYS_AROUND: usize = 30;
 
 pub(in crate::report) struct Day {
     /// Since 1970, in UTC.
@@ -70,11 +72,12 @@ pub(super) fn of(turns: &[&Request], wait: Metric) -> Vec<Day> {
     days
 }
 
-/// For failures and for each time, the worst day, if it stands out from all the others.
+/// For failures and for each time, the worst day, if it stands out from those around it.
 pub(super) fn worst(days: &[Day]) -> Vec<Move> {
     let mut worst: Vec<Move> = Vec::new();
-    for day in days {
-        let others: Vec<_> = days.iter().filter(|it| it.number != day.number).map(|it| &it.cohort).collect();
+    for (index, day) in days.iter().enumerate() {
+        let near = &days[index.saturating_sub(DAYS_AROUND)..days.len().min(index + DAYS_AROUND + 1)];
+        let others: Vec<_> = near.iter().filter(|it| it.number != day.number).map(|it| &it.cohort).collect();
         for difference in day.cohort.differences(&others).into_iter().filter(Difference::is_worse) {
             let found = Move { date: day.cohort.name.clone(), difference, others: 0 };
             let excess = |it: &Move| it.difference.own - it.difference.others;

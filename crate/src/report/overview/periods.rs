@@ -93,7 +93,10 @@ fn causes(
     let sums = requests.map(findings::sums);
     let extent = |kind: &str| {
         [0, 1].map(|side| {
-            let total = sums[side].iter().find(|total| total.kind == kind);
+            let total = sums[side]
+                .binary_search_by(|total| total.kind.as_str().cmp(kind))
+                .ok()
+                .map(|at| &sums[side][at]);
             let (found, ms) =
                 total.map_or((0, 0.0), |total| (total.requests, total.total_cost_ms.unwrap_or(0.0)));
             (found as f64 / requests[side].len() as f64, ms / cohorts[side].turns as f64)

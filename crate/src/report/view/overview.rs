@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 
 /// More endpoints or models than this are counted, not named.
 const MOST_NAMED: usize = 5;
+/// Of endpoints and kinds of finding, both of which a browser can invent. JSON has them all.
+const MOST_LISTED: usize = 50;
 
 impl Document {
     pub fn of_overview(overview: &Overview) -> Self {
@@ -30,7 +32,7 @@ impl Document {
         sections.push(fleet::days(&portrait.days));
         sections.extend((!has_film_in_step).then(|| turns::film(portrait)));
         let among = |requests| portrait.readers.among_requests(requests);
-        let advice = portrait.costs.iter().map(|cost| facts::finding(cost, &among(cost.requests)));
+        let advice = portrait.costs.iter().take(MOST_LISTED).map(|cost| facts::finding(cost, &among(cost.requests)));
         sections.push(
             Section::new("What to change", advice)
                 .noting("What costs readers most comes first, with the evidence from its worst case."),
@@ -39,6 +41,7 @@ impl Document {
         sections.extend(overview.splits.iter().map(fleet::split));
         let paths = PathVerdict::of_groups(groups)
             .into_iter()
+            .take(MOST_LISTED)
             .map(|it| format!("{}: {}", it.endpoint, it.sentences()));
         sections.extend([
             Section::new("The path to each endpoint", [Block::bullets(paths)])
