@@ -68,7 +68,8 @@ it('a page that freezes ends that check with a finding that names the code, and 
     [0, [], [['froze'], []]],
     stdout,
   );
-  assert.equal(findings[0].code[0].file, 'renderers.jsx');
+  const [{ name, file }] = findings[0].code;
+  assert.deepEqual([name, file], ['callback of useLayoutEffect', 'renderers.jsx']);
 });
 
 it('--against fails a build that has a new fault, and passes one that keeps an old one', async () => {

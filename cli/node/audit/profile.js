@@ -1,7 +1,8 @@
 // Records a CPU profile with Chrome's profiler, saves it for DevTools, and gives its call tree in the app's own names.
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { loadMap, placeOf } from './sources.js';
+import { shown } from '../driver/address.js';
+import { loadMap, originalOf } from './sources.js';
 
 const SAMPLING_MICROSECONDS = 500;
 
@@ -39,8 +40,17 @@ export async function startProfile(chat, { devtools, read }) {
     const nodes = profile.nodes.map(async ({ id, callFrame }) => {
       const { url, scriptId, functionName } = callFrame;
       const node = { parent: parents.get(id), ms: ms.get(id) };
-      if (url && !url.startsWith('wasm:')) return { ...node, ...placeOf(callFrame, await maps.get(scriptId)) };
-      return { ...node, name: functionName, is_injected: !url && scriptId !== '0' };
+      if (!url || url.startsWith('wasm:'))
+        return { ...node, name: functionName, is_injected: !url && scriptId !== '0' };
+      const map = await maps.get(scriptId);
+      const original = map && originalOf(callFrame, map);
+      if (original) return { ...node, ...original, is_mapped: true };
+      return {
+        ...node,
+        name: functionName || '(anonymous)',
+        file: scriptName(url),
+        line: Math.max(0, callFrame.lineNumber) + 1,
+      };
     });
     return {
       saved_as: basename(path),
@@ -50,3 +60,6 @@ export async function startProfile(chat, { devtools, read }) {
     };
   };
 }
+
+/** @param {string} url A script's file name is public. The address of a page with an inline script may not be. */
+const scriptName = (url) => (/^[^?#]*\.[cm]?[jt]sx?($|[?#])|@\d/.test(url) ? url.replace(/[?#].*/, '') : shown(url));

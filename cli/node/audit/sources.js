@@ -1,10 +1,9 @@
 // Finds a profiled function in the app's source, through the source map of its script.
 import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor, sourceContentFor } from '@jridgewell/trace-mapping';
-import { shown } from '../driver/address.js';
 
 /**
  * @typedef {import('@jridgewell/trace-mapping').TraceMap} TraceMap
- * @typedef {{ functionName: string, url: string, lineNumber: number, columnNumber: number }} CallFrame Counted from 0.
+ * @typedef {{ functionName: string, lineNumber: number, columnNumber: number }} CallFrame Counted from 0.
  */
 
 const MAP_WITHIN_MS = 20_000;
@@ -36,30 +35,29 @@ export async function loadMap(request, scriptUrl, mapUrl) {
   }
 }
 
-/** @type {(frame: CallFrame, map: TraceMap | undefined) => { name: string, file: string, line: number, is_mapped: boolean }} */
-export function placeOf({ functionName, url, lineNumber, columnNumber }, map) {
+/** @type {(frame: CallFrame, map: TraceMap) => { name: string, file: string, line: number } | undefined} */
+export function originalOf({ functionName, lineNumber, columnNumber }, map) {
+  if (lineNumber < 0 || columnNumber < 0) return undefined;
   const generated = { line: lineNumber + 1, column: columnNumber };
-  const isInScript = map && lineNumber >= 0 && columnNumber >= 0;
-  const nearest = isInScript ? originalPositionFor(map, generated) : undefined;
-  const original =
-    isInScript && !nearest?.source ? originalPositionFor(map, { ...generated, bias: LEAST_UPPER_BOUND }) : nearest;
-  if (!map || !original?.source) {
-    return { name: functionName || '(anonymous)', file: scriptName(url), line: generated.line, is_mapped: false };
-  }
+  const nearest = originalPositionFor(map, generated);
+  const original = nearest.source ? nearest : originalPositionFor(map, { ...generated, bias: LEAST_UPPER_BOUND });
+  if (!original.source) return undefined;
   const { source, line, column } = original;
-  // The nearest mapping may be that of the name itself, or of the first parameter.
-  const [, before = ''] = /^(.*?)\(?$/s.exec(upToParameters(linesOf(map, source)[line - 1] ?? '', column)) ?? [];
-  const name = NAME_BEFORE.map((pattern) => pattern.exec(before)?.[1]).find(Boolean);
+  const before = upToParameters(linesOf(map, source)[line - 1] ?? '', column);
+  const [, callee] = /([\w$]+)\(\s*(?:async\s*)?(?:function\s*)?$/.exec(before) ?? [];
+  const name =
+    NAME_BEFORE.map((pattern) => pattern.exec(before)?.[1]).find(Boolean) ?? (callee && `callback of ${callee}`);
   const file = source.replace(/^[\w-]+:\/\/[^/]*\/|\?.*/g, '').replace(/^(\.*\/)+/, '');
-  return { name: name ?? (functionName && original.name) ?? '(anonymous)', file, line, is_mapped: true };
+  return { name: name || (functionName && original.name) || '(anonymous)', file, line };
 }
 
 /** @type {(line: string, column: number) => string} At most 200 characters, since a line may be a minified library. */
 function upToParameters(line, column) {
-  const [word] = /^(?:async\s+)?(?:function\s*\*?\s*)?[\w$]*(?=\s*[(<])|^/.exec(line.slice(column, column + 100)) ?? [
-    '',
-  ];
-  return line.slice(Math.max(0, column - 100), column + word.length);
+  const [before, after] = [line.slice(Math.max(0, column - 100), column), line.slice(column, column + 100)];
+  // The nearest mapping may be that of the function's start, of its name, or of its first parameter.
+  const [start] = /^(?:async\s+)?(?:function\s*\*?\s*)?[\w$]*(?=\s*[(<])|^[\w$]+(?=\s*=>)/.exec(after) ?? [];
+  if (start === undefined) return before.replace(/\($/, '');
+  return /^[\w$]+\s*=>/.test(after) ? before : before + start;
 }
 
 /** @type {WeakMap<TraceMap, Map<string, string[]>>} */
@@ -72,6 +70,3 @@ function linesOf(map, source) {
   sourceLines.set(map, known);
   return known.get(source);
 }
-
-/** @param {string} url A script's file name is public. The address of a page with an inline script may not be. */
-const scriptName = (url) => (/^[^?#]*\.[cm]?[jt]sx?($|[?#])|@\d/.test(url) ? url.replace(/[?#].*/, '') : shown(url));

@@ -103,7 +103,7 @@ impl Check {
         };
         let worst =
             |figure: fn(&GaugeRecord) -> Option<f64>| observed.records().filter_map(figure).reduce(f64::max);
-        Self {
+        let mut check = Self {
             name: observed.name.clone(),
             title: observed.title.clone(),
             trial: observed.trial,
@@ -119,6 +119,21 @@ impl Check {
             dom_nodes: worst(|record| record.dom_nodes.map(f64::from)),
             growth: Growth::between_ends(&stretches, ends),
             is_slow: observed.records().any(|record| !record.findings.is_empty()),
+        };
+        check.ending = check.ending.take().or_else(|| Some(Ending::Skipped(check.why_untried()?.to_owned())));
+        check
+    }
+
+    /// The audit acted, but the page did not take it as meant, so the check shows nothing.
+    fn why_untried(&self) -> Option<&'static str> {
+        match self.trial {
+            Trial::Scrolling if self.scroll_pulls.is_none() => {
+                Some("The wheel did not move the conversation.")
+            }
+            Trial::Stop if self.stop_ms.is_none() => {
+                Some("No press of Stop was seen while the answer streamed.")
+            }
+            _ => None,
         }
     }
 

@@ -112,8 +112,11 @@ fn in_check(observed: &Observed, check: &Check) -> Vec<Finding> {
     }
     for (index, answer) in observed.answers.iter().enumerate() {
         let is_on_empty_page = check.trial == Trial::History && index == 0;
-        let is_explained = check.growth.is_some() && !is_on_empty_page;
-        for found in answer.records.iter().flat_map(|record| &record.findings) {
+        let of_records = || answer.records.iter().flat_map(|record| &record.findings);
+        // A slow handler of key presses blocks the page too, and is one fault.
+        let is_explained = (check.growth.is_some() && !is_on_empty_page)
+            || of_records().any(|found| found.kind == "slow-input");
+        for found in of_records() {
             if is_explained && SYMPTOMS.contains(&found.kind.as_str()) {
                 continue;
             }

@@ -56,6 +56,21 @@ fn slow_frames_are_put_down_to_growth_only_where_there_is_some() {
 }
 
 #[test]
+fn a_slow_key_handler_is_one_finding() {
+    let blocked = with_finding(answer(|_| (1.0, 1.0, 1.0)), "main-thread-blocked", 3000.0);
+    let typing = check("typing", Trial::Typing, vec![with_finding(blocked, "slow-input", 300.0)]);
+    assert_eq!(kinds(&[typing]), ["slow-input"]);
+}
+
+#[test]
+fn a_check_whose_action_had_no_effect_is_left_out() {
+    for trial in [Trial::Scrolling, Trial::Stop] {
+        let examination = Examination::of(&[check("it", trial, vec![answer(|_| (1.0, 1.0, 1.0))])]);
+        assert!(matches!(examination.checks[0].ending, Some(Ending::Skipped(_))));
+    }
+}
+
+#[test]
 fn a_kind_is_named_once_with_its_worst_check_first_and_a_freeze_leads() {
     let with = |name, kind, cost_ms| {
         let unsampled = Answer { samples: Vec::new(), ..answer(|_| (1.0, 1.0, 1.0)) };
