@@ -98,6 +98,18 @@ test("a replay keeps a request's lumps, where a constant rate has none", async (
   assert.ok(recorded.arrival.updates <= original.render.updates && original.render.updates < even.arrival.updates);
 });
 
+test('a lane that is restarted on its first word is measured', async () => {
+  await visit(page, '#/feel?lane=2,0&lane=2,0&tokens=10');
+  const restart = await button(page, 'Restart').elementHandle();
+  const records = await recordsOf(page, 4, async () => {
+    await button(page, 'Start').click();
+    const restartAtText = (it) => /\w/.test(document.querySelector('.lane-text').textContent) && (it.click(), true);
+    await page.waitForFunction(restartAtText, restart);
+  });
+  const firstWordWasSeen = ({ timeline }) => timeline.visible[0]?.[1] === timeline.arrival[0][1];
+  assert.deepEqual(records.filter(({ outcome }) => outcome === 'complete').map(firstWordWasSeen), [true, true]);
+});
+
 test('a replay of 16,000 tokens keeps their rate', async () => {
   const visible = [
     [100, 4],
@@ -133,7 +145,7 @@ test('the calculators follow their formulas', async () => {
 test('the calculators take any amount as it is typed, and refuse what is none', async () => {
   await visit(page, '#/feel?tokens=20');
   assert.match(await typed('Wait calculator', 'Hidden reasoning', '32000'), /^11\.0 min/);
-  assert.match(await typed('Wait calculator', 'Rate', '0.5'), /^1,100 min/);
+  assert.match(await typed('Wait calculator', 'Rate', '0.5'), /^18\.3 h/);
   assert.match(await typed('Wait calculator', 'Rate', '0'), /^– /);
   await page.getByText('Enter a number, above 0.').waitFor();
   assert.match(await typed('Hardware ceiling', 'Active weights', '671'), /^1\.50 /);
