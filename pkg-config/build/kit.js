@@ -2,7 +2,8 @@ import { bundle, compile } from './wasm.js';
 
 /** @param {import('./wasm.js').Settings} settings */
 export default async function kit(settings) {
-  compile('streamgauge-engine', settings);
+  // The browser optimises a hot function whole, so merging functions into their only caller would cost it CPU.
+  compile('streamgauge-engine', { ...settings, optimize: ['-Oz', '--one-caller-inline-max-function-size=20'] });
   const { outputFiles = [] } = await bundle('pkg-config/entries/engine-worker.js', 'worker.js', {
     format: 'iife',
     write: false,

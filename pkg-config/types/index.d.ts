@@ -112,6 +112,8 @@ export interface Options {
   sampleRate?: number;
   /** Keeps this page's first 32 MB of capture in memory, for `gauge.capture()`. It holds the conversation. Default false. */
   keepCapture?: boolean;
+  /** Adds each turn's stages as `performance.measure` entries, for the Performance panel of DevTools. Default false. */
+  userTiming?: boolean;
   /** False runs the engine on the main thread, for a page whose Content Security Policy reports a Worker. Default true. */
   worker?: boolean;
   /** False leaves `record.timeline` empty. Default true. */

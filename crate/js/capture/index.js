@@ -30,7 +30,7 @@ export function startCapture(context) {
   Object.assign(attention.watchers, {
     screen(/** @type {Context['patcher']} */ own) {
       const whileWatching = { ...context, patcher: own };
-      expectFrame = own.guard(watchScreen(whileWatching, signs.lookSoon));
+      expectFrame = watchScreen(whileWatching, signs.lookSoon);
       watchEntries(whileWatching);
       watchReader(whileWatching);
     },

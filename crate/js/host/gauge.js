@@ -9,6 +9,7 @@ import { dropBadOptions } from './options.js';
 import { createPatcher } from './patcher.js';
 import { createProgress } from './progress.js';
 import { createReplies } from './replies.js';
+import { measureStages } from './user-timing.js';
 import { createWarnings } from './warnings.js';
 import { outsideApp } from './zone.js';
 
@@ -37,6 +38,7 @@ export function installGauge(load, given) {
   });
   const log = createLog(page.document ? options : {}, warnings, channel.toCsv);
   const progress = createProgress(outbox, channel, warnings);
+  if (options.userTiming) log.subscribe(measureStages);
   let isStopped = false;
 
   function stopCapturing() {

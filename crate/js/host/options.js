@@ -31,6 +31,7 @@ const RULES = {
   labels: ['an object', (value) => typeof value === 'object'],
   keepText: ofType('boolean'),
   keepCapture: ofType('boolean'),
+  userTiming: ofType('boolean'),
   worker: ofType('boolean'),
   salt: ofType('string'),
   page: ['a string or a function', (value) => ['string', 'function'].includes(typeof value)],

@@ -2,7 +2,9 @@
 // its zone. From a MutationObserver that is an endless loop. zone.js may load at any time, so it is looked up on each use.
 
 /** @type {() => { root: { run: Function }, current: { wrap: Function } } | undefined} */
-const zones = () => /** @type {any} */ (globalThis).Zone;
+const zones = () =>
+  // A plain lookup of a missing global searches the page's elements by name, which is slow.
+  Object.hasOwn(globalThis, 'Zone') ? /** @type {any} */ (globalThis).Zone : undefined;
 
 /** @type {<T>(run: () => T) => T} Runs streamgauge's own code, and whatever that schedules, outside the app's zone. */
 export const outsideApp = (run) => {

@@ -154,6 +154,11 @@ impl Options {
         self.with("keepCapture", keep.into())
     }
 
+    /// Adds each turn's stages as `performance.measure` entries, for DevTools.
+    pub fn user_timing(self, measure: bool) -> Self {
+        self.with("userTiming", measure.into())
+    }
+
     /// Keeps the log in IndexedDB. Off by default.
     pub fn persist(self, persist: bool) -> Self {
         self.with("persist", persist.into())

@@ -60,6 +60,7 @@ ship! {
     settingsOf in "/js/host/settings.js",
     openStore in "/js/host/store.js",
     upgraded in "/js/host/upgrade.js",
+    measureStages in "/js/host/user-timing.js",
     createWarnings in "/js/host/warnings.js",
     outsideApp in "/js/host/zone.js",
 }

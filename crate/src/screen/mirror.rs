@@ -3,7 +3,7 @@
 use super::align::{Kind, Page};
 use super::discovery::Purpose;
 use crate::capture::{Added, Change, Element, Frame, Look, NodeId, Place, Sight};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::iter::successors;
 
 pub const DOCUMENT: NodeId = 0;
@@ -38,7 +38,8 @@ pub struct Difference {
 }
 
 pub struct Mirror {
-    nodes: BTreeMap<NodeId, Node>,
+    /// By id. The page numbers its nodes in the order in which it adds them.
+    nodes: Vec<Option<Box<Node>>>,
     /// What `answerRoot` names, if that option is set.
     roots: Option<Vec<NodeId>>,
     pub difference: Difference,
@@ -46,14 +47,14 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn new(has_roots: bool) -> Self {
-        let nodes = BTreeMap::from([(DOCUMENT, Node::default())]);
+        let nodes = vec![Some(Box::default())];
         Self { nodes, roots: has_roots.then(Vec::new), difference: Difference::default() }
     }
 
     pub fn apply(&mut self, frame: Frame) {
         // A removed node is kept for one frame, so that it can still say what it said.
         for id in std::mem::take(&mut self.difference).removed {
-            self.nodes.remove(&id);
+            self.nodes[id as usize] = None;
         }
         self.difference.went.extend(frame.gone.into_iter().flatten().map(|text| (DOCUMENT, text)));
         let mut touched = BTreeSet::new();
@@ -78,18 +79,22 @@ impl Mirror {
     }
 
     fn update(&mut self, id: Option<NodeId>, change: impl FnOnce(&mut Node)) {
-        id.and_then(|id| self.nodes.get_mut(&id)).map(change);
+        id.and_then(|id| self.node_mut(id)).map(change);
     }
 
     fn add(&mut self, Added { id, parent, after, element, is_text, continues }: Added) {
+        if id as usize != self.nodes.len() {
+            return;
+        }
+        self.nodes.push(None);
         let outer = self.node(parent).filter(|outer| !outer.is_removed && outer.depth < MAX_DEPTH);
-        let Some(outer) = outer.filter(|_| !self.nodes.contains_key(&id)) else { return };
+        let Some(outer) = outer else { return };
         let previous = after.filter(|after| self.parent(after) == Some(parent) && self.is_attached(after));
         let next = previous.map_or(outer.first, |previous| self.next_sibling(&previous));
         let (depth, text) = (outer.depth + 1, is_text.map(|_| Vec::new()));
         let node =
             Node { parent: Some(parent), previous, next, depth, element, text, continues, ..Node::default() };
-        self.nodes.insert(id, node);
+        self.nodes[id as usize] = Some(node.into());
         self.link(parent, previous, Some(id));
         self.update(next, |next| next.previous = Some(id));
     }
@@ -128,7 +133,7 @@ impl Mirror {
         if self.note_went(id, touched) {
             self.difference.came.push(id);
         }
-        let Some(Node { text: Some(text), look, .. }) = self.nodes.get_mut(&id) else { return };
+        let Some(Node { text: Some(text), look, .. }) = self.node_mut(id) else { return };
         text.truncate(kept);
         text.extend(more.encode_utf16());
         if kept == 0 {
@@ -137,7 +142,11 @@ impl Mirror {
     }
 
     pub fn node(&self, id: NodeId) -> Option<&Node> {
-        self.nodes.get(&id)
+        self.nodes.get(id as usize)?.as_deref()
+    }
+
+    fn node_mut(&mut self, id: NodeId) -> Option<&mut Node> {
+        self.nodes.get_mut(id as usize)?.as_deref_mut()
     }
 
     pub fn text(&self, id: NodeId) -> String {

@@ -2,8 +2,8 @@
 
 use streamgauge::capture::{Added, Change, Element, Frame, Look, NodeId, Place, Sight};
 
-const MAIN: NodeId = 1;
-const NAVIGATION: NodeId = 2;
+const NAVIGATION: NodeId = 1;
+const MAIN: NodeId = 2;
 const SEEN: Look = Look { sight: Sight::Visible, place: Some(Place::InView), up_to: None, fades_in: None };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,8 @@ struct Message {
     class: &'static str,
     area: Area,
     text: String,
-    is_known: bool,
+    /// It has a row, an element and a text, numbered in that order.
+    row: Option<NodeId>,
 }
 
 pub type Key = usize;
@@ -27,7 +28,7 @@ pub type Key = usize;
 #[derive(Default)]
 pub struct Screen {
     messages: Vec<Message>,
-    has_frame: bool,
+    last_id: NodeId,
 }
 
 fn add(id: NodeId, parent: NodeId, after: Option<NodeId>, element: Element) -> Change {
@@ -38,14 +39,9 @@ fn tag(name: &str) -> Element {
     Element { tag: name.into(), ..Element::default() }
 }
 
-/// A message has a row, an element and a text.
-fn row_of(key: Key) -> NodeId {
-    10 + 3 * key as NodeId
-}
-
 impl Screen {
     pub fn add(&mut self, class: &'static str, area: Area) -> Key {
-        self.messages.push(Message { class, area, text: String::new(), is_known: false });
+        self.messages.push(Message { class, area, text: String::new(), row: None });
         self.messages.len() - 1
     }
 
@@ -55,26 +51,27 @@ impl Screen {
 
     /// The watching begins anew.
     pub fn forget(&mut self) {
-        self.has_frame = false;
-        self.messages.iter_mut().for_each(|message| message.is_known = false);
+        self.last_id = 0;
+        self.messages.iter_mut().for_each(|message| message.row = None);
     }
 
     pub fn set(&mut self, key: Key, text: &str, at: f64) -> Frame {
         let mut frame = Frame { paint: Some((at - 5.0, at - 1.0)), ..Frame::default() };
-        if !std::mem::replace(&mut self.has_frame, true) {
+        if self.last_id == 0 {
+            self.last_id = MAIN;
             frame
                 .changes
                 .extend([add(NAVIGATION, 0, None, tag("nav")), add(MAIN, 0, Some(NAVIGATION), tag("main"))]);
         }
         let parent_of = |message: &Message| if message.area == Area::Sidebar { NAVIGATION } else { MAIN };
-        let (parent, row) = (parent_of(&self.messages[key]), row_of(key));
-        let after =
-            self.messages[..key].iter().rposition(|other| other.is_known && parent_of(other) == parent);
+        let (parent, row) = (parent_of(&self.messages[key]), self.messages[key].row.unwrap_or(self.last_id + 1));
+        let after = self.messages[..key].iter().filter(|other| parent_of(other) == parent).rev().find_map(|other| other.row);
         let message = &mut self.messages[key];
         let before = std::mem::replace(&mut message.text, text.into());
         let mut kept =
             before.chars().zip(text.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum();
-        if !std::mem::replace(&mut message.is_known, true) {
+        if message.row.replace(row).is_none() {
+            self.last_id = row + 2;
             let element = Element {
                 class: message.class.into(),
                 role: if message.area == Area::Alert { "alert".into() } else { String::new() },
@@ -84,7 +81,7 @@ impl Screen {
             let node = Added { id: row + 2, parent: row + 1, is_text: Some(true), ..Added::default() };
             // Its own row, so that two messages are never taken for the paragraphs of one.
             frame.changes.extend([
-                add(row, parent, after.map(row_of), tag("article")),
+                add(row, parent, after, tag("article")),
                 add(row + 1, row, None, element),
                 Change::Add(node.into()),
             ]);

@@ -57,14 +57,11 @@ export function watchScreen({ options: { answerRoot }, outbox, patcher, warnings
 
   /** @param {import('./tree.js').Mutation[]} mutations */
   function onMutations(mutations) {
-    let changesText = false;
-    for (const mutation of mutations) {
-      changesText ||= mutation.type !== 'attributes';
-      waiting.push(mutation);
-    }
-    onChange();
+    for (const mutation of mutations) waiting.push(mutation);
     if (waiting.length > MOST_WAITING) return readUnpainted();
-    if (!changesText) return onRestyle();
+    if (request && !frame) return;
+    onChange();
+    if (mutations.every(({ type }) => type === 'attributes')) return onRestyle();
     // With a scheduler no task runs between a frame and ours, so this change is part of the frame that was just read.
     if (frame && scheduler && rereads++ < MOST_REREADS) read(frame);
     else requestFrame();
@@ -92,6 +89,7 @@ export function watchScreen({ options: { answerRoot }, outbox, patcher, warnings
     rereads -= MOST_REREADS;
     const mutations = waiting.concat(scopes.takeRecords());
     [waiting, readAt] = [[], performance.now()];
+    if (mutations.length) onChange();
     try {
       const found = tree.read(mutations, roots);
       into.changes = into.changes.concat(found.changes);
@@ -173,10 +171,10 @@ export function watchScreen({ options: { answerRoot }, outbox, patcher, warnings
   outbox.post({ screen: 'watched' });
   if (document.hidden) outbox.post({ screen: 'hidden' });
 
-  return () => {
-    if (request) return;
+  const expectFrame = patcher.guard(() => {
     // Before the app has the data, so that what a root holds already is not taken for the answer.
     resolveRoots(scopes.addAsOld);
     requestFrame();
-  };
+  });
+  return () => void (request || expectFrame());
 }

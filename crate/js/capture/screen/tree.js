@@ -24,7 +24,7 @@ const PRECEDING_CHARS = 64;
  * @property {boolean} [isRemoved] Its node was removed in this frame, and another may still take its place.
  * @property {import('streamgauge-capture').Look} [look] As last reported.
  *
- * @typedef {Pick<MutationRecord, 'type' | 'target' | 'oldValue'> & { addedNodes: Iterable<Node>, removedNodes: Iterable<Node> }} Mutation
+ * @typedef {Pick<MutationRecord, 'type' | 'target' | 'oldValue'> & { addedNodes: ArrayLike<Node>, removedNodes: ArrayLike<Node> }} Mutation
  */
 
 export class TooManyChanges extends Error {}
@@ -202,8 +202,13 @@ export function createTree(observe) {
     for (const mutation of mutations) {
       const { type, target } = mutation;
       if (type === 'childList') {
-        for (const node of mutation.removedNodes) if (!added.has(node) && !removed.has(node)) removed.set(node, target);
-        for (const node of mutation.addedNodes) added.add(node);
+        // By index, since a NodeList's iterator costs several times as much.
+        const { removedNodes, addedNodes } = mutation;
+        for (let index = 0; index < removedNodes.length; index++) {
+          const node = removedNodes[index];
+          if (!added.has(node) && !removed.has(node)) removed.set(node, target);
+        }
+        for (let index = 0; index < addedNodes.length; index++) added.add(addedNodes[index]);
       } else if (type === 'attributes') {
         restyled.add(target);
       } else if (!oldTexts.has(target) && target.nodeType === TEXT) {
