@@ -52,6 +52,8 @@ pub struct Asked {
     pub is_plainly_chat: bool,
     /// It has `stream: false`.
     pub no_stream: bool,
+    /// It has a `query`, as GraphQL and searches do.
+    pub is_query: bool,
 }
 
 impl Asked {
@@ -83,6 +85,7 @@ impl Asked {
             prompt: joined(texts.iter()),
             questions: joined(texts.iter().filter(|text| !text.is_reply)),
             no_stream: matches!(body["stream"], Json::Bool(false)),
+            is_query: body["query"].exists(),
             is_plainly_chat: has_roles || generates || body.any(&["prompt", "stream", "input"]).exists(),
             model_call: (has_roles || prompts_a_model || generates) && !does_other_work(path),
         }

@@ -61,9 +61,15 @@ test('a page that always scrolls to the end pulls the reader back, and one that 
     await page.waitForTimeout(300);
     return before.equals(await page.screenshot({ clip }));
   }
-  for (const [render, isPulled] of [[always, true], [checking, false]]) {
+  for (const [render, isPulled] of [
+    [always, true],
+    [checking, false],
+  ]) {
     const { record, truth: stayed } = await play({ html, render, deltas: words(40), gap: 70, meanwhile });
-    assert.deepEqual([!stayed, record.stability.scroll_pulls > 0, has(record, 'scroll-pulled')], Array(3).fill(isPulled));
+    assert.deepEqual(
+      [!stayed, record.stability.scroll_pulls > 0, has(record, 'scroll-pulled')],
+      Array(3).fill(isPulled),
+    );
   }
 });
 
@@ -80,7 +86,8 @@ test('Markdown that is rendered only at the end flashes, and Markdown that is re
 });
 
 test('a key that waits for a slow handler is slow input, and a quick one is not', async () => {
-  const block = '<script>oninput = () => { for (const end = performance.now() + 300; performance.now() < end;); }</script>';
+  const block =
+    '<script>oninput = () => { for (const end = performance.now() + 300; performance.now() < end;); }</script>';
   const meanwhile = (page) => page.locator('textarea').pressSequentially('a');
   const { record } = await play({ html: block, render: plain, meanwhile });
   assert.ok(has(record, 'slow-input') && record.responsiveness.input_latency_ms >= 296);
@@ -94,7 +101,9 @@ test('a Stop that does not abort the request is slow, and one that does is not',
   const meanwhile = (page) => page.locator('button').dispatchEvent('click');
   const { record } = await play({ render: plain, gap: 40, meanwhile });
   assert.ok(has(record, 'slow-stop'));
-  const stopped = (await play({ html: '<script>onclick = () => controller.abort()</script>', render: plain, meanwhile })).record;
+  const stopped = (
+    await play({ html: '<script>onclick = () => controller.abort()</script>', render: plain, meanwhile })
+  ).record;
   assert.deepEqual([stopped.outcome, has(stopped, 'slow-stop')], ['aborted', false]);
   assert.notEqual(stopped.responsiveness.stop_ms, null);
 });
@@ -128,7 +137,10 @@ test('a paragraph that a translator freezes has not all been shown', async () =>
 
 test('userTiming gives the stages of a request as measures that follow each other', async () => {
   const { record, measures } = await play({ render: plain, deltas: words(10), options: { userTiming: true } });
-  assert.deepEqual(measures.map(({ name }) => name), ['waiting for the model', 'from arrival to the screen', 'text on screen'].map((stage) => `streamgauge: ${stage}`));
+  assert.deepEqual(
+    measures.map(({ name }) => name),
+    ['waiting for the model', 'from arrival to the screen', 'text on screen'].map((stage) => `streamgauge: ${stage}`),
+  );
   const end = measures.at(-1).startTime + measures.at(-1).duration;
   assert.ok(Math.abs(end - measures[0].startTime - record.last_visible_ms) < 0.01);
 });

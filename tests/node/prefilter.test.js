@@ -7,7 +7,11 @@ import { CHAT_ENDING, chatEvent } from '../support/streams.js';
 const engine = (await (await import('../../dist/npm/engine.js')).load(false)).inline();
 
 const SETUP = {
-  ...Object.fromEntries('keepText keepCapture timeline fromScreen hasAnswerRoot hasDecoder debug hasLongFrames hasInteractions'.split(' ').map((flag) => [flag, false])),
+  ...Object.fromEntries(
+    'keepText keepCapture timeline fromScreen hasAnswerRoot hasDecoder debug hasLongFrames hasInteractions'
+      .split(' ')
+      .map((flag) => [flag, false]),
+  ),
   labels: '',
   sampleRate: 1,
   seed: '',
@@ -15,7 +19,15 @@ const SETUP = {
 };
 const CHOICES = {
   method: ['POST', 'GET'],
-  path: ['/likes', '/api/chat', '/ask-me', '/v1/responses', '/models/m:generateContent', '/model/m/converse', '/runs/stream'],
+  path: [
+    '/likes',
+    '/api/chat',
+    '/ask-me',
+    '/v1/responses',
+    '/models/m:generateContent',
+    '/model/m/converse',
+    '/runs/stream',
+  ],
   body: [
     undefined,
     { likes: 1 },
@@ -26,6 +38,8 @@ const CHOICES = {
     { messages: [{ role: 'user', content: 'Why?' }] },
     { contents: [{ parts: [{ text: 'Why?' }] }] },
     { inputs: 'Why?' },
+    { text: 'Why?' },
+    { query: '{ likes }' },
   ],
   status: [200, 429],
   reply: [
@@ -48,8 +62,22 @@ test('whatever the engine records, the prefilter passes', () => {
     if (method === 'GET' && body) return false;
     const sent = { method, url: `https://a.test${path}`, body: body ? JSON.stringify(body) : null };
     const headers = [['content-type', type], ...(hasLength ? [['content-length', String(text.length)]] : [])];
-    const request = { ...sent, id: 1, start: 0, epoch: 0, transport: 'fetch', headers: [], about: '', matched: false, wrapped: false };
-    const inputs = [{ request }, ...[{ head: [status, headers] }, { text }, 'closed'].map((event) => ({ on: [1, event] })), 'pageHide'];
+    const request = {
+      ...sent,
+      id: 1,
+      start: 0,
+      epoch: 0,
+      transport: 'fetch',
+      headers: [],
+      about: '',
+      matched: false,
+      wrapped: false,
+    };
+    const inputs = [
+      { request },
+      ...[{ head: [status, headers] }, { text }, 'closed'].map((event) => ({ on: [1, event] })),
+      'pageHide',
+    ];
     const batch = { ask: { progress: false, capture: false }, events: inputs.map((input, at) => [at, input]) };
     const { outputs } = JSON.parse(engine.start(JSON.stringify(SETUP))(JSON.stringify(batch), new Uint8Array()));
     const isRecorded = outputs.some((output) => output.record);

@@ -61,10 +61,17 @@ impl Measurement {
         let says = |words: &[&str]| words.iter().any(|word| media_type.contains(word));
         let is_stream =
             says(&["event-stream", "eventstream", "ndjson", "nd-json", "jsonl", "json-l", "stream+json"]);
-        let is_loose = media_type.is_empty() || says(&["text/plain"]) || says(&["json"]) && self.has_body;
+        let is_loose =
+            media_type.is_empty() || says(&["text/plain"]) || says(&["json"]) && self.may_hold_question();
         let is_chunked_reply = self.request.posted && self.hints.content_length.is_none() && is_loose;
         self.headers_at.is_some()
             && !(is_stream || is_chunked_reply || self.has_prompt_field || self.is_model_call())
+    }
+
+    /// Much ordinary JSON is served in chunks, so something else must suggest a chat.
+    fn may_hold_question(&self) -> bool {
+        let has_text = self.asked.prompt.is_some() && !self.asked.is_query;
+        self.has_body && (has_text || self.request.input_delay.is_some() || is_chat_route(&self.request.url))
     }
 
     /// Its format was guessed from usual keys, or is no format at all.

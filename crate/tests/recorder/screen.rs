@@ -64,8 +64,13 @@ impl Screen {
                 .extend([add(NAVIGATION, 0, None, tag("nav")), add(MAIN, 0, Some(NAVIGATION), tag("main"))]);
         }
         let parent_of = |message: &Message| if message.area == Area::Sidebar { NAVIGATION } else { MAIN };
-        let (parent, row) = (parent_of(&self.messages[key]), self.messages[key].row.unwrap_or(self.last_id + 1));
-        let after = self.messages[..key].iter().filter(|other| parent_of(other) == parent).rev().find_map(|other| other.row);
+        let (parent, row) =
+            (parent_of(&self.messages[key]), self.messages[key].row.unwrap_or(self.last_id + 1));
+        let after = self.messages[..key]
+            .iter()
+            .filter(|other| parent_of(other) == parent)
+            .rev()
+            .find_map(|other| other.row);
         let message = &mut self.messages[key];
         let before = std::mem::replace(&mut message.text, text.into());
         let mut kept =

@@ -32,7 +32,8 @@ impl Document {
         sections.push(fleet::days(&portrait.days));
         sections.extend((!has_film_in_step).then(|| turns::film(portrait)));
         let among = |requests| portrait.readers.among_requests(requests);
-        let advice = portrait.costs.iter().take(MOST_LISTED).map(|cost| facts::finding(cost, &among(cost.requests)));
+        let advice =
+            portrait.costs.iter().take(MOST_LISTED).map(|cost| facts::finding(cost, &among(cost.requests)));
         sections.push(
             Section::new("What to change", advice)
                 .noting("What costs readers most comes first, with the evidence from its worst case."),
