@@ -4,22 +4,27 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/browser.js';
+import { SAVES_CAPTURES, saveCapture } from '../support/captures.js';
 import { pieces } from '../support/screen.js';
 import { film } from '../support/screencast.js';
 import { median } from '../support/median.js';
+import { assertWithin } from '../support/suite.js';
 import { APPS, OFFLINE, chosenApps, startApp } from './launch.js';
-import { QUESTIONS, startModel } from './model.js';
+import { FAILING, QUESTIONS, STOPPED, startModel } from './model.js';
 import { takeTruth } from './truth.js';
 
 const PIXELS_WITHIN_MS = 35;
 const ARRIVAL_WITHIN_MS = 10;
 /** Of seven answers, one may have no time of arrival. */
 const MOST_UNKNOWN_SHARE = 1 / 7;
-/** All five answers fit, since not every app scrolls to the newest. Half the scale keeps filming cheap. */
-const WINDOW = { viewport: { width: 800, height: 2000 }, deviceScaleFactor: 0.5 };
+/** All the answers fit, since not every app scrolls to the newest. Half the scale keeps filming cheap. */
+const WINDOW = { viewport: { width: 800, height: 3200 }, deviceScaleFactor: 0.5 };
 const RECORD_WITHIN_MS = 45_000;
 /** Longer than the quiet after which an answer with no other sign has ended. */
 const NO_MORE_RECORDS_MS = 7000;
+const STOP_AFTER_MS = 3000;
+/** On a busy machine the compositor can be this far from the main thread. A saved capture is held to it. */
+const WORST_PIXELS_MS = 400;
 
 const listed = (values) => values.map((value) => value?.toFixed(1) ?? 'null').join(' ');
 
@@ -37,6 +42,7 @@ async function ask(app, page, truth, records, question) {
   const [count, deadline] = [records.length, Date.now() + RECORD_WITHIN_MS];
   const { first } = await film(page, async () => {
     await (question.click ? page.locator(app.send).last().click() : box.press('Enter'));
+    if (question === STOPPED) await sleep(STOP_AFTER_MS).then(() => page.locator(app.stop).last().click());
     while (records.length === count && Date.now() < deadline) await sleep(50);
     // The compositor may be behind.
     await sleep(700);
@@ -47,7 +53,16 @@ async function ask(app, page, truth, records, question) {
     record.first_answer_ms === null
       ? null
       : actedAt + record.input_delay_ms + record.first_answer_ms - truth.arrivedAt(word);
-  return { question, record, pixels: record.perceived_ms - (first - actedAt), arrival };
+  return { question, record, shown: first - actedAt, pixels: record.perceived_ms - (first - actedAt), arrival };
+}
+
+async function askInVain(app, page, records) {
+  const [box, count] = [page.locator(app.box).last(), records.length];
+  await box.fill(FAILING.prompt);
+  await sleep(500);
+  await box.press('Enter');
+  const deadline = Date.now() + RECORD_WITHIN_MS;
+  while (records.length === count && Date.now() < deadline) await sleep(50);
 }
 
 /** The whole answer, or the part before a stall that the app does not wait out. */
@@ -80,27 +95,42 @@ for (const name of chosenApps()) {
     await sleep(1500);
 
     const runs = [];
-    for (const question of QUESTIONS) runs.push(await ask(app, page, truth, records, question));
+    for (const question of [...QUESTIONS, ...(app.stop ? [STOPPED] : [])])
+      runs.push(await ask(app, page, truth, records, question));
+    await askInVain(app, page, records);
     await sleep(NO_MORE_RECORDS_MS);
+    if (process.env.DBG) await page.screenshot({ path: `/tmp/apps/${name}.png` });
     const each = (read) => runs.map(read);
-    t.diagnostic(
-      `found: ${each(({ record }) => `${record.found_by}/${record.transport}/${record.outcome}/${record.answer_chars}`).join(' ')}`,
-    );
+    const all = await Promise.all(records);
+    const described = (record) => [record.found_by, record.transport, record.outcome, record.answer_chars].join('/');
+    t.diagnostic(`found: ${all.map(described).join(' ')}`);
     t.diagnostic(`perceived_ms less the pixels': ${listed(each((run) => run.pixels))}`);
     t.diagnostic(`arrival less the network log's: ${listed(each((run) => run.arrival))}`);
     if (!app.entry) pythonRuns.push(...runs);
+    if (SAVES_CAPTURES) {
+      const capture = await page.evaluate(async () => (await streamgauge.install().capture()).text());
+      const answers = each(({ shown }) => ({ from: shown - WORST_PIXELS_MS, to: shown + WORST_PIXELS_MS }));
+      saveCapture('apps', name, capture, { answers: [...answers, null] });
+    }
 
-    assert.equal(records.length, QUESTIONS.length);
     for (const { question, record } of runs) {
       assert.equal(typeof record.perceived_ms, 'number', question.name);
+      if (question === STOPPED) {
+        assert.equal(record.outcome, 'aborted');
+        continue;
+      }
       const answer = await shownAnswer(app, page, question);
-      // What is found on screen lacks the Markdown syntax.
-      const lengths = [answer.length, answer.replaceAll('*', '').length];
-      assert.ok(
-        lengths.includes(record.answer_chars),
-        `"${question.name}" has ${record.answer_chars} characters, not ${lengths[0]}`,
-      );
+      // What is found on screen lacks the Markdown syntax, and may have a code block's caption.
+      const [least, most] = question.isRich
+        ? [answer.replace(/```\w*|\d\. |[|-]/g, '').replace(/\s+/g, ' ').length, answer.length]
+        : [answer.replaceAll('*', '').length, answer.length];
+      assertWithin(record.answer_chars, least, most, `the characters of "${question.name}"`);
+      assert.ok(['complete', 'settled'].includes(record.outcome), `"${question.name}" is ${record.outcome}`);
     }
+    const failures = all.slice(runs.length);
+    assert.ok(failures.length > 0, 'the failure has no record');
+    for (const { outcome, perceived_ms } of failures) assert.deepEqual([outcome, perceived_ms], ['error', null]);
+    assert.equal(new Set(all.map(({ turn }) => turn.id)).size, runs.length + 1);
     assert.ok(median(each((run) => Math.abs(run.pixels))) <= PIXELS_WITHIN_MS);
     assert.ok(median(runs.flatMap((run) => (run.arrival === null ? [] : Math.abs(run.arrival)))) <= ARRIVAL_WITHIN_MS);
   });

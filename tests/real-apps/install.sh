@@ -60,8 +60,9 @@ flowise flowise-embed@3.1.6
 n8n @n8n/chat@1.37.0
 END
 
-if ! cmp -s "$sources/components/package.json" components/installed.json; then
-  mkdir -p components
-  cp "$sources/components/package.json" components/
-  (cd components && npm install --ignore-scripts --no-audit --no-fund >&2 && cp package.json installed.json)
-fi
+for name in components ordinary; do
+  cmp -s "$sources/$name/package.json" $name/installed.json && continue
+  mkdir -p $name
+  cp "$sources/$name/package.json" $name/
+  (cd $name && npm install --ignore-scripts --no-audit --no-fund >&2 && cp package.json installed.json)
+done

@@ -17,12 +17,13 @@ import {
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SAVES_CAPTURES } from '../support/captures.js';
 import { snippet } from '../support/manual.js';
 import { freePort } from '../support/path/proxies.js';
 import { ROOT } from '../support/server.js';
 
-const INSTALLED = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'streamgauge/real-apps');
-const SOURCES = join(ROOT, 'tests/real-apps/apps');
+export const INSTALLED = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'streamgauge/real-apps');
+export const SOURCES = join(ROOT, 'tests/real-apps/apps');
 const START_TIMEOUT_MS = 300_000;
 
 /** Chromium's arguments for reaching nothing but loopback: some apps link to fonts elsewhere. */
@@ -32,14 +33,20 @@ export const OFFLINE = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.
 function writeScript(folder, kit) {
   if (!kit) return writeFileSync(join(folder, 'measure.js'), '');
   copyFileSync(join(ROOT, 'dist/streamgauge.js'), join(folder, 'streamgauge.js'));
-  execFileSync('bash', ['-ec', snippet('docs/python.md', 'Make the script', 'sh')], { cwd: folder });
+  const commands = snippet('docs/python.md', 'Make the script', 'sh');
+  execFileSync(
+    'bash',
+    ['-ec', commands.replace('install()', SAVES_CAPTURES ? 'install({ keepCapture: true })' : '$&')],
+    { cwd: folder },
+  );
 }
 
 /**
  * `command` runs in a copy of the app's folder, with $PORT set. `scriptIn` is where the app expects measure.js.
  * `fromManual` has the manual's lines that load it, by the file of the app that must contain them.
  * The manual has no lines for an `injected` app, so its page gets `script` from the test.
- * `box` and `send` are Playwright selectors. `prepare` gets a new page ready for its first question.
+ * `box`, `send` and `stop` are Playwright selectors. An app without `stop` has no such button.
+ * `prepare` gets a new page ready for its first question.
  * `givesUpAfterMs` is the silence after which the app shows no more of an answer.
  */
 export const APPS = {
@@ -50,6 +57,7 @@ export const APPS = {
     env: { GRADIO_ANALYTICS_ENABLED: 'False' },
     box: 'textarea:visible',
     send: 'button.submit-button',
+    stop: 'button.stop-button',
   },
   streamlit: {
     title: 'Streamlit',
@@ -62,6 +70,7 @@ export const APPS = {
     scriptIn: 'static',
     box: 'textarea:visible',
     send: '[data-testid=stChatInputSubmitButton]',
+    stop: 'button:has-text("Stop")',
   },
   chainlit: {
     title: 'Chainlit',
@@ -70,6 +79,7 @@ export const APPS = {
     scriptIn: 'public',
     box: '#chat-input',
     send: '#chat-submit',
+    stop: '#stop-button',
   },
   nicegui: {
     title: 'NiceGUI',
@@ -91,6 +101,7 @@ export const APPS = {
     command:
       'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
     scriptIn: 'assets',
+    stop: 'button:has-text("Stop")',
     box: 'textarea:visible',
     send: 'button:has-text("Send")',
   },
@@ -111,6 +122,7 @@ export const APPS = {
     },
     box: '#chat-input',
     send: '#send-message-button',
+    stop: '[aria-label=Stop] button, button[aria-label=Stop]',
     prepare: (page) => page.getByRole('button', { name: /Okay, Let's Go/ }).click(),
   },
   mesop: {
@@ -145,11 +157,18 @@ export const APPS = {
   },
   flowise: { title: 'Flowise', entry: 'flowise.js', box: 'textarea:visible', send: 'button:has(.send-icon)' },
   n8n: { title: 'n8n Chat', entry: 'n8n.js', box: 'textarea:visible', send: '.chat-input-send-button' },
-  'deep-chat': { title: 'Deep Chat', entry: 'deep-chat.js', box: '#text-input', send: '.input-button' },
+  'deep-chat': {
+    title: 'Deep Chat',
+    entry: 'deep-chat.js',
+    box: '#text-input',
+    send: '.input-button',
+    stop: '.input-button',
+  },
   nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', givesUpAfterMs: 2000 },
   'assistant-ui': {
     title: 'assistant-ui',
     entry: 'assistant-ui.jsx',
+    stop: 'button:has-text("Stop")',
     box: 'textarea:visible',
     send: 'button:has-text("Send")',
   },

@@ -40,7 +40,31 @@ export const QUESTIONS = [
       'Xenon gives a bluish light when a spark crosses it. It is rare in the air, which makes it costly, so it is kept for cinema projectors and camera flashes.',
   },
   { name: 'one word', prompt: 'Name the old capital of Japan in one word.', answer: 'Kyoto' },
+  {
+    name: 'list, table and code',
+    isRich: true,
+    prompt: 'How do I steep green tea?',
+    answer: [
+      'Brewing takes three steps:',
+      '1. Heat the water\n2. Add the leaves\n3. Wait a little',
+      '| Leaf | Minutes |\n|---|---|\n| Sencha | one |\n| Bancha | two |',
+      '```python\nfor cup in cups:\n    pour(cup)\n```',
+      'Then drink it while it is still warm.',
+    ].join('\n\n'),
+  },
 ];
+
+/** The reader presses Stop in the middle of this one. */
+export const STOPPED = {
+  name: 'stopped',
+  prompt: 'Tell me all about the ice of mountains.',
+  answer: `Glaciers creep downhill under their own weight. ${Array.from({ length: 20 }, (_, year) => `In year ${year + 1} more snow falls, and packs the old snow tighter.`).join(' ')}`,
+};
+
+/** The model answers this one with HTTP 500. */
+export const FAILING = { name: 'failure', prompt: 'What will the weather be like tomorrow?' };
+const FAILURE = 'The server had an error while processing your request.';
+const fails = (prompt) => prompt.includes(FAILING.prompt);
 
 /** What an app asks for beside the answer, in one object that serves for each. */
 const SIDE_REPLY = {
@@ -52,7 +76,8 @@ const SIDE_REPLY = {
 /** Yields OpenAI deltas at the model's pace. A prompt that is not one of the questions gets the first one's answer, and its own last word. */
 async function* generate(prompt) {
   const other = { answer: QUESTIONS[0].answer.replace('days', prompt.match(/[a-z]+/gi).at(-1)) };
-  const { reasoning, answer, stall } = QUESTIONS.find((question) => prompt.includes(question.prompt)) ?? other;
+  const { reasoning, answer, stall } =
+    [...QUESTIONS, STOPPED].find((question) => prompt.includes(question.prompt)) ?? other;
   await sleep(FIRST_TOKEN_MS);
   for (const piece of reasoning ? pieces(reasoning) : []) {
     yield { reasoning_content: piece };
@@ -64,8 +89,8 @@ async function* generate(prompt) {
   }
 }
 
-const sendJson = (response, body) =>
-  response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+const sendJson = (response, body, status = 200) =>
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 const startEvents = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
 
 async function completeChat(request, response) {
@@ -74,13 +99,16 @@ async function completeChat(request, response) {
     const message = { role: 'assistant', content: JSON.stringify(SIDE_REPLY) };
     return sendJson(response, { model: 'simulated', choices: [{ index: 0, message, finish_reason: 'stop' }] });
   }
+  const prompt = JSON.stringify(messages.at(-1).content);
+  if (fails(prompt)) return sendJson(response, { error: { message: FAILURE, type: 'server_error' } }, 500);
   startEvents(response);
-  for await (const delta of generate(JSON.stringify(messages.at(-1).content))) response.write(chatEvent(delta));
+  for await (const delta of generate(prompt)) response.write(chatEvent(delta));
   response.end(CHAT_ENDING);
 }
 
 async function answerDeepChat(request, response) {
   const { messages } = await json(request);
+  if (fails(messages.at(-1).text)) return sendJson(response, { error: FAILURE }, 500);
   startEvents(response);
   for await (const { content } of generate(messages.at(-1).text)) if (content) response.write(sse({ text: content }));
   response.end();
@@ -90,6 +118,7 @@ async function answerFlowise(request, response) {
   const { question } = await json(request);
   const send = (event, data) => response.write(`message:\n${sse({ event, data })}`);
   startEvents(response);
+  if (fails(question)) return (send('error', FAILURE), response.end());
   let hasStarted = false;
   for await (const { content } of generate(question)) {
     if (!content) continue;
@@ -108,6 +137,7 @@ async function answerN8n(request, response) {
     response.write(`${JSON.stringify({ type, content, metadata: { ...metadata, timestamp: Date.now() } })}\n`);
   response.writeHead(200, { 'content-type': 'application/json' });
   send('begin');
+  if (fails(chatInput)) return (send('error', FAILURE), response.end());
   for await (const { content } of generate(chatInput)) if (content) send('item', content);
   send('end');
   response.end();
@@ -115,6 +145,7 @@ async function answerN8n(request, response) {
 
 function answerSocket(socket) {
   socket.once('message', async (prompt) => {
+    if (fails(String(prompt))) return socket.close(1011);
     for await (const { content } of generate(String(prompt))) if (content) socket.send(content);
     socket.close();
   });

@@ -12,14 +12,17 @@ import OpenAI from 'openai';
 const client = new OpenAI({ baseURL: `${location.origin}/v1`, apiKey: 'none', dangerouslyAllowBrowser: true });
 
 const adapter = {
-  async *run({ messages }) {
+  async *run({ messages, abortSignal }) {
     const history = messages.map(({ role, content }) => ({ role, content: content[0].text }));
     let text = '';
-    for await (const chunk of await client.chat.completions.create({
-      model: 'simulated',
-      messages: history,
-      stream: true,
-    })) {
+    for await (const chunk of await client.chat.completions.create(
+      {
+        model: 'simulated',
+        messages: history,
+        stream: true,
+      },
+      { signal: abortSignal },
+    )) {
       text += chunk.choices[0].delta.content ?? '';
       yield { content: [{ type: 'text', text }] };
     }
@@ -39,6 +42,9 @@ const Chat = () => (
       <ComposerPrimitive.Root>
         <ComposerPrimitive.Input />
         <ComposerPrimitive.Send>Send</ComposerPrimitive.Send>
+        <ThreadPrimitive.If running>
+          <ComposerPrimitive.Cancel>Stop</ComposerPrimitive.Cancel>
+        </ThreadPrimitive.If>
       </ComposerPrimitive.Root>
     </ThreadPrimitive.Root>
   </AssistantRuntimeProvider>

@@ -6,7 +6,7 @@ const streamText = (prompt, observer) => {
   const socket = new WebSocket(`ws://${location.host}/`);
   socket.onopen = () => socket.send(prompt);
   socket.onmessage = ({ data }) => observer.next(data);
-  socket.onclose = () => observer.complete();
+  socket.onclose = ({ code }) => (code === 1011 ? observer.error(new Error('The model failed.')) : observer.complete());
 };
 
 document.head.appendChild(document.createElement('style')).append(theme);
