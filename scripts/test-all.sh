@@ -1,5 +1,5 @@
-# Sourced by ./dev: the whole of `./dev test`. Browser tests mostly wait for streams, so the compilers run beside them,
-# on the CPU that they leave.
+# Sourced by ./dev: the whole of `./dev test`. Browser tests mostly wait for streams, so two files run at once, and the
+# compilers run on the CPU that they leave.
 
 LOGS=target/logs
 declare -A running
@@ -30,6 +30,7 @@ stop_background() {
 
 test_all() {
   local files=(tests/node/*.test.js tests/browser/*.test.js) on_site='support/(demo|site|stacks)\.js' status=0
+  local FILES_AT_ONCE=2
   mkdir -p $LOGS
   trap stop_background EXIT
   need_wasm_target

@@ -94,6 +94,9 @@ fn javascript_upgrades_an_old_record_with_every_field_added_since() {
     let first: Value = serde_json::from_str(first).unwrap();
     let now = serde_json::to_value(GaugeRecord::default()).unwrap();
     for name in now.as_object().unwrap().keys().filter(|name| first.get(name).is_none()) {
-        assert!(include_str!("../js/upgrade.js").contains(&format!("'{name}'")), "ADDED_FIELDS lacks {name}");
+        assert!(
+            include_str!("../js/host/upgrade.js").contains(&format!("'{name}'")),
+            "ADDED_FIELDS lacks {name}"
+        );
     }
 }

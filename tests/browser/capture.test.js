@@ -124,3 +124,26 @@ describe('a capture', () => {
     assert.match(message, /keepCapture/);
   });
 });
+
+describe('a capture gives the same record again', { concurrency: 4 }, () => {
+  const context = useBrowser();
+  const carriers =
+    'binary socket,socket per answer,OpenAI socket,socket.io polling,xhr,html,shared EventSource,polling';
+
+  for (const carrier of carriers.split(',')) {
+    it(`by ${carrier}`, async () => {
+      const url = serveReplies(context.server, carrier, [answerOf(ANSWER)]);
+      const { records, capture } = await context.run(
+        async (settings) => {
+          await start({ keepCapture: true });
+          await (await openChat(settings)).ask();
+          await logged();
+          return { records: gauge.records(), capture: await (await gauge.capture()).text() };
+        },
+        { carrier, url },
+        { body: `<script src="${await context.server.bundle('from-screen/chat.js')}"></script>` },
+      );
+      assert.deepEqual(analyze(capture).records, records);
+    });
+  }
+});

@@ -25,6 +25,22 @@ function ways(scene) {
     assertAnswers(played);
     assert.equal(played.records[0].text.prompt, PROMPT);
   });
+  scene('a box that gets a new id each time, and shows a placeholder as its text', {
+    replies: [answerOf(ANSWER), answerOf(['Yes.'])],
+    page: { box: 'editable', sign: 'none' },
+    play: async (chat) => {
+      for (const [index, prompt] of ['Tell me about the sea, please.', 'Is that so everywhere?'].entries()) {
+        chat.box.id = `input-${index}`;
+        tools.type(chat.box, prompt);
+        await chat.act(() => {
+          chat.box.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', shiftKey: true, bubbles: true }));
+          chat.send(prompt, { echo: false });
+          tools.type(chat.box, 'Type a message');
+        });
+        await sleep(500);
+      }
+    },
+  });
   scene('elements whose names hide properties of the document and of a form', {
     html: '<img name="host"><form><input name="matches"></form>',
     play: (chat) => (
@@ -229,6 +245,22 @@ function drawing(scene) {
 
 function contents(scene) {
   const markdown = { draw: (turn) => void (turn.bubble.innerHTML = tools.markdown(turn.text)) };
+  scene('a code block that is an editor', {
+    replies: [
+      answerOf('Use this loop:\n\n```\nfor each cup in cups\npour the tea slowly\n```\n\nIt fills every cup in turn.'),
+    ],
+    page: {
+      draw(turn) {
+        turn.bubble.innerHTML = tools.markdown(turn.text);
+        const block = turn.bubble.querySelector('pre');
+        const lines = block?.textContent.split('\n').map((line) => `<div>${line}</div>`);
+        block?.replaceWith(
+          tools.add(`<div><div><div contenteditable="true" role="textbox">${lines.join('')}</div></div></div>`),
+        );
+      },
+    },
+    expect: { text: 'Use this loop: for each cup in cups pour the tea slowly It fills every cup in turn.' },
+  });
   scene('code', {
     replies: [
       answerOf([

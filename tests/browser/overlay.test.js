@@ -50,7 +50,7 @@ test('one script tag measures a page with a strict policy, live, and saves the l
 
   const steps = [[0, JSON.stringify({ error: { message: HOSTILE, type: 'server_error' } })]];
   await recordsOf(page, 1, () => chat(page, { status: 500, type: 'application/json', steps }));
-  assert.ok((await page.locator('streamgauge-overlay p').textContent()).includes('HTTP 500 (server_error)'));
+  assert.match(await page.locator('streamgauge-overlay p').textContent(), /HTTP 500.*\(server_error\)/);
   await closeSite(page);
 });
 

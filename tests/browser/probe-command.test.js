@@ -194,7 +194,7 @@ describe('it ends with the cause, and leaves no browser', { concurrency: 2 }, ()
     assert.match(verdict, /^Run 2 of 5: The request failed with HTTP 500/);
     assert.match(stderr, /Run 2 of 5: The request failed with HTTP 500/);
     assert.deepEqual([status, left, records.map((record) => record.outcome)], [2, [], ['complete', 'error']]);
-    assert.match(readFileSync(report, 'utf8'), /1 of 2 requests failed/);
+    assert.match(readFileSync(report, 'utf8'), /Run 2 of 5: The request failed with HTTP 500/);
   });
 
   it('Ctrl-C', async () => {

@@ -51,7 +51,7 @@ for (const engine of ENGINES) {
         'is refused in JSON',
         { status: 400, type: 'application/json', steps: [[0, '{"error":"No"}']] },
         { responseType: 'json' },
-        { error: 'No' },
+        { error: 'HTTP 400 (No)' },
       ],
     ]) {
       it(`leaves alone an XHR that ${name}`, async () => {

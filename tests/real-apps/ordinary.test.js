@@ -59,8 +59,10 @@ describe('no record', { concurrency: 4 }, () => {
       }
       await sleep(NO_RECORD_WITHIN_MS);
 
-      const capture = await page.evaluate(async () => (await gauge.capture()).text());
-      if (SAVES_CAPTURES) saveCapture('ordinary', name, capture, { answers: [] });
+      if (SAVES_CAPTURES) {
+        const capture = await page.evaluate(async () => (await gauge.capture()).text());
+        saveCapture('ordinary', name, capture, { answers: [] });
+      }
       const records = await page.evaluate(() => (gauge.uninstall(), gauge.records()));
       assert.deepEqual(
         records.map(({ found_by, outcome, answer_chars }) => [found_by, outcome, answer_chars]),

@@ -1,6 +1,7 @@
 // Saved captures, each with what was true in the run that made it. `SAVE_CAPTURES=1` makes the tests write them anew.
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzipSync, gzipSync } from 'node:zlib';
@@ -16,6 +17,12 @@ const slug = (text) =>
     .join('-');
 const pathOf = (folder, name) => join(ROOT, 'tests/fixtures/captures', folder, slug(name));
 
+/** An app's traceback names folders of the machine. Their lengths are kept, since events count in bytes and characters. */
+function withoutHome(capture) {
+  const hide = (text) => text.replaceAll(`${homedir()}/`, `/${'x'.repeat(homedir().length - 1)}/`);
+  return hide(capture).replace(/(?<="bytes":")[^"]+/g, (bytes) => btoa(hide(atob(bytes))));
+}
+
 /**
  * `truth.answers` is what the native tests check: for each record, the `{ from, to }` in which `perceived_ms` lies, or null
  * for a failure. The rest of `truth` is for the test that saved it.
@@ -23,7 +30,7 @@ const pathOf = (folder, name) => join(ROOT, 'tests/fixtures/captures', folder, s
 export function saveCapture(folder, name, capture, truth) {
   const path = pathOf(folder, name);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.jsonl.gz`, gzipSync(capture, { level: 9 }));
+  writeFileSync(`${path}.jsonl.gz`, gzipSync(withoutHome(capture), { level: 9 }));
   const rounded = (_, value) => (typeof value === 'number' ? Math.round(value * 10) / 10 : value);
   writeFileSync(`${path}.truth.json.gz`, gzipSync(JSON.stringify(truth, rounded), { level: 9 }));
 }

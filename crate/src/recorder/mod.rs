@@ -48,7 +48,9 @@ mod timers;
 pub use memory::Memory;
 pub use output::{Output, Wants};
 
-use crate::capture::{ConnectionId, Event, Headers, Input, Relevance, Request, Sign, Submit, TaskEvent};
+use crate::capture::{
+    ConnectionId, Event, Gesture, Headers, Input, Relevance, Request, Sign, Submit, TaskEvent,
+};
 use crate::measurement::{Settings, Tasks, labels_from_json};
 use crate::screen::Screen;
 use crate::trace::Span;
@@ -104,7 +106,7 @@ pub struct Browser {
 
 pub struct Recorder {
     config: Config,
-    /// How many inputs there have been, and the latest of their moments.
+    /// How many submits and network events there have been, and the latest moment of any input.
     handled: u64,
     now: f64,
     connections: Vec<Connection>,
@@ -163,7 +165,7 @@ impl Recorder {
             return Vec::new();
         }
         self.catch_up(&input, at);
-        self.handled += u64::from(!matches!(input, Input::Tick));
+        self.handled += u64::from(matches!(input, Input::Submit(_) | Input::Request(_) | Input::On(..)));
         match input {
             Input::Action(action) => self.acted(action, at),
             Input::Submit(submit) => self.submitted(*submit, at),
@@ -171,7 +173,7 @@ impl Recorder {
             Input::Request(request) => self.requested(request.into(), at),
             Input::On(id, event) => self.happened(id, event, at),
             Input::Reply(request, text) => self.jobs.note(request.into(), text, at),
-            Input::Screen(state) => self.screen.set_state(state, at),
+            Input::Screen(state) => self.screen_changed(state, at),
             Input::Frame(frame) => {
                 self.log.note_paint(frame.paint, at);
                 self.screen.frame(*frame, at);
@@ -182,6 +184,10 @@ impl Recorder {
             Input::PageHide => self.leave(at, true),
             Input::Uninstall => self.leave(at, false),
             Input::Tick => {}
+            Input::Gesture(Gesture::Key) => {
+                self.searches.open.iter_mut().for_each(|search| search.keys.push(at));
+                self.log.note(input, at);
+            }
             evidence => self.log.note(evidence, at),
         }
         self.release_tasks();

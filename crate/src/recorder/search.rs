@@ -9,7 +9,7 @@ use crate::screen::discovery::{Brief, Candidate, Choice, Part, Prompt, Question,
 use std::rc::Rc;
 
 /// With no other sign, an answer has ended when it has not grown for this long.
-const QUIET_MS: f64 = 5000.0;
+pub const QUIET_MS: f64 = 5000.0;
 /// After a sign of the end, a page may still be typing.
 pub const QUIET_AFTER_SIGN_MS: f64 = 400.0;
 /// The same for text that has no ending yet, since a sign may be given early.
@@ -56,6 +56,8 @@ pub struct Search {
     /// It was typed while another question was being answered, and may not be sent until that is done.
     pub is_queued: bool,
     pub tape: Tape,
+    /// When the reader has pressed keys since.
+    pub keys: Vec<f64>,
     pub carriers: Vec<Carrier>,
     /// Connections whose answers have records of their own.
     pub taken: Vec<ConnectionId>,
@@ -68,7 +70,7 @@ pub struct Search {
     pub kept: Option<Box<Candidate>>,
     pub is_explained: bool,
     pub due: f64,
-    is_emptied: bool,
+    pub is_emptied: bool,
     busy_since: Option<f64>,
     idle_since: Option<f64>,
     pub stopped_at: Option<f64>,
@@ -180,6 +182,7 @@ impl Search {
                 ..self.followed_at.unwrap_or(f64::INFINITY),
             asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
             questions,
+            keys: &self.keys,
             is_chat: self.is_chat,
             is_emptied: self.is_emptied,
             was_taken: self.was_taken(),
@@ -218,7 +221,12 @@ impl Search {
                 error.last_at() + if self.is_busy() { QUIET_MS } else { QUIET_AFTER_REFUSAL_MS },
             )
         });
-        refusal.or(error).filter(|_| is_chat && !is_answered && self.stopped_at.is_none())
+        // A page may show nothing of an error, and only stop saying that it is busy.
+        let unshown = self.idle_since.and_then(|idle| {
+            let error = self.tape.messages.iter().rfind(|message| message.is_error && message.at <= idle)?;
+            Some((error.at, idle + QUIET_MS))
+        });
+        refusal.or(error).or(unshown).filter(|_| is_chat && !is_answered && self.stopped_at.is_none())
     }
 
     pub fn judge(&self, choice: &Choice, now: f64) -> Verdict {
@@ -233,11 +241,7 @@ impl Search {
             let is_idle_click = !self.is_typed() && !self.was_sent() && !self.has_sent_something;
             let lapses = self.at + if is_idle_click { CLICK_WAITS_MS } else { WAITS_MS };
             let lapses = self.followed_at.or(self.stopped_at).map_or(lapses, |at| at + QUIET_AFTER_SIGN_MS);
-            return if now >= lapses {
-                Verdict::Unanswered
-            } else {
-                Verdict::Wait(lapses.min(now + QUIET_MS))
-            };
+            return if now >= lapses { Verdict::Unanswered } else { Verdict::Wait(lapses) };
         };
         let arrival = answer.last_arrival(&self.tape);
         let grew_at = answer.last_at().max(arrival.map_or(0.0, |arrival| arrival.0));

@@ -73,7 +73,7 @@ impl Searches {
     pub fn has_kept_text(&self, answer: &Answer) -> bool {
         self.of(answer)
             .map(|index| &self.open[index])
-            .is_some_and(|search| !search.is_chat && !search.was_taken())
+            .is_some_and(|search| !search.is_chat && !search.is_emptied)
     }
 
     pub fn signed(&mut self, sign: Sign, at: f64) {

@@ -1,10 +1,11 @@
 //! Has each open search choose from the page's new text, and closes it with a record once it is decided.
 
 use super::answer::Answer;
-use super::search::{QUIET_AFTER_SIGN_MS, Search, Verdict};
+use super::search::{QUIET_AFTER_SIGN_MS, QUIET_MS, Search, Verdict};
 use super::searching::MOST_SEARCHES;
 use super::submit::{CLOCK_STEP_MS, WAITS_MS};
 use super::{Recorder, explain};
+use crate::capture::ScreenState;
 use crate::record::Outcome;
 use crate::screen::discovery::{Choice, Part, Question};
 
@@ -13,6 +14,14 @@ impl Recorder {
     pub(super) fn close_searches(&mut self, aborts: bool, at: f64) {
         self.survey(Survey::Last { aborts }, at);
         (self.searches.open, self.searches.shelved) = Default::default();
+    }
+
+    pub(super) fn screen_changed(&mut self, state: ScreenState, at: f64) {
+        // A saved capture stops watching when the release that made it had decided, which may be sooner than this one.
+        if state == ScreenState::Unwatched {
+            self.survey(Survey::Last { aborts: false }, at);
+        }
+        self.screen.set_state(state, at);
     }
 
     pub(super) fn survey_if_due(&mut self, at: f64) {
@@ -47,7 +56,7 @@ impl Recorder {
     ) {
         let mut choice = search.choose(outline, questions, &self.searches.chats.look);
         choice.answer.take_if(|found| self.searches.answered.contains(&found.first_at()));
-        self.mark_relevant(choice.carriers());
+        self.mark_relevant(choice.carriers(&search.tape));
         // The next question may come before this answer is final, and counts on its box being known.
         if choice.answer.as_ref().is_some_and(|found| found.is_streamed) {
             self.searches.chats.add_box_of(&search.submit);
@@ -78,7 +87,8 @@ impl Recorder {
         }
         match verdict {
             Verdict::Wait(until) => {
-                search.due = until.max(now + CLOCK_STEP_MS);
+                // The reason for a long wait may pass as more text comes.
+                search.due = until.clamp(now + CLOCK_STEP_MS, now + QUIET_MS);
                 if choice.answer.is_none()
                     && choice.has_whole_text
                     && !std::mem::replace(&mut search.is_explained, true)

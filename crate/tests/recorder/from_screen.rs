@@ -5,7 +5,7 @@ use crate::screen::{Area, Key};
 use fastrand::Rng;
 use serde_json::json;
 use streamgauge::GaugeRecord;
-use streamgauge::capture::{ConnectionId, Event, Input, Request, Sign};
+use streamgauge::capture::{ConnectionId, Event, Gesture, Input, Request, Sign};
 use streamgauge::record::{FoundBy, Outcome, Transport, Visibility};
 
 const PROMPT: &str = "Tell me about the sea, please.";
@@ -453,4 +453,121 @@ fn a_late_answer_is_blamed_on_reasoning_that_was_shown_or_on_silence_and_otherwi
     assert_eq!(findings_after(&shown), ["long-reasoning"]);
     assert_eq!(findings_after(&hidden), [""; 0]);
     assert_eq!(findings_after(&|chat| chat.page.wait(2500.0)), ["slow-start"]);
+}
+
+#[test]
+fn a_first_answer_that_a_blocked_page_paints_at_once_is_kept_when_the_reader_asks_again() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    ANSWER.split_inclusive(' ').for_each(|word| chat.receive("reply", word));
+    chat.page.add("reply", Area::Conversation, ANSWER);
+    chat.page.wait(500.0);
+    chat.ask("And what about the waves?");
+    chat.answer(SECOND);
+    assert_eq!(answers(&chat.end()), [ANSWER, SECOND]);
+}
+
+#[test]
+fn two_models_side_by_side_in_one_stream_are_seen() {
+    let formats: [fn(&str, &str) -> serde_json::Value; 4] = [
+        |model, word| json!({"id": model, "model": model, "choices": [{"index": 0, "delta": {"content": word}}]}),
+        |model, word| json!({"model": model, "content": word}),
+        |model, word| json!({"column": model, "content": word}),
+        |model, word| json!({"op": [model, word]}),
+    ];
+    for (index, format) in formats.into_iter().enumerate() {
+        let mut page = Page::new();
+        page.shows_answers = false;
+        page.ask(PROMPT);
+        let id = page.open(post("/chat", &json!({"prompt": PROMPT}).to_string()));
+        let mut columns = [("left", ANSWER), ("right", SECOND)].map(|(model, text)| {
+            (model, text.split_inclusive(' '), page.screen.add(model, Area::Conversation))
+        });
+        for _ in 0..ANSWER.len() {
+            for (model, words, key) in &mut columns {
+                if let Some(word) = words.next() {
+                    page.chunk(id, &sse(format(model, word)));
+                    page.append(*key, word);
+                }
+            }
+        }
+        page.on(id, Event::Closed);
+        let records = page.end();
+        assert!(
+            matches!(answers(&records)[..], [ANSWER | SECOND]),
+            "format {index}: {:?}",
+            answers(&records)
+        );
+        let first_word_ms = if answers(&records) == [ANSWER] { 40.0 } else { 60.0 };
+        assert_eq!(records[0].perceived_ms, Some(first_word_ms + PAINT_MS), "format {index}");
+    }
+}
+
+#[test]
+fn the_readers_own_typing_is_no_answer_but_an_answer_that_comes_meanwhile_is() {
+    for is_answered in [false, true] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        let [reply, preview] =
+            ["reply", "preview"].map(|class| chat.page.screen.add(class, Area::Conversation));
+        let mut words = ANSWER.split_inclusive(' ').filter(|_| is_answered);
+        for letter in SECOND.chars() {
+            chat.page.wait(80.0);
+            chat.page.give(Input::Gesture(Gesture::Key));
+            chat.show(preview, "preview", &letter.to_string());
+            words.next().into_iter().for_each(|word| chat.show(reply, "reply", word));
+        }
+        assert_eq!(answers(&chat.end()), Vec::from_iter(is_answered.then_some(ANSWER)));
+    }
+}
+
+#[test]
+fn an_error_that_the_page_does_not_show_is_a_failure_once_it_is_no_longer_busy() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.give(Input::Sign(Sign::Busy));
+    chat.receive("error", "The model is down.");
+    chat.page.wait(10_000.0);
+    assert!(chat.page.records.is_empty());
+    chat.page.give(Input::Sign(Sign::Idle));
+    chat.page.wait(6000.0);
+    let [record] = &chat.page.records[..] else { panic!("{:?}", chat.page.records) };
+    assert_eq!((&record.outcome, record.perceived_ms), (&Outcome::Error, None));
+}
+
+#[test]
+fn a_speakers_name_with_nothing_after_it_is_no_answer() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.answer(ANSWER);
+    chat.page.wait(10_000.0);
+    chat.ask("And what about the waves?");
+    chat.stream("name", Area::Conversation, "Assistant");
+    let outcomes: Vec<_> = chat.end().into_iter().map(|record| record.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Settled, Outcome::Error]);
+}
+
+#[test]
+fn an_answer_that_looked_like_a_preamble_at_first_does_not_wait_as_one() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.wait(4800.0);
+    chat.answer(ANSWER);
+    chat.receive("done", "");
+    chat.page.wait(6000.0);
+    assert_eq!(answers(&chat.page.records), [ANSWER]);
+}
+
+#[test]
+fn history_that_comes_back_seconds_after_it_went_is_not_new() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let earlier = chat.answer(ANSWER);
+    chat.page.wait(30_000.0);
+    chat.ask("Is that so everywhere?");
+    chat.page.set(earlier, "");
+    chat.page.wait(2000.0);
+    chat.show(earlier, "reply", ANSWER);
+    chat.answer("Nearly.");
+    assert_eq!(answers(&chat.end()), [ANSWER, "Nearly."]);
 }

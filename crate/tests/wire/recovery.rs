@@ -117,6 +117,7 @@ fn react_rows_and_base64_are_no_text() {
         (LINES, rows),
         (LINES, "0:\"$@1\"\n2:[\"$\",\"p\",null,{}]\n"),
         (SSE, &blobs),
+        (SSE, &[&*"EgZ0aGVyZS4x".repeat(3), "<stream_end>"].map(event).concat()),
         (SSE, &blobs.replace("data: C", "event: delta\ndata: C")),
     ] {
         let heard = decode(content_type, body);

@@ -39,7 +39,8 @@ export function readBoxes(composer) {
   /** @type {(box: Element) => string} Pages replace their box, so it is known by its attributes where it has any. */
   function nameOf(box) {
     const said = ['id', 'name', 'aria-label', 'placeholder'].map((name) => box.getAttribute(name)).find(Boolean);
-    if (!names.has(box)) names.set(box, `${box.localName} ${said ?? ++unnamed}`);
+    // A generated id has a new number each time.
+    if (!names.has(box)) names.set(box, `${box.localName} ${said?.replace(/\d/g, '') ?? ++unnamed}`);
     return /** @type {string} */ (names.get(box));
   }
 

@@ -21,8 +21,8 @@ export function createSigns({ outbox, patcher }) {
   /** @type {any} The box of the latest question. */
   let box;
   /** @type {Set<any>} The document and the shadow roots around it. */
-  let scopes = new Set([document]);
-  let [isFilled, isBusy, isWatching] = [false, false, false];
+  let scopes = new Set([globalThis.document]);
+  let [isFilled, isBusy, isWatching, typed] = [false, false, false, ''];
   /** @type {Element[]} What looked busy before anything was asked says nothing. */
   let before = [];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -44,7 +44,8 @@ export function createSigns({ outbox, patcher }) {
   }
 
   function look() {
-    if (isFilled && !(box.isConnected && textOf(box))) {
+    // An editor's placeholder is text in the box too.
+    if (isFilled && !(box.isConnected && textOf(box).toLowerCase().includes(typed))) {
       isFilled = false;
       outbox.post({ sign: 'emptied' });
     }
@@ -67,7 +68,7 @@ export function createSigns({ outbox, patcher }) {
     lookSoon: () => void ((isWatching || isFilled) && (timer ??= setTimeout(onTimer, PACE_MS))),
     /** @param {Element} filled */
     follow(filled) {
-      [box, isFilled] = [filled, true];
+      [box, isFilled, typed] = [filled, true, textOf(filled).toLowerCase().split('\n')[0]];
       scopes = new Set(pathOf(box).map((element) => element.getRootNode()));
       // Emptying a box is no mutation.
       setTimeout(patcher.guard(look));

@@ -1,10 +1,13 @@
 // Reports each request that may concern an answer, and then what happens on its connection.
 import { pageName } from '../../host/privacy.js';
+import { outsideApp } from '../../host/zone.js';
 import { textOfBody } from './payloads.js';
 import { isAsset, looksLikeModelCall, mayAnswer, mayHaveAsked } from './prefilter.js';
 
 /** More than this on a connection that is in no known format is a download. */
 const MOST_MUTED_BYTES = 2 ** 25;
+/** By this much the engine can tell a download from an answer, so it is asked without the usual wait. */
+const SAMPLE_BYTES = 2 ** 16;
 /** @type {import('../attention.js').Want[]} */
 const FOR_AN_ANSWER = ['screen', 'mainThread'];
 /** A job's reply is small, and its stream is asked for at once. */
@@ -100,6 +103,7 @@ export function createTaps({ options, outbox, warnings, loadEngine }, attention,
     const matched = !url || isNamedBy('match', url);
     const isSocket = call.transport === 'websocket';
     let [isReported, mutedBytes] = [false, 0];
+    let sentBytes = 0;
 
     /** @type {() => Request} */
     const request = () => ({
@@ -178,6 +182,9 @@ export function createTaps({ options, outbox, warnings, loadEngine }, attention,
         if (!known.has(id) || bytes.length === 0) return;
         beforeData(bytes.length);
         outbox.postChunk(id, bytes, at);
+        const before = sentBytes;
+        sentBytes += bytes.length;
+        if (before < SAMPLE_BYTES && sentBytes >= SAMPLE_BYTES) outsideApp(outbox.flush);
       },
       /** @param {boolean} [isLasting] To be called once the request has left. A lasting connection may carry any later answer. */
       open(isLasting) {

@@ -115,12 +115,14 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &
                 (place, is_lost) = (next, false);
             }
         }
+        let begins_line = |next: usize| {
+            let field = message.fields().find(|field| field.len() > 1 && text[next..].starts_with(field))?;
+            Some((next, field.len()))
+        };
         if run.found == before
-            && let Some(next) = after_caption(lines, place)
-            && let Some(field) =
-                message.fields().find(|field| field.len() > 1 && text[next..].starts_with(field))
+            && let Some((next, length)) = after_captions(lines, place).find_map(begins_line)
         {
-            (place, run.found) = (next + field.len(), before + field.len());
+            (place, run.found) = (next + length, before + length);
         }
         run.steps.extend((run.found > before).then_some((index, place)));
     }
@@ -132,9 +134,10 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &
     run
 }
 
-/// The start of the next line, if a short one begins here. A page may have added it, as it does above a code block.
-fn after_caption(lines: &[usize], place: usize) -> Option<usize> {
-    lines.get(lines.binary_search(&place).ok()? + 1).copied().filter(|next| next - place <= LONGEST_CAPTION)
+/// The starts of the next lines, if short ones begin here. A page adds such to a code block: its language, its lines' numbers.
+fn after_captions(lines: &[usize], place: usize) -> impl Iterator<Item = usize> {
+    let later = lines.binary_search(&place).map_or(&[][..], |index| &lines[index + 1..]);
+    later.iter().copied().take_while(move |next| next - place <= LONGEST_CAPTION)
 }
 
 /// How far a field takes the text from this place.

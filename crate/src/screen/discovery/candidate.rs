@@ -19,6 +19,8 @@ const FEWEST_MESSAGES: usize = 6;
 const FEWEST_BREAKS_IN_CHAT: usize = 3;
 /// Longer pieces are those of a download.
 const LONGEST_MEAN_PIECE: usize = 32;
+/// The page notes one key in 100 ms, and quick fingers press more.
+const MOST_LETTERS_A_KEY: usize = 3;
 /// The wire may lack a closing mark that the page adds.
 const UNMATCHED_END: usize = 2;
 
@@ -141,6 +143,17 @@ impl Candidate {
 
     pub fn ends_a_sentence(&self) -> bool {
         self.letters.last().is_some_and(|letter| ends_sentence(letter.char))
+    }
+
+    /// It grew about as fast as these keys were pressed, as an editor's text or its preview does.
+    pub fn grew_with(&self, keys: &[f64]) -> bool {
+        let during = self.first_at()..self.last_at();
+        self.letters.len() <= keys.iter().filter(|at| during.contains(at)).count() * MOST_LETTERS_A_KEY
+    }
+
+    /// The connection of each of its messages. With polling, each has its own.
+    pub fn carriers(&self, tape: &Tape) -> impl Iterator<Item = ConnectionId> {
+        self.arrival.iter().flat_map(|arrival| &arrival.steps).map(|step| tape.messages[step.0].connection)
     }
 
     /// When its last message came, and how many there were.

@@ -19,6 +19,8 @@ pub struct Brief<'a> {
     pub during: std::ops::Range<f64>,
     pub asked_at: f64,
     pub questions: &'a [Question],
+    /// When the reader has pressed keys since.
+    pub keys: &'a [f64],
     /// The box is known to be a chat's.
     pub is_chat: bool,
     /// The page has emptied the box, which a search does not.
@@ -52,9 +54,9 @@ pub struct Choice {
 
 impl Choice {
     /// The connections that carried any of the texts.
-    pub fn carriers(&self) -> impl Iterator<Item = ConnectionId> {
+    pub fn carriers(&self, tape: &Tape) -> impl Iterator<Item = ConnectionId> {
         let refused = self.refused.iter().map(|(text, _)| text);
-        self.answer.as_deref().into_iter().chain(refused).filter_map(|text| text.carrier)
+        self.answer.as_deref().into_iter().chain(refused).flat_map(|text| text.carriers(tape))
     }
 }
 
@@ -68,8 +70,9 @@ struct Field<'a> {
 type Rule = (&'static str, fn(&Candidate, &Field) -> bool);
 
 /// An answer meets all of these.
-const REQUIREMENTS: [Rule; 7] = [
+const REQUIREMENTS: [Rule; 8] = [
     ("an answer is not marked as an error", |text, _| !text.is_error),
+    ("an answer is not the reader's own typing", |text, field| !text.grew_with(field.brief.keys)),
     ("an answer does not continue older text", |text, _| !text.continues_old),
     ("an answer did not come with one that has its own record", |text, field| {
         text.carrier.is_none_or(|carrier| !field.brief.taken.contains(&carrier))
@@ -87,9 +90,9 @@ const REQUIREMENTS: [Rule; 7] = [
     }),
     ("an answer streams, or stands where a known chat's answers do", |text, Field { brief, .. }| {
         let is_placeholder = text.text.ends_with('…') || text.text.ends_with("..");
-        // With nothing on the wire to vouch for it, only its place tells an answer from an error or a label.
-        let is_placed =
-            text.carrier.is_some() || text.look == brief.look || text.letters.len() >= LONG_LETTERS;
+        // Only its place tells a short answer from an error or a speaker's name. Until that is known, the wire must vouch for it.
+        let is_placed = if brief.look.is_empty() { text.carrier.is_some() } else { text.look == brief.look };
+        let is_placed = is_placed || text.letters.len() >= LONG_LETTERS;
         text.is_streamed || brief.takes_whole && !text.purpose.is_aside() && !is_placeholder && is_placed
     }),
 ];

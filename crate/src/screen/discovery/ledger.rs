@@ -13,6 +13,11 @@ type Key = crate::capture::NodeId;
 const SURE_RUN: usize = 8;
 /// A page may remove a node, and fill its replacement a few frames later.
 const REMOUNT_MS: f64 = 500.0;
+/// A text of this many letters, and what followed it, is known again however late it comes back. A server may take
+/// seconds to render the history anew.
+const MEMORABLE: usize = 20;
+/// Each frame goes through the texts that are missing.
+const MOST_MISSING_LETTERS: usize = 1 << 14;
 /// About 60,000 tokens, in 3 MB.
 const MOST_LETTERS: usize = 1 << 18;
 const MOST_TEXTS: usize = 1 << 14;
@@ -97,9 +102,12 @@ impl Ledger {
             let known = self.texts.remove(key).inspect(|text| self.letters -= text.letters.len());
             pool.add(known.unwrap_or_else(|| Text::old(data)), now);
         }
-        for text in
-            std::mem::take(&mut self.missing).into_iter().filter(|text| now - text.changed_at < REMOUNT_MS)
-        {
+        let mut room = MOST_MISSING_LETTERS;
+        let may_return = |text: &Text| {
+            room = room.saturating_sub(text.letters.len());
+            now - text.changed_at < REMOUNT_MS || room > 0
+        };
+        for text in std::mem::take(&mut self.missing).into_iter().filter(may_return) {
             let went_at = text.changed_at;
             pool.add(text, went_at);
         }
@@ -216,6 +224,11 @@ impl Pool {
         let mut length = 0;
         for index in (first..self.ends.len()).take_while(|&index| !self.is_taken[index]) {
             let (start, (end, went_at)) = (self.start(index), self.ends[index]);
+            let is_fresh =
+                went_at == now || now - went_at < REMOUNT_MS && self.all.births[end - 1].visible != OLD;
+            if index == first && !is_fresh && end - start < MEMORABLE {
+                return 0;
+            }
             let same = common_prefix(&self.all.letters[start..end], &text[length..]);
             if start + same < end {
                 // A new answer may begin as an old one did, or as a draft that was just taken away.
@@ -230,8 +243,6 @@ impl Pool {
     }
 
     fn left_over(&self) -> Vec<Text> {
-        let is_left =
-            |index: &usize| !self.is_taken[*index] && self.all.births[self.ends[*index].0 - 1].visible != OLD;
         let text = |index: usize| {
             let (range, changed_at) = (self.start(index)..self.ends[index].0, self.ends[index].1);
             Text {
@@ -240,6 +251,6 @@ impl Pool {
                 changed_at,
             }
         };
-        (0..self.ends.len()).filter(is_left).map(text).collect()
+        (0..self.ends.len()).filter(|&index| !self.is_taken[index]).map(text).collect()
     }
 }

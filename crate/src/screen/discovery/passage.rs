@@ -3,7 +3,7 @@
 use super::outline::{Block, Letter, Purpose};
 use super::{Prompt, ends_sentence};
 
-/// A code block or a table may be wrapped this deep inside a message.
+/// A code block or a table is usually wrapped no deeper than this inside a message.
 const WRAPPERS: usize = 6;
 /// A label or a status line comes at least this long before the answer, and several times the answer's own pace.
 const LEAD_MS: f64 = 150.0;
@@ -99,15 +99,22 @@ fn cut_echoes(blocks: &mut [Block], prompt: &Prompt) -> Vec<Option<f64>> {
     blocks.iter_mut().map(cut).collect()
 }
 
-/// The outermost container near the block that has prose of its own.
+/// The outermost container near the block that has prose of its own. Failing that, the nearest whose prose streamed.
 fn root_of(block: &Block, blocks: &[Block]) -> usize {
-    let has_prose = |container: &&usize| {
+    let prose_in = |container: usize| {
         let is_own =
-            |other: &Block| other.containers.first() == Some(container) && other.element != **container;
-        blocks.iter().any(|other| is_own(other) && !other.letters.is_empty() && other.tag != "span")
+            move |other: &&Block| other.containers.first() == Some(&container) && other.element != container;
+        blocks.iter().filter(is_own).filter(|other| !other.letters.is_empty() && other.tag != "span")
     };
-    let near = &block.containers[..block.containers.len().min(WRAPPERS)];
-    near.iter().rfind(has_prose).or(near.first()).copied().unwrap_or(0)
+    let (near, far) = block.containers.split_at(block.containers.len().min(WRAPPERS));
+    let has_prose = |container: &&usize| prose_in(**container).next().is_some();
+    let has_streamed = |container: &&usize| prose_in(**container).map(Block::steps).sum::<usize>() > 2;
+    near.iter()
+        .rfind(has_prose)
+        .or_else(|| far.iter().find(has_streamed))
+        .or(near.first())
+        .copied()
+        .unwrap_or(0)
 }
 
 impl Passage {

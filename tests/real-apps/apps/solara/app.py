@@ -25,5 +25,5 @@ def Page():
         if answer.pending:
             solara.ProgressLinear()
         if answer.error:
-            solara.Error(str(answer.exception))
+            solara.v.Alert(type="error", children=[str(answer.exception)])
         solara.lab.ChatInput(send_callback=answer, disabled_send=answer.pending)

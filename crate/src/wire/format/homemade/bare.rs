@@ -10,6 +10,8 @@ use crate::wire::{Facts, Kind};
 const END_MARKERS: &[&str] = &["[DONE]", "[END]", "[EOS]", "<END>"];
 /// As many as it takes for the stream to be given up as foreign.
 const MAX_DOUBTED: usize = 32;
+/// After a longer run of base64, a plain event is only a marker, such as one for the end.
+const LONGEST_WORD: usize = 32;
 
 #[derive(Default)]
 pub struct Bare {
@@ -63,7 +65,8 @@ impl Reader for Bare {
         }
         if !started {
             let text = event.json.as_str().unwrap_or(data);
-            self.is_base64 = fits_base64(text) && (self.is_base64 || is_no_word(text));
+            let is_sure = self.is_base64 && self.doubted.iter().any(|(_, text)| text.len() > LONGEST_WORD);
+            self.is_base64 = is_sure || fits_base64(text) && (self.is_base64 || is_no_word(text));
             if self.is_base64
                 || label == Label::None && data.starts_with(|first: char| first.is_ascii_digit())
             {
