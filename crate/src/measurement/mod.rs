@@ -234,7 +234,7 @@ impl Measurement {
         read
     }
 
-    fn refused(&self) -> bool {
+    pub(crate) fn refused(&self) -> bool {
         self.status.is_some_and(|status| status >= 400)
     }
 

@@ -28,6 +28,10 @@ impl Measurement {
         matches!(self.outcome().0, Outcome::Error | Outcome::Truncated) && !is_lasting
     }
 
+    pub(crate) fn was_stopped_midway(&self) -> bool {
+        self.has_output() && self.outcome().0 == Outcome::Aborted
+    }
+
     /// The answer's characters before the last tool call, if there was one.
     pub(crate) fn preamble_chars(&self) -> Option<u32> {
         let output = &self.output;

@@ -105,6 +105,8 @@ impl Answer {
             && !self.asker.url.is_empty()
             && self.measurement.clues.closed_by_page
             && !self.measurement.has_output()
+            // An SDK cancels the body of a refusal before it tries again.
+            && !self.measurement.refused()
     }
 
     pub fn stopped_at(&self) -> Option<f64> {

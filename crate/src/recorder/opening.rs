@@ -31,6 +31,7 @@ impl Recorder {
         let (asker, zero, cause) = match &origin {
             Origin::Asked(asker) => {
                 self.drop_cancelled_twin(asker);
+                self.unwatch_replaced(asker, at);
                 (asker.clone(), asker.start, self.cause_of(asker))
             }
             _ => (carrier.clone(), at, None),

@@ -73,6 +73,8 @@ pub struct Search {
     pub is_emptied: bool,
     busy_since: Option<f64>,
     idle_since: Option<f64>,
+    /// The socket that took the question was closed with an error code.
+    socket_failed_at: Option<f64>,
     pub stopped_at: Option<f64>,
 }
 
@@ -168,6 +170,12 @@ impl Search {
         }
     }
 
+    pub fn socket_failed(&mut self, socket: &Request, at: f64) {
+        if self.attempt.as_ref().is_some_and(|attempt| attempt.url == socket.url) {
+            self.socket_failed_at = Some(at);
+        }
+    }
+
     pub fn carrier(&self, id: ConnectionId) -> Option<&Carrier> {
         self.carriers.iter().rfind(|carrier| carrier.request.id == id)
     }
@@ -226,7 +234,12 @@ impl Search {
             let error = self.tape.messages.iter().rfind(|message| message.is_error && message.at <= idle)?;
             Some((error.at, idle + QUIET_MS))
         });
-        refusal.or(error).or(unshown).filter(|_| is_chat && !is_answered && self.stopped_at.is_none())
+        let closed = self.socket_failed_at.map(|at| (at, at + QUIET_MS));
+        refusal
+            .or(error)
+            .or(unshown)
+            .or(closed)
+            .filter(|_| is_chat && !is_answered && self.stopped_at.is_none())
     }
 
     pub fn judge(&self, choice: &Choice, now: f64) -> Verdict {

@@ -39,6 +39,11 @@ impl Recorder {
     pub(super) fn socket_closed(&mut self, id: ConnectionId, code: u16, at: f64) {
         let is_whole = self.answer_open_on(id).is_some_and(|answer| answer.measurement.has_ended());
         let is_ordinary = is_whole || ORDINARY_CLOSE_CODES.contains(&code);
+        if let Some(socket) =
+            self.connection(id).map(|socket| socket.request.clone()).filter(|_| !is_ordinary)
+        {
+            self.searches.open.iter_mut().for_each(|search| search.socket_failed(&socket, at));
+        }
         self.ended(id, if is_ordinary { Stop::Closed } else { Stop::Declared(Outcome::Error) }, at);
     }
 

@@ -1,7 +1,7 @@
 //! From the end of an answer on the network until it is ready for its record: the screen settles, the tokenizer counts.
 
 use super::answer::{Answer, Stage};
-use super::{AnswerId, Output, Recorder, explain};
+use super::{AnswerId, Output, Recorder, Request, explain};
 use crate::measurement::{Counted, Stop};
 use crate::record::Outcome;
 use crate::screen::discovery::Prompt;
@@ -81,6 +81,18 @@ impl Recorder {
             is_unseen && answer.measurement.texts().is_some_and(|(text, _)| sent.is_in(text))
         };
         for id in self.answers.iter().filter(is_sent).map(|answer| answer.id).collect::<Vec<_>>() {
+            self.collect(id, at);
+        }
+    }
+
+    /// An answer that was stopped and is asked for again must not take the first words of the new one.
+    pub(super) fn unwatch_replaced(&mut self, request: &Request, at: f64) {
+        let is_replaced = |answer: &&Answer| {
+            answer.stage == Stage::Settling
+                && answer.measurement.was_stopped_midway()
+                && answer.asker.url == request.url
+        };
+        for id in self.answers.iter().filter(is_replaced).map(|answer| answer.id).collect::<Vec<_>>() {
             self.collect(id, at);
         }
     }

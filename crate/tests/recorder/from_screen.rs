@@ -363,6 +363,11 @@ fn a_socket_that_its_server_closes_with_an_error_code_fails_the_answer() {
         chat.page.on(chat.socket, Event::ClosedWith(code));
         assert_eq!(chat.end()[0].outcome, outcome);
     }
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.page.on(chat.socket, Event::ClosedWith(1011));
+    chat.page.wait(6000.0);
+    assert_eq!((&chat.page.records[0].outcome, chat.page.records[0].perceived_ms), (&Outcome::Error, None));
 }
 
 #[test]

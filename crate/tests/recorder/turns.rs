@@ -135,10 +135,10 @@ fn a_tool_in_the_page_and_a_second_request_are_one_turn() {
 #[test]
 fn a_back_off_is_part_of_the_wait_and_is_not_the_pages() {
     let (mut page, enter) = asked();
-    for _ in 0..2 {
+    for ending in [Event::Aborted, Event::Closed] {
         let id = page.send(asking(&[QUESTION]));
         page.on(id, Event::Head(429, vec![("retry-after".into(), "12".into())]));
-        page.on(id, Event::Closed);
+        page.on(id, ending);
         page.wait(12_000.0);
     }
     let shown = answer(&mut page, asking(&[QUESTION]), ANSWER);
@@ -283,4 +283,23 @@ fn a_silence_in_a_hidden_tab_is_unknown() {
     answer(&mut page, asking(&[QUESTION, "noon"]), ANSWER);
     let last = page.end().pop().unwrap();
     assert_eq!((turn(&last).longest_silence_ms, kinds(&last)), (None, vec![]));
+}
+
+#[test]
+fn an_answer_that_is_stopped_at_its_first_word_leaves_that_word_to_the_next() {
+    let (mut page, _) = asked();
+    page.shows_answers = false;
+    let id = page.open(asking(&[QUESTION]));
+    page.chunk(id, &sse(delta("High ")));
+    page.on(id, Event::Aborted);
+    page.wait(50.0);
+    page.shows_answers = true;
+    let id = page.open(asking(&[QUESTION]));
+    ["High ", "tide ", "is ", "at ", "noon ", "today."]
+        .iter()
+        .for_each(|word| page.chunk(id, &sse(delta(word))));
+    page.chunk(id, &sse(finish()));
+    page.on(id, Event::Closed);
+    let [stopped, again] = page.end().try_into().unwrap();
+    assert_eq!((stopped.first_visible_ms, again.first_visible_ms), (None, Some(40.0 + PAINT_MS)));
 }
