@@ -250,12 +250,12 @@ function contents(scene) {
       answerOf('Use this loop:\n\n```\nfor each cup in cups\npour the tea slowly\n```\n\nIt fills every cup in turn.'),
     ],
     page: {
-      draw(turn) {
+      draw: (turn) => {
         turn.bubble.innerHTML = tools.markdown(turn.text);
         const block = turn.bubble.querySelector('pre');
         const lines = block?.textContent.split('\n').map((line) => `<div>${line}</div>`);
         block?.replaceWith(
-          tools.add(`<div><div><div contenteditable="true" role="textbox">${lines.join('')}</div></div></div>`),
+          tools.add(`${'<div>'.repeat(8)}<div contenteditable="true" role="textbox">${lines.join('')}`),
         );
       },
     },
