@@ -18,15 +18,15 @@ const ARRIVAL_WITHIN_MS = 10;
 /** Of seven answers, one may have no time of arrival. */
 const MOST_UNKNOWN_SHARE = 1 / 7;
 /** All the answers fit, since not every app scrolls to the newest. Half the scale keeps filming cheap. */
-const WINDOW = { viewport: { width: 800, height: 3200 }, deviceScaleFactor: 0.5 };
+const windowFor = ({ height = 2000 }) => ({ viewport: { width: 800, height }, deviceScaleFactor: 0.5 });
 const RECORD_WITHIN_MS = 45_000;
 /** Longer than the quiet after which an answer with no other sign has ended. */
 const NO_MORE_RECORDS_MS = 7000;
 /** Where an app gives no sign of a failure, its question waits for two minutes. */
 const UNANSWERED_WITHIN_MS = 130_000;
 const STOP_AFTER_MS = 3000;
-/** On a busy machine the compositor can be this far from the main thread. A saved capture is held to it. */
-const WORST_PIXELS_MS = 400;
+/** What a saved capture is held to. On a busy machine the compositor is well behind the main thread. */
+const [EARLIEST_MS, LATEST_MS] = [400, 100];
 
 const listed = (values) => values.map((value) => value?.toFixed(1) ?? 'null').join(' ');
 
@@ -85,7 +85,7 @@ for (const name of chosenApps()) {
   test(`${APPS[name].title} gives one right record for each question`, async (t) => {
     const app = await startApp(name, model);
     t.after(app.close);
-    const page = await browser.newPage(WINDOW);
+    const page = await browser.newPage(windowFor(app));
     t.after(() => page.close());
     const records = [];
     page.on('console', (line) => /^(null|[\d.]+) \{/.test(line.text()) && records.push(line.args()[1].jsonValue()));
@@ -102,17 +102,16 @@ for (const name of chosenApps()) {
       runs.push(await ask(app, page, truth, records, question));
     await askInVain(app, page, records);
     await sleep(NO_MORE_RECORDS_MS);
-    if (process.env.DBG) await page.screenshot({ path: `/tmp/apps/${name}.png` });
     const each = (read) => runs.map(read);
     const all = await Promise.all(records);
     const described = (record) => [record.found_by, record.transport, record.outcome, record.answer_chars].join('/');
     t.diagnostic(`found: ${all.map(described).join(' ')}`);
     t.diagnostic(`perceived_ms less the pixels': ${listed(each((run) => run.pixels))}`);
     t.diagnostic(`arrival less the network log's: ${listed(each((run) => run.arrival))}`);
-    if (!app.entry) pythonRuns.push(...runs);
+    if (!app.entry && !app.encodesText) pythonRuns.push(...runs);
     if (SAVES_CAPTURES) {
       const capture = await page.evaluate(async () => (await streamgauge.install().capture()).text());
-      const answers = each(({ shown }) => ({ from: shown - WORST_PIXELS_MS, to: shown + WORST_PIXELS_MS }));
+      const answers = each(({ shown }) => ({ from: shown - EARLIEST_MS, to: shown + LATEST_MS }));
       saveCapture('apps', name, capture, { answers: [...answers, null] });
     }
 
@@ -135,7 +134,8 @@ for (const name of chosenApps()) {
     for (const { outcome, perceived_ms } of failures) assert.deepEqual([outcome, perceived_ms], ['error', null]);
     assert.equal(new Set(all.map(({ turn }) => turn.id)).size, runs.length + 1);
     assert.ok(median(each((run) => Math.abs(run.pixels))) <= PIXELS_WITHIN_MS);
-    assert.ok(median(runs.flatMap((run) => (run.arrival === null ? [] : Math.abs(run.arrival)))) <= ARRIVAL_WITHIN_MS);
+    const arrivals = runs.flatMap((run) => (run.arrival === null ? [] : Math.abs(run.arrival)));
+    assert.ok(app.encodesText ? arrivals.length === 0 : median(arrivals) <= ARRIVAL_WITHIN_MS);
   });
 }
 

@@ -47,6 +47,7 @@ function writeScript(folder, kit) {
  * The manual has no lines for an `injected` app, so its page gets `script` from the test.
  * `box`, `send` and `stop` are Playwright selectors. An app without `stop` has no such button.
  * `prepare` gets a new page ready for its first question.
+ * The traffic of an app that `encodesText` is base64, so its answers have no times of arrival.
  * `givesUpAfterMs` is the silence after which the app shows no more of an answer.
  */
 export const APPS = {
@@ -97,6 +98,7 @@ export const APPS = {
   },
   panel: {
     title: 'Panel',
+    height: 3200,
     fromManual: { 'app.py': snippet('docs/python.md', 'Panel', 'python') },
     command:
       'exec panel serve app.py --static-dirs assets=assets --address 127.0.0.1 --port $PORT --allow-websocket-origin 127.0.0.1:$PORT',
@@ -127,6 +129,7 @@ export const APPS = {
   },
   mesop: {
     title: 'Mesop',
+    encodesText: true,
     injected: true,
     command: 'exec mesop app.py --prod --port $PORT',
     box: 'input',

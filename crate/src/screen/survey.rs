@@ -12,11 +12,13 @@ pub fn note_frame(ledger: &mut Ledger, mirror: &Mirror, at: f64, is_painted: boo
         let came: Vec<_> = difference.came.iter().map(|&id| (id, mirror.text(id))).collect();
         ledger.change(&difference.went, &came, at);
     }
-    for &id in difference.came.iter().chain(&difference.looked) {
-        let look = mirror.look(id);
-        if look.sight == Sight::Visible {
-            ledger.see(id, look.place == Some(Place::InView));
-        }
+    let looks = || difference.came.iter().chain(&difference.looked).map(|&id| (id, mirror.look(id)));
+    for (id, look) in looks().filter(|(_, look)| look.sight != Sight::Visible) {
+        let wait = look.fades_in.filter(|_| is_painted && look.place == Some(Place::InView));
+        ledger.await_fade(id, wait.map(|wait| at + wait));
+    }
+    for (id, look) in looks().filter(|(_, look)| look.sight == Sight::Visible) {
+        ledger.see(id, look.place == Some(Place::InView), at);
     }
     ledger.stamp(at, is_painted);
 }

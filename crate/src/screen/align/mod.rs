@@ -18,3 +18,4 @@ pub use answer::{Miss, Shown};
 pub use matcher::{AnswerId, Matcher};
 pub use page::{Kind, Page, Sight};
 pub use source::{is_significant, skeleton};
+pub(crate) use trail::LATE_FRAME_MS;

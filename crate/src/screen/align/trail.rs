@@ -15,7 +15,7 @@ const MAX_BYSTANDERS: usize = 24;
 const MAX_FRAMES: usize = 1 << 17;
 
 /// A fade's own timing replaces the frame's when the frame came this much later: more than one at 60 a second.
-const LATE_FRAME_MS: f64 = 20.0;
+pub(crate) const LATE_FRAME_MS: f64 = 20.0;
 
 /// The first text, while it fades in.
 struct Fade<N> {

@@ -4,6 +4,7 @@
 //! with the text that went, and what is the same keeps its moment.
 
 use super::{common_prefix, letters};
+use crate::screen::align::LATE_FRAME_MS;
 use std::collections::BTreeMap;
 
 /// Names a text node.
@@ -32,9 +33,11 @@ const NOT_YET: Frame = Frame::MAX;
 struct Birth {
     visible: Frame,
     in_view: Frame,
+    /// The moment at which a running fade makes it readable.
+    fade: Frame,
 }
 
-const UNSEEN: Birth = Birth { visible: NOT_YET, in_view: NOT_YET };
+const UNSEEN: Birth = Birth { visible: NOT_YET, in_view: NOT_YET, fade: NOT_YET };
 
 /// The moments of one letter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,11 +146,23 @@ impl Ledger {
         }
     }
 
+    /// The text is too faint to read, and a fade will or will not change that. Call it before any `see` of the frame.
+    pub fn await_fade(&mut self, key: Key, due: Option<f64>) {
+        let Some(text) = self.texts.get_mut(&key) else { return };
+        self.frames.extend(due.map(|due| (due, true)));
+        for birth in &mut text.births {
+            birth.fade = if due.is_some() { birth.fade.min(self.frames.len() as Frame) } else { NOT_YET };
+        }
+    }
+
     /// This frame shows the text, inside the viewport or outside it.
-    pub fn see(&mut self, key: Key, is_in_view: bool) {
-        let frame = self.frames.len() as Frame + 1;
+    pub fn see(&mut self, key: Key, is_in_view: bool, now: f64) {
         let Some(text) = self.texts.get_mut(&key) else { return };
         for birth in &mut text.births {
+            // The compositor plays a fade by itself, so it may have shown the text long before a busy page's next frame.
+            let has_faded_in =
+                self.frames.get(birth.fade as usize - 1).is_some_and(|due| due.0 < now - LATE_FRAME_MS);
+            let frame = if has_faded_in { birth.fade } else { self.frames.len() as Frame + 1 };
             birth.visible = birth.visible.min(frame);
             birth.in_view = birth.in_view.min(if is_in_view { frame } else { NOT_YET });
         }
@@ -182,7 +197,11 @@ impl Ledger {
 impl Text {
     fn old(data: &str) -> Self {
         let letters: Vec<char> = letters(data).collect();
-        Self { births: vec![Birth { visible: OLD, in_view: OLD }; letters.len()], letters, changed_at: 0.0 }
+        Self {
+            births: vec![Birth { visible: OLD, in_view: OLD, ..UNSEEN }; letters.len()],
+            letters,
+            changed_at: 0.0,
+        }
     }
 }
 
