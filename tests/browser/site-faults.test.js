@@ -73,7 +73,7 @@ test('a pulled scroll', async () => {
 
 test('Markdown flashes only on the page with that fault', async () => {
   const [record] = await turnWith('fault=markdown-flash');
-  assertWithin(millisecondsOf(await figure('Raw Markdown')), 500, 10_000);
+  assertWithin(millisecondsOf(await figure('Markdown flash')), 500, 10_000);
   assert.ok(kinds(record).includes('markup-flash'), kinds(record));
 
   await visit(page, '#/chat?delay=0&rate=60');

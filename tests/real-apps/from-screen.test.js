@@ -5,7 +5,6 @@ import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchChromium } from '../support/browser.js';
 import { SAVES_CAPTURES, saveCapture } from '../support/captures.js';
-import { pieces } from '../support/screen.js';
 import { film } from '../support/screencast.js';
 import { median } from '../support/median.js';
 import { assertWithin } from '../support/suite.js';
@@ -67,17 +66,14 @@ async function askInVain(app, page, records) {
   while (records.length === count && Date.now() < deadline) await sleep(50);
 }
 
-/** The whole answer, or the part before a stall that the app does not wait out. */
-async function shownAnswer(app, page, { answer, stall }) {
-  // The app's silence begins when it has typed what it has, which on a busy machine is too late to give up.
-  if (!(stall?.ms > app.givesUpAfterMs) || (await page.getByText(answer).count())) return answer;
-  const shown = pieces(answer)
-    .slice(0, stall.after + 1)
-    .join('')
-    .trim();
-  assert.equal(await page.getByText(shown).innerText(), shown);
-  return shown;
-}
+/** The whole answer, or as much as an app that drops its end has shown. */
+const shownAnswer = (app, page, { answer, isRich }) =>
+  app.dropsEnds && !isRich
+    ? page
+        .locator('p', { hasText: answer.slice(0, 12) })
+        .last()
+        .innerText()
+    : answer;
 
 const pythonRuns = [];
 

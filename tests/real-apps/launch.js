@@ -48,7 +48,7 @@ function writeScript(folder, kit) {
  * `box`, `send` and `stop` are Playwright selectors. An app without `stop` has no such button.
  * `prepare` gets a new page ready for its first question.
  * The traffic of an app that `encodesText` is base64, so its answers have no times of arrival.
- * `givesUpAfterMs` is the silence after which the app shows no more of an answer.
+ * An app that `dropsEnds` shows no more after 2 s of silence, and may lose an answer's last character.
  */
 export const APPS = {
   gradio: {
@@ -167,7 +167,7 @@ export const APPS = {
     send: '.input-button',
     stop: '.input-button',
   },
-  nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', givesUpAfterMs: 2000 },
+  nlux: { title: 'NLUX', entry: 'nlux.js', box: 'textarea', send: '.nlux-comp-composer button', dropsEnds: true },
   'assistant-ui': {
     title: 'assistant-ui',
     entry: 'assistant-ui.jsx',

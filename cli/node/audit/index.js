@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shown } from '../driver/address.js';
+import { titleOf } from '../driver/address.js';
 import { INTERRUPTED, stopSignal } from '../driver/signals.js';
 import { print } from '../summaries.js';
 import { progress } from '../terminal.js';
@@ -38,7 +38,7 @@ async function run(address, values) {
   const stopped = stopSignal();
   const ending = await examine(builds, settings, stopped);
 
-  const [build, baseline] = builds.map((one) => ({ title: shown(one.address.url), observed: one.observed }));
+  const [build, baseline] = builds.map((one) => ({ title: titleOf(one.address.url), observed: one.observed }));
   const facts = JSON.stringify({ build, baseline, ...ending });
   writeFileSync(reportFile, JSON.parse(wasm.printAudit(facts, options, 'html')).text);
   print(wasm.printAudit(facts, options, settings.format));

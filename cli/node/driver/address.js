@@ -1,4 +1,5 @@
 // The app's address. Its user info, its query and any part of its path may be a credential.
+import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 import { refuse } from '../arguments.js';
 import wasm from '../wasm.js';
@@ -19,6 +20,10 @@ export function addressOf(given) {
 
 /** @type {(url: URL | string) => string} An address as a record would keep it. */
 export const shown = (url) => wasm.scrubAddress(String(url));
+
+/** @param {URL} url Two builds may differ only in their query, which may be a secret, so it is named by a short hash. */
+export const titleOf = (url) =>
+  shown(url) + (url.search && ` (query ${createHash('sha256').update(url.search).digest('hex').slice(0, 4)})`);
 
 /** @param {unknown} error Playwright's message, less the name of the call, its log, and what is private in an address. */
 export const firstLine = (error) =>

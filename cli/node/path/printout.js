@@ -43,7 +43,14 @@ function conclusion(hops) {
     if (hops.every(({ delivery }) => delivery === 'smooth')) return ['The stream flows at every address.'];
     const tooShort = hops.some(({ delivery, error }) => delivery === 'unknown' && !error);
     return [
-      'No buffer was found, but not every address could be judged.',
+      hops.some(({ delivery }) => delivery === 'smooth')
+        ? 'No buffer was found, but not every address could be judged.'
+        : 'No address could be judged.',
+      ...(hops.some(({ error }) => /HTTP [45]/.test(error ?? ''))
+        ? [
+            "The request must be one that your backend accepts. Copy your app's own from DevTools, and give it with --curl.",
+          ]
+        : []),
       ...(tooShort ? ['An answer was too short or too quick. Ask for a longer one, or use streamgauge origin.'] : []),
     ];
   }

@@ -100,7 +100,8 @@ async function askEach(sides, index, settings, results) {
     // A warm-up's times are left out, but its failure is one like any other.
     side.logbook.add(turn, { isCounted: index >= 0 || hasFailed(turn) });
     const line = `${name}${side.label}: ${verdict}`;
-    const advice = turn.failure ? '' : " Check the app's backend, or see what the page says with --watch.";
+    const look = settings.pictures ? 'in failure.png' : 'with --watch';
+    const advice = turn.failure ? '' : ` Check the app's backend, or see what the page says ${look}.`;
     if (hasFailed(turn)) throw new SideFailed(side, line + advice);
     progress(line);
   }

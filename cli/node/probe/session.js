@@ -1,5 +1,5 @@
 // One browser's life. However it ends, the browser is closed and the results are left to publish.
-import { firstLine, shown } from '../driver/address.js';
+import { firstLine, titleOf } from '../driver/address.js';
 import { describeBrowser, launch } from '../driver/browser.js';
 import { newChat } from '../driver/chat.js';
 import { capturesIn } from './captures.js';
@@ -57,8 +57,8 @@ export async function measure(settings, results, stopped) {
     ['Asked', settings.watch ? 'By hand' : howAsked(settings)],
     ...(failure ? [['Ended early', failure]] : []),
   ];
-  const baseline = settings.against && { baseline_title: shown(settings.against.url) };
-  return { failure, about: { title: shown(settings.address.url), ...baseline, conditions } };
+  const baseline = settings.against && { baseline_title: titleOf(settings.against.url) };
+  return { failure, about: { title: titleOf(settings.address.url), ...baseline, conditions } };
 }
 
 /** @param {import('./settings.js').Settings} settings */
@@ -70,6 +70,6 @@ const howAsked = ({ prompts, warmup, fresh, turnedFresh, against }) =>
       : fresh
         ? 'each on a fresh page'
         : 'in one conversation',
-    `after ${warmup} left out as warm-up`,
+    `with ${warmup} more to warm up, which count only if they fail`,
     ...(against ? ['to both builds in turn'] : []),
   ].join(', ');

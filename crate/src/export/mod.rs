@@ -28,7 +28,7 @@ pub struct Header {
 ///
 /// ```
 /// let csv = streamgauge::export::jsonl_to_csv(r#"{"schema":1,"id":"=1+1"}"#);
-/// assert!(csv.lines().nth(1).unwrap().starts_with("1,'=1+1,"));
+/// assert_eq!(csv, "schema,id\n1,'=1+1\n");
 /// ```
 pub fn jsonl_to_csv(jsonl: &str) -> String {
     let rows: Vec<Row> = jsonl.split('\n').filter_map(csv_row).collect();

@@ -12,6 +12,8 @@ pub const NOT_A_MODEL: &str =
     "has no record: its body is no answer in a known format. Read a format of your own with `decoder`.";
 pub const LONG_XHR: &str = "has no record: an XHR is followed for 8 MiB at most.";
 pub const NO_TEXT: &str = "has no answer text in a known format. Read it with `decoder`.";
+pub const KNOWN_FORMAT: &str =
+    "has a record that was read from its response, so no rule had to choose a text.";
 pub const SOCKET: &str = "is a WebSocket. With `fromScreen: false`, only a known format is read on it.";
 pub const ONLY_WHOLE: &str = "has no record so far: text came in one piece, as a search result or a person's message \
     does. If this is a chat with a model, name its text box in `composer`.";

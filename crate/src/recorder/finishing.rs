@@ -117,6 +117,8 @@ impl Recorder {
             && record.first_byte_ms.is_some()
         {
             self.explain(&answer.carrier, &[explain::NO_TEXT]);
+        } else if self.config.explains_choices && !answer.measurement.is_from_screen() {
+            self.explain(&answer.carrier, &[explain::KNOWN_FORMAT]);
         }
     }
 

@@ -289,8 +289,15 @@ impl Search {
         let Some(answer) = choice.answer.clone().filter(|answer| !answer.is_doubtful) else {
             return Verdict::Wait(now);
         };
-        let is_growing = self.ending(&answer).is_none()
-            && (now - answer.last_at() < QUIET_IN_MID_SENTENCE_MS || self.busy_since > self.idle_since);
+        let quiet = now - answer.last_at();
+        let is_growing = match self.ending(&answer) {
+            None => quiet < QUIET_IN_MID_SENTENCE_MS || self.busy_since > self.idle_since,
+            // The page may still be typing what it has received.
+            Some((_, said_at)) => {
+                quiet < QUIET_AFTER_SIGN_MS
+                    && (!answer.ends_a_sentence() || answer.last_at() - said_at > QUIET_AFTER_SIGN_MS)
+            }
+        };
         match (is_growing, aborts) {
             (true, true) => Verdict::Answered(answer, Outcome::Aborted, now),
             (true, false) => Verdict::Wait(now),

@@ -128,7 +128,8 @@ fn cures(evidence: &Evidence, suspects: usize) -> String {
             false => SOFTWARE[..suspects].iter().map(cure).collect(),
         };
         cures.retain(|cure| !cure.is_empty());
-        advice += " No header names the software, so apply the fix for the one that you use:";
+        advice +=
+            " The headers do not say which program holds it, so apply the fix for the one that you use:";
     } else if cures.len() > 1 {
         advice += " The headers fit more than one program:";
     }

@@ -26,7 +26,7 @@ pub(in crate::report) const GROWING: [Series; 5] = [
     (Field::FROZEN, "Frozen", "the time that the page is frozen"),
     (Field::INPUT_LATENCY, "Input latency", "the slowest key press or click"),
     (Field::STOP, "Stop", "the time from Stop to the last text"),
-    (Field::MARKUP, "Raw Markdown", "the time that raw Markdown shows"),
+    (Field::MARKUP, "Markdown flash", "the time that Markdown shows before it is rendered"),
 ];
 
 /// A time stands out if it is this many times the others', and this much longer.

@@ -99,7 +99,7 @@ fn bar(from_ms: f64, to_ms: f64, total_ms: f64) -> String {
 fn stages(wait: &Wait) -> Piece {
     let total: f64 = wait.parts.iter().map(|part| part.ms).sum();
     let mut rows =
-        vec![vec![wait.title().to_owned(), "time".to_owned(), "in the answer nearest the median".to_owned()]];
+        vec![vec![wait.title().to_owned(), "Time".to_owned(), "The answer nearest the median".to_owned()]];
     let mut elapsed = 0.0;
     for part in &wait.parts {
         rows.push(vec![
@@ -114,8 +114,7 @@ fn stages(wait: &Wait) -> Piece {
 
 fn timeline(spans: &[Span]) -> Piece {
     let total = spans.iter().map(|span| span.to_ms).fold(0.0, f64::max);
-    let header =
-        ["From Enter", "starts", "lasts", "in the turn nearest the median"].map(String::from).to_vec();
+    let header = ["From Enter", "Starts", "Lasts", "The turn nearest the median"].map(String::from).to_vec();
     let row = |Span { name, from_ms, to_ms, .. }: &Span| {
         vec![name.clone(), duration(*from_ms), duration(to_ms - from_ms), bar(*from_ms, *to_ms, total)]
     };

@@ -72,7 +72,8 @@ impl Gate {
             let mut stated = Vec::from_iter(self.failures.iter().take(MOST_STATED).cloned());
             let more = self.failures.len() - stated.len();
             stated.extend((more > 0).then(|| format!("There are {} more.", count(more as f64))));
-            let statements = [stated, statements].concat();
+            // That nothing else is wrong would read as a denial of the failure.
+            let statements = if tone == Tone::Good { stated } else { [stated, statements].concat() };
             let (outcome, tone) = (Outcome::Failed, Tone::Bad);
             return Verdict {
                 outcome,
@@ -108,7 +109,8 @@ fn with_status(comparison: &Comparison, status: CheckStatus) -> impl Iterator<It
 }
 
 fn with_interval(check: &Check) -> String {
-    let interval = check.interval_in_words().map(|interval| format!(" (a change of {interval})"));
+    let interval =
+        check.interval_in_words().map(|interval| format!(" (the change is most likely {interval})"));
     check.in_words() + &interval.unwrap_or_default()
 }
 

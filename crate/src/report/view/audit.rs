@@ -96,7 +96,7 @@ fn frame_costs(build: &Examination, baseline: Option<&Examination>) -> Section {
     ];
     columns.retain(|(_, blocks)| !blocks.is_empty());
     Section::new("The cost of a frame", [Block::Columns(columns)])
-        .noting("A level line is healthy. Of the kinds of answer, the costliest are drawn.")
+        .noting("A level line is healthy. Only the costliest kinds of answer are drawn.")
         .for_page()
 }
 
@@ -109,7 +109,7 @@ fn checks(examination: &Examination) -> Block {
         "Slowest input",
         "Stop",
         "Scroll pulls",
-        "Raw Markdown",
+        "Markdown flash",
     ];
     let row = |check: &Check| {
         let has_finding = examination.findings.iter().any(|finding| finding.checks.contains(&check.name));

@@ -8,7 +8,7 @@ client = AsyncOpenAI()
 async def serve(q: Q):
     if not q.client.has_chat:
         q.client.has_chat = True
-        q.page["chat"] = ui.chatbot_card(box="1 1 5 12", name="question", data=data("content from_user", t="list"))
+        q.page["chat"] = ui.chatbot_card(box="1 1 5 7", name="question", data=data("content from_user", t="list"))
     if q.args.question:
         q.page["chat"].data += [q.args.question, True]
         q.page["chat"].data += ["", False]

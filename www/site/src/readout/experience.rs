@@ -34,7 +34,7 @@ pub fn while_streaming(record: &GaugeRecord) -> Option<AnyView> {
             ("Longest frame", time(quick.longest_frame_ms), "The longest single freeze"),
             ("Slowest input", time(quick.input_latency_ms), "If the reader typed or clicked"),
             ("Scroll pulls", or_none(steady.scroll_pulls.map(f64::from), count), "If the reader scrolled up"),
-            ("Raw Markdown", time(steady.markup_ms), "Shown, and later rendered away"),
+            ("Markdown flash", time(steady.markup_ms), "Shown, and later rendered away"),
             ("Stop took", time(quick.stop_ms), "If the reader pressed it"),
         ],
     ))
