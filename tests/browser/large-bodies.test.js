@@ -57,12 +57,13 @@ for (const engine of ENGINES) {
       };
       const { records, reads, memory } = await context.run(scenario, url, { body: NOTE_MEMORY });
       assert.deepEqual(records, []);
-      assert.ok(reads <= 5 && memory < 10 * MB, `${reads} reads of the response, ${memory} bytes of memory`);
+      // The engine is asked after 64 kB, which WebKit may hand over in pieces of 4 kB.
+      assert.ok(reads <= 25 && memory < 10 * MB, `${reads} reads of the response, ${memory} bytes of memory`);
     });
 
     it('stops reading when the app does, and then reports no network rate', async () => {
       const steps = repeated(EVENT, 100 * MB);
-      const { url, log: requests } = context.server.stream({ steps });
+      const { url, log: requests } = context.server.stream({ steps, end: 'hang' });
       const written = context.server.route((_, response) => response.end(String(requests.at(-1).sent.length)));
       const scenario = async ({ url, written, kit }) => {
         if (kit) await start();

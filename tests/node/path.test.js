@@ -115,7 +115,7 @@ test('a request is made as a browser makes it, once to each address', async (t) 
   const flags = ['--data', '@body.json', '--header', 'Authorization: Bearer abc'];
   const { status, stdout } = await runPath([`${first.url}/a`, `${second.url}/b`, ...flags], { cwd });
   assert.deepEqual([status, first.requests.length, second.requests.length], [0, 1, 1]);
-  assert.match(stdout, /not every address could be judged.*too short/s);
+  assert.match(stdout, /No address could be judged.*too short/s);
   const [{ method, url, body, headers }] = second.requests;
   assert.deepEqual(
     [method, url, body, headers.authorization, headers['content-type']],
