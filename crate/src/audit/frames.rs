@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 const POINTS: u32 = 8;
 /// A smaller rise leaves room in a frame of 16.7 ms, and comes with any layout of more text.
 const LEAST_RISE_MS: f64 = 8.0;
-const LEAST_RATIO: f64 = 1.25;
+/// It is low, so that a cost which every frame has does not hide one that grows.
+const LEAST_RATIO: f64 = 1.1;
 /// Paint and compositing are not counted as style and layout, but grow with them, so less than half is enough.
 const LAYOUT_SHARE: f64 = 0.35;
 
