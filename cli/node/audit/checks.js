@@ -20,7 +20,7 @@ const EARLIER_ANSWER = { workload: 'mixed', tokens: 2500 };
 /** After how many earlier answers the cost of a frame is measured. */
 const HISTORY_STEPS = [0, 2, 6, 12, 20];
 /** A page that needs longer to take in the conversation has shown its trend by then. */
-const HISTORY_WITHIN_MS = 70_000;
+const HISTORY_WITHIN_MS = 120_000;
 
 /** @type {(name: import('../model/prompts.js').Workload, title: string, tokens: number) => Check} */
 const workload = (name, title, tokens) => ({
