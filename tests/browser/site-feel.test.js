@@ -210,11 +210,20 @@ test('Space pauses after a click on a preset or Restart, and presses a button th
 test('no race enters the log, not even one that is resumed', async () => {
   const own = await openSite(browser, `${site}#/chat?delay=0&rate=200&tokens=30`, { tokenizer: true });
   const { id } = await ask(own);
-  await visit(own, '#/feel?lane=50&lane=80&tokens=60');
-  await recordsOf(own, 4, async () => {
-    for (const name of ['Start', 'Restart', 'Pause', 'Resume', 'Run again'])
-      await button(own, name).click({ trial: name === 'Run again' });
+  await visit(own, '#/feel?lane=20&lane=25&tokens=100');
+  const races = await recordsOf(own, 4, async () => {
+    for (const name of ['Start', 'Restart']) {
+      await button(own, name).click();
+      // A race is measured only once its lanes have been painted empty, so one that ends sooner has no record.
+      await own.locator('.lane-text', { hasText: /\S/ }).nth(1).waitFor();
+    }
+    for (const name of ['Pause', 'Resume']) await button(own, name).click();
+    await button(own, 'Run again').waitFor();
   });
+  assert.deepEqual(
+    races.map(({ outcome }) => outcome),
+    Array(4).fill('aborted'),
+  );
   await own.reload();
   await visit(own, '#/log');
   assert.deepEqual(
