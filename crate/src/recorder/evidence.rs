@@ -3,7 +3,7 @@
 use super::answer::Answer;
 use super::experience::Motion;
 use super::submit::CLOCK_STEP_MS;
-use crate::capture::{Input, LongFrame, Resource, Script};
+use crate::capture::{Gesture, Input, LongFrame, Resource, Script};
 use crate::trace::{PageEvidence, ResourceTiming, Span};
 
 /// Longer than a typewriter's step, and than a page takes over a click.
@@ -71,6 +71,12 @@ impl PageLog {
             }
             _ => {}
         }
+    }
+
+    /// When the reader has pressed keys.
+    pub fn keys_since(&self, from: f64) -> Vec<f64> {
+        let keys = self.motions.iter().filter(|motion| matches!(motion.1, Motion::Gesture(Gesture::Key)));
+        keys.map(|motion| motion.0).filter(|at| *at >= from).collect()
     }
 
     pub fn note_paint(&mut self, paint: Option<(f64, f64)>, at: f64) {

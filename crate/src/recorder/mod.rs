@@ -48,9 +48,7 @@ mod timers;
 pub use memory::Memory;
 pub use output::{Output, Wants};
 
-use crate::capture::{
-    ConnectionId, Event, Gesture, Headers, Input, Relevance, Request, Sign, Submit, TaskEvent,
-};
+use crate::capture::{ConnectionId, Event, Headers, Input, Relevance, Request, Sign, Submit, TaskEvent};
 use crate::measurement::{Settings, Tasks, labels_from_json};
 use crate::screen::Screen;
 use crate::trace::Span;
@@ -184,10 +182,6 @@ impl Recorder {
             Input::PageHide => self.leave(at, true),
             Input::Uninstall => self.leave(at, false),
             Input::Tick => {}
-            Input::Gesture(Gesture::Key) => {
-                self.searches.open.iter_mut().for_each(|search| search.keys.push(at));
-                self.log.note(input, at);
-            }
             evidence => self.log.note(evidence, at),
         }
         self.release_tasks();

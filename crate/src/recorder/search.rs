@@ -1,6 +1,7 @@
 //! One submit that no known format has claimed: what has happened since, and whether its answer is final.
 
 use super::connection::{Connection, Head};
+use super::evidence::PageLog;
 use super::submit::{CLOCK_STEP_MS, WAITS_MS};
 use super::{ConnectionId, Request, Sign, Submit, headers};
 use crate::measurement::Stop;
@@ -56,8 +57,6 @@ pub struct Search {
     /// It was typed while another question was being answered, and may not be sent until that is done.
     pub is_queued: bool,
     pub tape: Tape,
-    /// When the reader has pressed keys since.
-    pub keys: Vec<f64>,
     pub carriers: Vec<Carrier>,
     /// Connections whose answers have records of their own.
     pub taken: Vec<ConnectionId>,
@@ -181,7 +180,7 @@ impl Search {
     }
 
     /// The best answer in the page's new text, or else the one that was there at the user's last action.
-    pub fn choose(&self, outline: &[Part], questions: &[Question], look: &str) -> Choice {
+    pub fn choose(&self, outline: &[Part], questions: &[Question], look: &str, log: &PageLog) -> Choice {
         let is_question = self.was_sent() || self.is_typed() && self.has_sent_something;
         let brief = Brief {
             prompt: &self.prompt,
@@ -190,7 +189,7 @@ impl Search {
                 ..self.followed_at.unwrap_or(f64::INFINITY),
             asked_at: self.asker.as_ref().map_or(self.at, |asker| asker.start) - CLOCK_STEP_MS,
             questions,
-            keys: &self.keys,
+            keys: &log.keys_since(self.at),
             is_chat: self.is_chat,
             is_emptied: self.is_emptied,
             was_taken: self.was_taken(),

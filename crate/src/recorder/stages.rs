@@ -76,23 +76,22 @@ impl Recorder {
 
     /// The reader sends a text that a model wrote into the box. Their own bubble must not pass for that answer.
     pub(super) fn unwatch_sent_text(&mut self, sent: &Prompt, at: f64) {
-        let is_sent = |answer: &&Answer| {
-            let is_unseen = answer.stage == Stage::Settling && answer.context.screen.frames.is_empty();
-            is_unseen && answer.measurement.texts().is_some_and(|(text, _)| sent.is_in(text))
-        };
-        for id in self.answers.iter().filter(is_sent).map(|answer| answer.id).collect::<Vec<_>>() {
-            self.collect(id, at);
-        }
+        self.collect_settling(at, |answer| {
+            answer.context.screen.frames.is_empty()
+                && answer.measurement.texts().is_some_and(|(text, _)| sent.is_in(text))
+        });
     }
 
     /// An answer that was stopped and is asked for again must not take the first words of the new one.
     pub(super) fn unwatch_replaced(&mut self, request: &Request, at: f64) {
-        let is_replaced = |answer: &&Answer| {
-            answer.stage == Stage::Settling
-                && answer.measurement.was_stopped_midway()
-                && answer.asker.url == request.url
-        };
-        for id in self.answers.iter().filter(is_replaced).map(|answer| answer.id).collect::<Vec<_>>() {
+        self.collect_settling(at, |answer| {
+            answer.measurement.was_stopped_midway() && answer.asker.url == request.url
+        });
+    }
+
+    fn collect_settling(&mut self, at: f64, is_done: impl Fn(&Answer) -> bool) {
+        let done = self.answers.iter().filter(|answer| answer.stage == Stage::Settling && is_done(answer));
+        for id in done.map(|answer| answer.id).collect::<Vec<_>>() {
             self.collect(id, at);
         }
     }

@@ -54,7 +54,7 @@ impl Recorder {
         survey: Survey,
         now: f64,
     ) {
-        let mut choice = search.choose(outline, questions, &self.searches.chats.look);
+        let mut choice = search.choose(outline, questions, &self.searches.chats.look, &self.log);
         choice.answer.take_if(|found| self.searches.answered.contains(&found.first_at()));
         self.mark_relevant(choice.carriers(&search.tape));
         // The next question may come before this answer is final, and counts on its box being known.
@@ -131,7 +131,10 @@ impl Recorder {
         }
         if search.is_typed() && choice.has_echo && search.was_taken() {
             search.is_chat = true;
-            let whole = search.choose(outline, questions, "").answer.filter(|whole| whole.carrier.is_some());
+            let whole = search
+                .choose(outline, questions, "", &self.log)
+                .answer
+                .filter(|whole| whole.carrier.is_some());
             self.searches.shelved = whole.map(|whole| (search, whole, now + WAITS_MS));
             self.record_shelved();
         }
