@@ -13,10 +13,28 @@ const CORS = {
 const RETRY_AFTER_SECONDS = 1;
 /** Longer than clients keep an idle connection, so that none is closed just as a backend uses it again. */
 const KEEP_ALIVE_MS = 120_000;
+/** Under a steady flood of connections, a reply waits for them no longer than this. */
+const MOST_YIELD_MS = 20;
 
 /** @param {{ delay: number, rate: number }} defaults */
 export function createModelServer({ delay, rate }) {
   const model = new wasm.Model(`delay=${delay}&rate=${rate}`);
+
+  let connections = 0;
+
+  /**
+   * Requests that came together all start their clocks before any of their replies is worked out. Node accepts only
+   * one connection in each turn of its event loop.
+   * @param {number} start
+   */
+  async function afterOtherArrivals(start) {
+    for (let seen; seen !== connections && performance.now() - start < MOST_YIELD_MS;) {
+      seen = connections;
+      // The second turn reads the request of a connection that the first accepted.
+      await setImmediate();
+      await setImmediate();
+    }
+  }
 
   /** @type {(request: import('node:http').IncomingMessage, response: import('node:http').ServerResponse) => Promise<void>} */
   async function serve(request, response) {
@@ -27,8 +45,7 @@ export function createModelServer({ delay, rate }) {
     }
     const body = await bodyOf(request);
     const start = performance.now();
-    // Requests that came together all start their clocks before any of their replies is worked out.
-    await setImmediate();
+    await afterOtherArrivals(start);
     /** @type {import('./play.js').Stream | import('./play.js').Whole} */
     const reply = JSON.parse(model.reply(method, url.split('?')[0], 'anthropic-version' in headers, body, Date.now()));
 
@@ -44,7 +61,7 @@ export function createModelServer({ delay, rate }) {
   // Reading the body fails when the client leaves part-way.
   return createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) =>
     serve(request, response).catch((error) => response.destroy(error)),
-  );
+  ).on('connection', () => connections++);
 }
 
 /**
