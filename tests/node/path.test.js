@@ -64,6 +64,14 @@ describe('finding the hop', { concurrency: 3 }, () => {
     assert.deepEqual([status, first_buffered, hops.map((hop) => hop.delivery)], [0, null, ['smooth', 'smooth']]);
   });
 
+  test('the header is no cure behind a second nginx, and the fix says so', async (t) => {
+    const cured = await startOrigin('--header', 'X-Accel-Buffering: no');
+    t.after(cured.close);
+    const { urls, stdout } = await testChain(cured, [buffering, buffering], []);
+    assert.ok(stdout.includes(`first held at ${urls[2]}\n`), stdout);
+    assert.match(flat(stdout), /already sends `X-Accel-Buffering: no`, so use the setting instead/);
+  });
+
   test('compression is named as the cause, on a stream without timestamps', async () => {
     const urls = ['chat', 'compressed/chat'].map((path) => `http://127.0.0.1:${backend.port}/${path}?events=60`);
     const { status, stdout } = await runPath([...urls, '--data', '{"stream":true}', '--format', 'json']);

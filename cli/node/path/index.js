@@ -44,17 +44,23 @@ async function run(operands, values) {
   /** @type {Hop[]} */
   const hops = [];
   const options = { seconds: values.timeout, cleared: {} };
+  /** @type {string | undefined} The first address whose stream flowed with `X-Accel-Buffering: no`. */
+  let optedOutAt;
   for (const { url, shown } of addresses) {
     const { judgement, headers } = await judge(url, request, options);
     const again =
       judgement.delivery === 'buffered' && mayCompress ? await judge(url, uncompressed, options) : undefined;
     hops.push({ url: shown, ...judgement, without_compression: again?.judgement ?? null });
-    if (judgement.delivery === 'smooth') options.cleared = headers;
+    if (judgement.delivery !== 'smooth') continue;
+    options.cleared = headers;
+    if (headers['x-accel-buffering']?.includes('no')) optedOutAt ??= shown;
   }
 
   const first = hops.find((hop) => hop.delivery === 'buffered');
   const json = () => JSON.stringify({ hops, first_buffered: first?.url ?? null }, null, 2).split('\n');
-  process.stdout.write(`${(values.format === 'json' ? json() : describe(hops)).map(printable).join('\n')}\n`);
+  process.stdout.write(
+    `${(values.format === 'json' ? json() : describe(hops, optedOutAt)).map(printable).join('\n')}\n`,
+  );
   if (first) process.exitCode = TARGET_MISSED;
   for (const { url, error } of hops) if (error) complain(`${url}: ${error}.`, BAD_INPUT);
 }

@@ -18,8 +18,8 @@ function summary(hop) {
   return buffer ? `buffered: ${buffer.kind}, ${start}` : `${hop.delivery}, ${start}`;
 }
 
-/** @param {Hop} hop */
-function explanation({ without_compression: again, ...hop }) {
+/** @type {(hop: Hop, optedOutAt?: string) => string[]} */
+function explanation({ without_compression: again, ...hop }, optedOutAt) {
   const stillHeld = again && bufferOf(again);
   const [buffer, cure] = [bufferOf(hop), stillHeld ?? bufferOf(hop)];
   if (!buffer || !cure) return [];
@@ -29,15 +29,21 @@ function explanation({ without_compression: again, ...hop }) {
       ? 'It is the cause: without it the stream flows.'
       : again && `The request without it could not be judged${again.error ? `: ${again.error}` : ''}.`;
   const cures = new Set([cure.advice, ...(stillHeld?.kind === buffer.kind ? [] : [buffer.advice])]);
+  const header =
+    optedOutAt && [...cures].some((advice) => advice.includes('X-Accel-Buffering'))
+      ? `${optedOutAt} already sends \`X-Accel-Buffering: no\`, so use the setting instead. ` +
+        'The first nginx removes that header, and `proxy_ignore_headers` can disable it.'
+      : '';
   return [
     ...paragraph('Evidence', buffer.evidence),
     ...paragraph('Compression', compression ?? ''),
     ...[...cures].flatMap((advice, index) => paragraph(index ? 'Then' : 'Fix', advice)),
+    ...paragraph('Note', header),
   ];
 }
 
-/** @param {Hop[]} hops */
-function conclusion(hops) {
+/** @type {(hops: Hop[], optedOutAt?: string) => string[]} */
+function conclusion(hops, optedOutAt) {
   const index = hops.findIndex(({ delivery }) => delivery === 'buffered');
   if (index < 0) {
     if (hops.every(({ delivery }) => delivery === 'smooth')) return ['The stream flows at every address.'];
@@ -60,7 +66,7 @@ function conclusion(hops) {
     `The stream is first held at ${hops[index].url}`,
     where,
     '',
-    ...explanation(hops[index]),
+    ...explanation(hops[index], optedOutAt),
     ...(index + 1 < hops.length ? ['', 'This buffer hides any after it. Fix it, then run again.'] : []),
   ];
 }
@@ -84,9 +90,10 @@ function idleTimeout(hops) {
 /**
  * The lines of the report.
  * @param {Hop[]} hops
+ * @param {string} [optedOutAt] An address that already asks nginx not to buffer.
  */
-export function describe(hops) {
+export function describe(hops, optedOutAt) {
   const width = Math.max(...hops.map(({ url }) => url.length));
   const rows = hops.map((hop, index) => `${index + 1}. ${hop.url.padEnd(width)}  ${summary(hop)}`);
-  return [...rows, '', ...conclusion(hops), ...idleTimeout(hops)];
+  return [...rows, '', ...conclusion(hops, optedOutAt), ...idleTimeout(hops)];
 }
