@@ -2,43 +2,16 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { launchHeadlessShell } from '../support/browser.js';
+import { playAnswer } from '../support/reading.js';
 import { assertWithin, findings } from '../support/screen.js';
 import { startServer } from '../support/server.js';
-import { chatStream, words } from '../support/streams.js';
-import { APP } from '../support/suite.js';
+import { words } from '../support/streams.js';
 
 const [server, browser] = await Promise.all([startServer(), launchHeadlessShell()]);
 after(() => Promise.all([server.close(), browser.close()]));
 const MARKED = `<script src="${await server.bundle('screen/markdown.js')}"></script>`;
 
-/** Runs in the page. `render` is given the text so far, and `end` the whole. */
-async function ask({ url, render, end }) {
-  let text = '';
-  window.controller = new AbortController();
-  const reading = async () =>
-    readLines((await fetch(url, { ...ASK, signal: controller.signal })).body, (line) => {
-      const delta = line.startsWith('data: {') && JSON.parse(line.slice(6)).choices[0]?.delta.content;
-      if (delta) render((text += delta));
-    });
-  await reading().catch(() => {});
-  end?.(text);
-  return (await logged())[0];
-}
-
-async function play({ html = '', deltas = words(60), gap = 25, render, end, options, meanwhile }) {
-  const page = await browser.newPage();
-  await page.goto(server.page(`${APP}${html}<div id="answer"></div><textarea></textarea><button>Stop</button>`));
-  await page.evaluate(async (options) => void (await start(options)), options);
-  const { url } = server.stream(chatStream(deltas, { start: 30, gap }));
-  const recorded = page.evaluate(`(${ask})({ url: '${url}', render: ${render}, end: ${end} })`);
-  await page.waitForFunction(() => answer.textContent);
-  const truth = await meanwhile?.(page);
-  const record = await recorded;
-  const measures = await page.evaluate(() => performance.getEntriesByType('measure').map((entry) => entry.toJSON()));
-  await page.close();
-  return { record, truth, measures };
-}
-
+const play = (scene) => playAnswer({ browser, server }, scene);
 const plain = (text) => (answer.textContent = text);
 const has = (record, kind) => findings(record).includes(kind);
 
