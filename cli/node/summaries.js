@@ -27,7 +27,7 @@ const TARGETS_HELP = `Targets are maximums, but minimums for rates and fluidity.
   within_targets=0.95          or this share of them
   perceived_ms.ratio=1.1       in compare: B's median over A's, missed only beyond chance
 
-Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that cannot be used.`;
+Exit status: 0, or 1 if a target is missed, or 2 for a file or an option that cannot be used, or nothing to compare.`;
 
 /**
  * The options of a Run, from the flags' values.

@@ -70,6 +70,19 @@ fn the_page_leads_with_the_gate_and_the_change() {
     assert_says(&page(Options::default().target("perceived_ms.ratio", 4.0)), ">passed</span>");
 }
 
+#[test]
+fn a_failed_gate_says_where_to_look() {
+    let before = waits(5, 636.0);
+    let text = |after: &[GaugeRecord]| {
+        Document::of_overview(&probe(after, &Options::default(), Some(&before), runs(5))).to_text()
+    };
+    assert_says(&text(&waits(5, 2246.0)), "backend and the path");
+    let late = |record: &GaugeRecord| GaugeRecord { input_delay_ms: Some(900.0), ..record.clone() };
+    let late = text(&Vec::from_iter(before.iter().map(late)));
+    assert_says(&late, "between Enter and the request");
+    assert!(!late.contains("backend and the path"), "{late}");
+}
+
 fn any_record(dice: &mut Rng, record: GaugeRecord) -> GaugeRecord {
     let unseen = |visibility| GaugeRecord { visibility, first_visible_ms: None, ..record.clone() };
     match dice.u8(..9) {

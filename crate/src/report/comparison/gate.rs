@@ -22,6 +22,7 @@ pub(in crate::report) const DOUBT: f64 = 0.05;
 const TOLERATED_FAILURES: f64 = 0.01;
 
 const FAILURE_RATE: &str = "failure_rate";
+const AFTER_ARRIVAL: &str = "after_arrival_ms";
 
 /// A figure is worse only if it rose by more than both of these.
 #[derive(Clone, Copy)]
@@ -83,6 +84,29 @@ impl Check {
         [Field::PERCEIVED, Field::FIRST_VISIBLE].iter().any(|field| Metric(*field).name() == self.metric)
     }
 
+    /// Where to look if it is worse. The whole wait's advice holds only if no other check is worse.
+    pub(in crate::report) fn advice(&self) -> &'static str {
+        let is = |field| Metric(field).name() == self.metric;
+        match self.metric.as_str() {
+            FAILURE_RATE => "Find the failed requests in the backend's log.",
+            AFTER_ARRIVAL => {
+                "Look for a new debounce, fade or slow render between the stream and the first text."
+            }
+            _ if self.is_wait() => {
+                "The page's own times were not shown to be worse, so look first at the backend and the path: \
+                 `streamgauge path` finds a buffer, and a `Server-Timing` header shows the backend's steps."
+            }
+            _ if is(Field::INPUT_DELAY) => {
+                "Look for new work that the page awaits between Enter and the request, and send the request first."
+            }
+            _ if is(Field::TURN_ANSWER) => "Look for a new or slower tool call or retry before the answer.",
+            _ if is(Field::LONGEST_GAP) => {
+                "Look for a new buffer with `streamgauge path`, and for slow rendering with `streamgauge audit`."
+            }
+            _ => "Run `streamgauge audit` on this build: it names the code that keeps the page busy.",
+        }
+    }
+
     pub fn spell(&self, value: f64) -> String {
         if self.metric == FAILURE_RATE { percent(value) } else { duration(value) }
     }
@@ -116,7 +140,7 @@ pub(super) fn checks(a: &[&Request], b: &[&Request]) -> Vec<Check> {
         wait,
         of_field(Field::INPUT_DELAY, "the page's time before the request", WAIT),
         (
-            "after_arrival_ms",
+            AFTER_ARRIVAL,
             "the page's time after the text arrived",
             WAIT,
             Readings::of_time(a, b, after_arrival),

@@ -14,6 +14,8 @@ pub(super) struct Gate {
     doubts: Vec<(String, usize)>,
     /// How it compares with the baseline, if that is no failure.
     change: Option<String>,
+    /// Where to look for what made it worse.
+    advice: Option<&'static str>,
     targets: usize,
 }
 
@@ -56,6 +58,7 @@ impl Gate {
         let worse = with_status(comparison, CheckStatus::Worse);
         self.failures
             .extend(worse.map(|check| format!("Worse than the baseline: {}.", with_interval(check))));
+        self.advice = advice(comparison);
         self.doubts.extend(with_status(comparison, CheckStatus::Unclear).filter_map(doubt));
         let lead = if self.doubts.is_empty() {
             "No worse than the baseline"
@@ -72,6 +75,7 @@ impl Gate {
             let mut stated = Vec::from_iter(self.failures.iter().take(MOST_STATED).cloned());
             let more = self.failures.len() - stated.len();
             stated.extend((more > 0).then(|| format!("There are {} more.", count(more as f64))));
+            stated.extend(self.advice.map(String::from));
             // That nothing else is wrong would read as a denial of the failure.
             let statements = if tone == Tone::Good { stated } else { [stated, statements].concat() };
             let (outcome, tone) = (Outcome::Failed, Tone::Bad);
@@ -108,6 +112,11 @@ fn with_status(comparison: &Comparison, status: CheckStatus) -> impl Iterator<It
     comparison.checks.iter().filter(move |check| check.status == status)
 }
 
+/// A part of the wait that got worse says more than the whole does.
+fn advice(comparison: &Comparison) -> Option<&'static str> {
+    with_status(comparison, CheckStatus::Worse).min_by_key(|check| check.is_wait()).map(Check::advice)
+}
+
 fn with_interval(check: &Check) -> String {
     let interval =
         check.interval_in_words().map(|interval| format!(" (the change is most likely {interval})"));
@@ -126,14 +135,8 @@ fn doubt(check: &Check) -> Option<(String, usize)> {
 }
 
 /// How run B differs from run A.
-pub(super) fn change(comparison: &Comparison, names: [&str; 2]) -> Description {
+pub(super) fn change(comparison: &Comparison) -> Description {
     let described = |tone, word, statements| Description { tone, word, statements };
-    if let Some((_, name)) =
-        [&comparison.a, &comparison.b].into_iter().zip(names).find(|(it, _)| it.requests == 0)
-    {
-        let nothing = format!("There is nothing to compare: \"{name}\" has no requests.");
-        return described(Tone::Plain, "no requests", vec![nothing]);
-    }
     let worse = Vec::from_iter(with_status(comparison, CheckStatus::Worse).filter(|check| !check.is_wait()));
     let mut statements =
         Vec::from_iter(worse.iter().map(|check| format!("B is worse: {}.", with_interval(check))));
@@ -163,6 +166,7 @@ pub(super) fn change(comparison: &Comparison, names: [&str; 2]) -> Description {
             .push("The wait cannot be compared: one of the runs has no time for the first text.".to_owned());
     }
     if !worse.is_empty() || direction == Some(Direction::Worse) {
+        statements.extend(advice(comparison).map(String::from));
         return described(Tone::Bad, "worse", statements);
     }
     let doubts = Vec::from_iter(with_status(comparison, CheckStatus::Unclear).filter_map(doubt));

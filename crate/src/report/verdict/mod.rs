@@ -93,17 +93,26 @@ impl Verdict {
                 [cause, advice.trim_start()].into_iter().filter(|it| !it.is_empty()).map(String::from);
             let statements =
                 opening.chain(reasons[1..].iter().cloned()).chain(readers::wait(evidence.portrait)).collect();
-            let (outcome, tone) = (Outcome::Incomplete, Tone::Bad);
-            return Self { outcome, tone, word: "incomplete", statements, reasons, runs_needed: None };
+            return Self::incomplete(statements, reasons);
         }
         gate.decide(readers)
     }
 
     /// Of run B against run A. Only targets can fail it.
     pub fn of_comparison(comparison: &Comparison, names: [&str; 2]) -> Self {
+        let mut sides = [&comparison.a, &comparison.b].into_iter().zip(names);
+        if let Some((_, name)) = sides.find(|(side, _)| side.requests == 0) {
+            let reasons = vec![format!("There is nothing to compare: \"{name}\" has no requests.")];
+            return Self::incomplete(reasons.clone(), reasons);
+        }
         let mut gate = Gate::default();
         gate.add_ratios(&comparison.budgets);
-        gate.decide(gate::change(comparison, names))
+        gate.decide(gate::change(comparison))
+    }
+
+    fn incomplete(statements: Vec<String>, reasons: Vec<String>) -> Self {
+        let (outcome, tone) = (Outcome::Incomplete, Tone::Bad);
+        Self { outcome, tone, word: "incomplete", statements, reasons, runs_needed: None }
     }
 
     pub fn sentence(&self) -> &str {
