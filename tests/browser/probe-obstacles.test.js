@@ -123,7 +123,9 @@ describe('a run that goes wrong is a failure in the log, with its cause', { conc
     const api = server.stream({ status: 429, type: 'text/plain', steps: [[0, 'Slow down']] });
     const result = await probe([page(chatBody(api.url))]);
     assertFailed(result, ['error'], /Warm-up: .*429/);
-    assert.match(readFileSync(result.report, 'utf8'), /429/);
+    const report = readFileSync(result.report, 'utf8');
+    assert.match(report, /Warm-up: .*429/);
+    assert.doesNotMatch(report, /Run 1/);
   });
 
   it('a stream with no end', async () => {

@@ -59,6 +59,7 @@ async function run({ dir, port, host, allowOrigin = [], keepDays }) {
   }
   const { address, port: bound } = /** @type {import('node:net').AddressInfo} */ (server.address());
   process.stdout.write(`http://${address.includes(':') ? `[${address}]` : address}:${bound}/\n`);
+  if (process.stderr.isTTY) warn(`Records that are posted to this URL go to ${dir}. Ctrl+C stops the collector.`);
 }
 
 /** @type {(what: string) => (error: unknown) => never} */

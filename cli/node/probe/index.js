@@ -14,6 +14,7 @@ async function run(address, values) {
   if (settings.saveLogin && results.kept === 0 && !failure) return;
 
   const interrupted = stopped.aborted && !settings.watch;
-  results.publish({ ...about, ending: { runs: settings.watch ? null : settings.runs, failure, interrupted } });
+  const runs = settings.watch ? null : settings.runs;
+  results.publish({ ...about, ending: { runs, failure, interrupted, in_warmup: results.inWarmup } });
   if (interrupted) process.exitCode = INTERRUPTED;
 }

@@ -14,7 +14,7 @@ import wasm from '../wasm.js';
  * @typedef {object} About What the log does not say of itself. Rust's `report::About` documents each part.
  * @property {string} title
  * @property {string[][]} conditions
- * @property {{ runs: number | null, failure?: string, interrupted?: boolean }} ending `runs` is null if any number will do.
+ * @property {{ runs: number | null, failure?: string, interrupted?: boolean, in_warmup?: boolean }} ending `runs` is null if any number will do.
  * @property {string} [baseline_title]
  */
 
@@ -69,6 +69,7 @@ export async function resultsOf({ out, format, targets, minMeasured, baseline, a
       return /** @type {number} */ (run.records);
     },
     failureFile,
+    inWarmup: false,
     /** @type {Picture[]} */
     pictures: [],
     baselinePictures: earlierPictures,

@@ -47,6 +47,7 @@ export async function askInTurn(sides, settings, results) {
     await open(side);
   }
   for (let index = -warmup; index < settings.runs; index++) {
+    results.inWarmup = index < 0;
     await askEach(sides, index, settings, results);
     if (index + 1 < settings.runs) continue;
     for (const side of sides) {

@@ -31,6 +31,8 @@ pub struct Ending {
     pub runs: Option<usize>,
     /// Why it ended early.
     pub failure: Option<String>,
+    /// It ended before the first run, so a turn in the log is a warm-up that failed.
+    pub in_warmup: bool,
     /// A signal ended it early.
     pub interrupted: bool,
 }

@@ -49,7 +49,7 @@ impl Document {
                 .noting("Judged from all its requests.")
                 .for_page(),
             turns::text_over_time(portrait),
-            turns::runs(portrait),
+            turns::runs(portrait, overview.about.ending.as_ref().is_some_and(|ending| ending.in_warmup)),
             summary::groups_at_a_glance(groups, portrait.readers.wait).for_page(),
             Section::new("How this was measured", [conditions(overview)]).for_page(),
         ]);

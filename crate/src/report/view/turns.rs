@@ -93,7 +93,8 @@ fn in_step(films: [&[Picture]; 2]) -> Vec<(f64, [Picture; 2])> {
 }
 
 /// Empty for a log too long to list.
-pub(super) fn runs(portrait: &Portrait) -> Section {
+pub(super) fn runs(portrait: &Portrait, in_warmup: bool) -> Section {
+    let name = |index: usize| if in_warmup { "Warm-up".to_owned() } else { (index + 1).to_string() };
     let turns = if portrait.readers.turns <= MOST_LISTED { &portrait.sample[..] } else { &[] };
     let judged: Vec<_> =
         turns.iter().filter_map(|turn| Some((turn, turn.last()?, Assessment::of_turn(turn)?))).collect();
@@ -104,7 +105,7 @@ pub(super) fn runs(portrait: &Portrait) -> Section {
         let wait = if portrait.readers.is_from_action() { from_action } else { last.first_visible_ms };
         let pause = turn.longest_silence_ms.or(last.render.as_ref().and_then(|render| render.gap_max_ms));
         [
-            Cell::Text((index + 1).to_string()),
+            Cell::Text(name(index)),
             Cell::Text(or_dash(wait, duration)),
             stages(records).map_or(Cell::Text(String::new()), |wait| Cell::Bar(wait, longest)),
             Cell::Text(or_dash(last.visible_tps.or(last.decode_tps), rate)),
@@ -113,9 +114,10 @@ pub(super) fn runs(portrait: &Portrait) -> Section {
         ]
     });
     let header = ["Run", "First text", "Stages", "Tokens/s", "Longest pause", "Verdict"];
+    let lead = if in_warmup { "" } else { "Run " };
     let failures = judged.iter().enumerate().filter(|(_, (.., assessment))| assessment.tone == Tone::Bad);
     let failures =
-        failures.map(|(index, (.., it))| Block::Note(format!("Run {}: {}", index + 1, it.sentence)));
+        failures.map(|(index, (.., it))| Block::Note(format!("{lead}{}: {}", name(index), it.sentence)));
     Section::new("The runs", [Block::table("runs", header, 1..6, rows)].into_iter().chain(failures))
         .for_page()
 }

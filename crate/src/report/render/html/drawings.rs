@@ -157,9 +157,9 @@ fn picture(picture: &Picture, id: &str, caption: &str) -> Markup {
         _ => "",
     };
     html! {
+        p { b { (caption) } " " (name) }
         button type="button" popovertarget=(id) {
             img id=(id) popover src={ "data:image/jpeg;base64," (picture.jpeg) } alt={ "The page after " (duration(picture.ms)) };
         }
-        p { b { (caption) } " " (name) }
     }
 }
