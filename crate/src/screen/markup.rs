@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 /// Pairs of characters that prose does not have. A lone `*`, `_` or `|` may be a page's bullet or its cursor.
 const MARKS: [[u8; 2]; 8] = [*b"**", *b"~~", *b"](", *b"$$", *b"\\(", *b"##", *b"|-", *b"| "];
-/// A frame that takes away more text than this has cleared the answer, and not rendered it.
+/// A frame that takes away more letters than this has cleared the answer, and not rendered it.
 const MOST_RENDERED_AWAY: usize = 400;
 const MOST_SPANS: usize = 4096;
 
@@ -37,6 +37,14 @@ fn count_marks(mirror: &Mirror, id: NodeId) -> usize {
     }
 }
 
+/// Rendering keeps the words. Only letters count, since the syntax that it takes away may be half of a table.
+fn is_rendered(mirror: &Mirror) -> bool {
+    let letters = |text: &str| text.chars().filter(|char| char.is_alphanumeric()).count();
+    let lost: usize = mirror.difference.went.iter().map(|(_, text)| letters(text)).sum();
+    let gained: usize = mirror.difference.came.iter().map(|id| letters(&mirror.text(*id))).sum();
+    !mirror.difference.came.is_empty() && lost < gained + MOST_RENDERED_AWAY.max(gained / 2)
+}
+
 impl Markup {
     pub fn forget_nodes(&mut self) {
         (self.counts, self.showing) = Default::default();
@@ -52,10 +60,7 @@ impl Markup {
             };
         }
         let total = self.counts.values().sum();
-        let lost: usize = difference.went.iter().map(|(_, text)| text.encode_utf16().count()).sum();
-        let gained: usize = difference.came.iter().map(|id| mirror.length(id) as usize).sum();
-        let is_rendered = gained > 0 && lost < gained + MOST_RENDERED_AWAY.max(gained / 2);
-        if let Some(&since) = self.showing.get(total).filter(|_| is_rendered) {
+        if let Some(&since) = self.showing.get(total).filter(|_| is_rendered(mirror)) {
             let mut from = since;
             while let Some(overlapped) = self.flashes.pop_if(|flash| flash.to >= since) {
                 from = from.min(overlapped.from);

@@ -132,6 +132,16 @@ fn only_a_scroll_to_the_end_that_the_reader_did_not_make_is_a_pull() {
 }
 
 #[test]
+fn a_table_that_is_mostly_syntax_flashes_until_it_is_rendered() {
+    let rows = (0..150).map(|row| format!("| tide {row} | 2 | 7 | up |\n"));
+    let table = format!("The tides:\n{}", String::from_iter(rows));
+    let (mut page, key) = received(&table, &table);
+    page.now += 20.0;
+    page.set(key, &table.replace(['|', ' '], ""));
+    assert_eq!(page.end()[0].stability.as_ref().unwrap().markup_ms, Some(20.0));
+}
+
+#[test]
 fn markdown_counts_as_a_flash_only_if_it_is_rendered_away() {
     const TEXT: &str = "The tide comes in **twice a day** and goes out again.";
     for (last, flash_ms) in [(TEXT.replace("**", ""), 600.0), (TEXT.into(), 0.0)] {

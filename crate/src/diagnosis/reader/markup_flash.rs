@@ -10,7 +10,7 @@ const MIN_MARKUP_MS: f64 = 300.0;
 pub fn find(record: &GaugeRecord, _: &Evidence) -> Option<Finding> {
     let shown = record.stability.as_ref()?.markup_ms.filter(|&shown| shown >= MIN_MARKUP_MS)?;
     let seen = format!(
-        "Markdown syntax such as ** or ` showed for {} ms in all before it was rendered.",
+        "Markdown syntax, such as `**`, showed for {} ms in all before it was rendered.",
         whole(shown)
     );
     let advice = "Render Markdown while it streams, with a renderer that closes unfinished emphasis, code and links or \

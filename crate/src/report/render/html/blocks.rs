@@ -107,8 +107,11 @@ pub(super) fn advice(advice: &Advice) -> Markup {
     }
 }
 
-/// Advice puts settings between backticks.
+/// Advice puts settings between backticks. Text whose backticks do not pair up is shown as it is.
 fn with_code(text: &str) -> Markup {
+    if text.matches('`').count() % 2 == 1 {
+        return html! { (printable(text)) };
+    }
     html! {
         @for (index, piece) in text.split('`').enumerate() {
             @if index % 2 == 0 { (printable(piece)) } @else { code { (printable(piece)) } }
