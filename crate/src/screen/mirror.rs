@@ -1,5 +1,6 @@
 //! A copy of the part of the page that has changed since the watching began, kept up to date from its frames.
 
+use super::IDLE_FRAME_MS;
 use super::align::{Kind, Page};
 use super::discovery::Purpose;
 use crate::capture::{Added, Change, Element, Frame, Look, NodeId, Place, Sight};
@@ -263,7 +264,8 @@ impl Page for Mirror {
     }
 
     fn fades_in(&self, id: &NodeId) -> Option<f64> {
-        self.look(*id).fades_in
+        // An animation begins with a frame and moves on only with the next, so its text is readable at a whole frame.
+        self.look(*id).fades_in.map(|wait| (wait / IDLE_FRAME_MS).ceil() * IDLE_FRAME_MS)
     }
 
     fn new_texts(&self) -> Vec<NodeId> {

@@ -14,7 +14,7 @@ pub fn note_frame(ledger: &mut Ledger, mirror: &Mirror, at: f64, is_painted: boo
     }
     let looks = || difference.came.iter().chain(&difference.looked).map(|&id| (id, mirror.look(id)));
     for (id, look) in looks().filter(|(_, look)| look.sight != Sight::Visible) {
-        let wait = look.fades_in.filter(|_| is_painted && look.place == Some(Place::InView));
+        let wait = mirror.fades_in(&id).filter(|_| is_painted && look.place == Some(Place::InView));
         ledger.await_fade(id, wait.map(|wait| at + wait));
     }
     for (id, look) in looks().filter(|(_, look)| look.sight == Sight::Visible) {

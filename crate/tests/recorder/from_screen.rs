@@ -5,7 +5,7 @@ use crate::screen::{Area, Key};
 use fastrand::Rng;
 use serde_json::json;
 use streamgauge::GaugeRecord;
-use streamgauge::capture::{ConnectionId, Event, Gesture, Input, Request, Sign};
+use streamgauge::capture::{ConnectionId, Event, Gesture, Input, Request, Sight, Sign};
 use streamgauge::record::{FoundBy, Outcome, Transport, Visibility};
 
 const PROMPT: &str = "Tell me about the sea, please.";
@@ -93,6 +93,60 @@ fn the_moments_are_those_of_the_text_and_never_of_a_timer() {
     assert_eq!((record.first_answer_ms, record.last_answer_ms), (Some(500.0 + GAP_MS), Some(last)));
     assert_eq!(record.perceived_ms, Some(SEND_MS + 500.0 + GAP_MS + PAINT_MS));
     assert_eq!(record.last_visible_ms, Some(last + PAINT_MS));
+}
+
+#[test]
+fn a_quick_first_word_that_stalls_is_no_speakers_name() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let key = chat.answer("Tides ");
+    chat.page.wait(900.0);
+    ANSWER["Tides ".len()..].split_inclusive(' ').for_each(|word| chat.show(key, "reply", word));
+    let records = chat.end();
+    assert_eq!(
+        (answers(&records), records[0].perceived_ms),
+        (vec![ANSWER], Some(SEND_MS + GAP_MS + PAINT_MS))
+    );
+}
+
+#[test]
+fn a_name_that_is_set_apart_in_the_answers_own_block_is_not_its_first_text() {
+    for is_own_line in [true, false] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        let key = chat.page.add("reply", Area::Conversation, if is_own_line { "Bot\n" } else { "Bot " });
+        chat.page.wait(900.0);
+        for word in ANSWER.split_inclusive(' ') {
+            chat.receive("reply", word);
+            let (screen, at) = (&mut chat.page.screen, chat.page.now);
+            let longer = [screen.text(key), word].concat();
+            let frame =
+                if is_own_line { screen.set(key, &longer, at) } else { screen.add_span(key, word, at) };
+            chat.page.give(Input::Frame(frame.into()));
+        }
+        let records = chat.end();
+        assert_eq!(
+            (answers(&records), records[0].perceived_ms),
+            (vec![ANSWER], Some(SEND_MS + 900.0 + GAP_MS))
+        );
+    }
+}
+
+#[test]
+fn text_that_fades_in_on_a_blocked_page_counts_from_the_first_frame_that_has_it_readable() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    chat.receive("reply", "Tides ");
+    let (key, asked_ms) = (chat.page.screen.add("reply", Area::Conversation), SEND_MS + GAP_MS);
+    let mut frame = chat.page.screen.set(key, "Tides ", chat.page.now);
+    for (_, look) in frame.looks.iter_mut().flatten() {
+        (look.sight, look.fades_in) = (Sight::Faint, Some(34.0));
+    }
+    chat.page.give(Input::Frame(frame.into()));
+    chat.page.wait(300.0);
+    ANSWER["Tides ".len()..].split_inclusive(' ').for_each(|word| chat.show(key, "reply", word));
+    // That is three frames at 60 a second.
+    assert_eq!(chat.end()[0].perceived_ms, Some(asked_ms + 50.0));
 }
 
 #[test]

@@ -55,6 +55,25 @@ impl Screen {
         self.messages.iter_mut().for_each(|message| message.row = None);
     }
 
+    /// Adds an inline element with this text to a message that is on screen. It goes after those added before.
+    pub fn add_span(&mut self, key: Key, text: &str, at: f64) -> Frame {
+        let (row, span) = (self.messages[key].row.unwrap(), self.last_id + 1);
+        let after = if self.last_id == row + 2 { row + 2 } else { span - 2 };
+        self.last_id = span + 1;
+        let node = Added { id: span + 1, parent: span, is_text: Some(true), ..Added::default() };
+        let changes = vec![
+            add(span, row + 1, Some(after), Element { is_inline: true, ..tag("span") }),
+            Change::Add(node.into()),
+            Change::Splice(span + 1, 0, text.into()),
+        ];
+        Frame {
+            changes,
+            looks: Some(vec![(span + 1, SEEN)]),
+            paint: Some((at - 5.0, at - 1.0)),
+            ..Frame::default()
+        }
+    }
+
     pub fn set(&mut self, key: Key, text: &str, at: f64) -> Frame {
         let mut frame = Frame { paint: Some((at - 5.0, at - 1.0)), ..Frame::default() };
         if self.last_id == 0 {

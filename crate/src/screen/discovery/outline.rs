@@ -61,6 +61,8 @@ pub struct Letter {
     pub seen: Seen,
     /// Where it stands in the text, in bytes.
     pub offset: usize,
+    /// The element around it has another tag or class than that around the block's first letter.
+    pub is_styled_apart: bool,
 }
 
 /// A paragraph, a heading, a cell.
@@ -101,6 +103,7 @@ impl Element {
 
 pub fn blocks(outline: &[Part]) -> Vec<Block> {
     let (mut blocks, mut path) = (Vec::<Block>::new(), Vec::<(usize, &Element)>::new());
+    let mut first_style = None;
     for (index, part) in outline.iter().enumerate() {
         match part {
             Part::Open(element) => path.push((index, element)),
@@ -111,7 +114,12 @@ pub fn blocks(outline: &[Part]) -> Vec<Block> {
                 if blocks.last().is_none_or(|block| block.element != path[depth].0) {
                     blocks.push(Block::at(&path, depth));
                 }
-                blocks.last_mut().into_iter().for_each(|block| block.push(text, seen));
+                let (Some(block), Some((_, around))) = (blocks.last_mut(), path.last()) else { continue };
+                let style = Some((&around.tag, &around.class));
+                if block.letters.is_empty() {
+                    first_style = style;
+                }
+                block.push(text, seen, style != first_style);
             }
         }
     }
@@ -135,7 +143,7 @@ impl Block {
         }
     }
 
-    fn push(&mut self, text: &str, seen: &[Seen]) {
+    fn push(&mut self, text: &str, seen: &[Seen], is_styled_apart: bool) {
         let mut seen = seen.iter();
         let before = self.text.len();
         for char in text.chars() {
@@ -153,7 +161,7 @@ impl Block {
                     self.continues_old |= label.is_none();
                     self.text.drain(before..before + label.map_or(0, |at| at + 1));
                 }
-                self.letters.push(Letter { char, seen, offset: self.text.len() });
+                self.letters.push(Letter { char, seen, offset: self.text.len(), is_styled_apart });
             }
             self.text.push(char);
         }

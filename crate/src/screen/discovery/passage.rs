@@ -143,8 +143,10 @@ impl Passage {
             let colon = first.text[..next.offset]
                 .rfind([':', '：'])
                 .and_then(|at| first.text[at..].find(' ').map(|space| at + space));
-            let came_with_prompt = (label_at - echo_at).abs() < LEAD_MS;
-            if next.seen.at - label_at > lead && (colon.is_some() || came_with_prompt) {
+            // An answer's first word may also come with the prompt, and stall. It then looks like the words after it.
+            let is_apart = next.is_styled_apart || first.text[..next.offset].trim_start().contains('\n');
+            let is_name = is_apart && (label_at - echo_at).abs() < LEAD_MS;
+            if next.seen.at - label_at > lead && (colon.is_some() || is_name) {
                 first.cut_before(colon.unwrap_or(next.offset).min(next.offset));
             }
         }
