@@ -117,7 +117,7 @@ test('the panel prints the one verdict, which is green only if nothing was wrong
   const turn = { id: 'turn', number: 1, first_text_ms: 1100 };
   const late = { ...turn, step: 2, answer_ms: 9000, longest_silence_ms: 7800 };
   for (const [edits, tone, word, sentence] of [
-    [[{}], 'good', 'smooth', /nothing held the answer back/],
+    [[{}], 'good', 'smooth', /then flowed smoothly/],
     [[{ finish_reason: 'content_filter' }], 'warn', 'filtered', /refused or filtered/],
     [[{ outcome: 'truncated' }], 'bad', 'truncated', /before the answer's end. Fix: /],
     [[{ outcome: 'aborted' }], 'plain', 'aborted', /was stopped/],

@@ -112,7 +112,7 @@ describe('the chat with the simulated model, and no tokenizer', () => {
       assert.equal((await ask(page)).outcome, outcome);
       assert.match(await page.locator('.turn').last().getByRole('alert').textContent(), told);
       assert.equal(await lastVerdict(page), outcome);
-      assert.doesNotMatch(await panel.locator('.readout').textContent(), /nothing held|smooth/i);
+      assert.doesNotMatch(await panel.locator('.readout').textContent(), /smooth/i);
       assert.equal(await panel.locator('.stages').count(), failure === 'rate-limit' ? 0 : 1);
     }
   });

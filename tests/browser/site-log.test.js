@@ -132,7 +132,7 @@ test('a row gives the same wait as its headline, and the detail opens with the o
     assert.match(await page.locator('.readout > :first-child').textContent(), new RegExp(`^${outcome} .*HTTP 200`));
     const detail = await page.locator('.detail').textContent();
     assert.match(detail, /Record 7-0.*trace_id(ab){16}page\/help.*found_byformat.*server_timingdb 53 ms/s);
-    assert.doesNotMatch(detail, /nothing held/i);
+    assert.doesNotMatch(detail, /flowed smoothly/i);
     await button(page, 'Close files').click();
   }
 });

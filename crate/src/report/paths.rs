@@ -66,8 +66,8 @@ impl PathVerdict {
         let verdict = match self.buffered_for {
             BufferedFor::EveryReader => {
                 format!(
-                    "Buffered for every reader ({kind}), so it is in your own infrastructure. The command \
-                     \"streamgauge path\" finds the hop."
+                    "Buffered for every reader ({kind}), so it is in your own infrastructure, unless all these \
+                     requests came from one network. The command \"streamgauge path\" finds the hop."
                 )
             }
             BufferedFor::SomeReaders => format!(

@@ -6,7 +6,7 @@ use streamgauge::report::{Assessment, Tone};
 fn only_an_answer_with_nothing_wrong_is_smooth() {
     let smooth = Assessment::of(&answer());
     assert_eq!((smooth.tone, smooth.word), (Tone::Good, "smooth"));
-    assert_eq!(smooth.sentence, "The first text showed after 650 ms, and nothing held the answer back.");
+    assert_eq!(smooth.sentence, "The first text showed after 650 ms, and the answer then flowed smoothly.");
 
     let ended = |reason: &str| GaugeRecord { finish_reason: Some(reason.into()), ..answer() };
     let unseen = GaugeRecord { first_visible_ms: None, visibility: Visibility::NotFound, ..answer() };

@@ -19,7 +19,7 @@ const WAIT: &str = "Readers wait 650 ms for the first text";
 fn the_verdict_names_what_costs_readers_most() {
     assert_eq!(
         verdict(&log(5, |_, it| it)),
-        (Tone::Good, format!("{WAIT}, and nothing holds the answers back."))
+        (Tone::Good, format!("{WAIT}, and the answers then flow smoothly."))
     );
     assert_eq!(verdict(&[]), (Tone::Plain, "There are no requests.".to_owned()));
 

@@ -93,17 +93,17 @@ impl Check {
                 "Look for a new debounce, fade or slow render between the stream and the first text."
             }
             _ if self.is_wait() => {
-                "The page's own times were not shown to be worse, so look first at the backend and the path: \
-                 `streamgauge path` finds a buffer, and a `Server-Timing` header shows the backend's steps."
+                "The page's own times were not shown to be worse, so look first at the backend and the path. \
+                 The command \"streamgauge path\" finds a buffer, and a Server-Timing header times the backend."
             }
             _ if is(Field::INPUT_DELAY) => {
                 "Look for new work that the page awaits between Enter and the request, and send the request first."
             }
             _ if is(Field::TURN_ANSWER) => "Look for a new or slower tool call or retry before the answer.",
             _ if is(Field::LONGEST_GAP) => {
-                "Look for a new buffer with `streamgauge path`, and for slow rendering with `streamgauge audit`."
+                "Look for a new buffer with \"streamgauge path\", and for slow rendering with \"streamgauge audit\"."
             }
-            _ => "Run `streamgauge audit` on this build: it names the code that keeps the page busy.",
+            _ => "Run \"streamgauge audit\" on this build: it names the code that keeps the page busy.",
         }
     }
 

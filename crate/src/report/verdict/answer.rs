@@ -159,7 +159,7 @@ fn flow(record: &GaugeRecord, worst: Option<&Finding>) -> Judged {
         }
         _ if from_action.is_none() || late_answer.is_some() => (Tone::Plain, "complete", format!("{shown}.")),
         (Delivery::Smooth, ..) => {
-            (Tone::Good, "smooth", format!("{shown}, and nothing held the answer back."))
+            (Tone::Good, "smooth", format!("{shown}, and the answer then flowed smoothly."))
         }
         _ => (Tone::Plain, "complete", format!("{shown}; the stream says too little to rule out buffering.")),
     }

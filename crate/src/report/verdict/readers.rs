@@ -161,10 +161,10 @@ fn flow(portrait: &Portrait) -> Statement {
             format!("{wait}, in the {} that were timed.", out_of(timed, readers.turns, readers.noun())),
         ),
         _ if readers.smooth == readers.turns => {
-            (Tone::Good, "smooth", format!("{wait}, and nothing holds the answers back."))
+            (Tone::Good, "smooth", format!("{wait}, and the answers then flow smoothly."))
         }
         _ if !is_common(readers.turns - readers.smooth, readers.turns) => {
-            (Tone::Good, "smooth", format!("{wait}, and nearly all answers flow freely."))
+            (Tone::Good, "smooth", format!("{wait}, and nearly all answers then flow smoothly."))
         }
         _ if readers.answered < readers.turns => (Tone::Plain, "complete", format!("{wait}.")),
         _ => (

@@ -3,7 +3,7 @@
 use super::{Advice, Block, Cell, Chart, Code, Document, Section, comparison, facts};
 use crate::audit::{Audit, Blame, Check, Ending, Examination, Finding, Trial};
 use crate::report::Tone;
-use crate::report::text::{capitalized, count, duration, or_dash, percent};
+use crate::report::text::{capitalized, count, counted, duration, or_dash, percent};
 use crate::report::verdict::fault;
 
 const METHOD: &str = "The cost of a frame is the main thread's CPU time while the text streamed, divided by the frames \
@@ -28,7 +28,15 @@ impl Document {
                 .noting("A dash marks what the check does not try, or could not measure."),
         ];
         sections.extend(baseline.iter().map(|it| Section::new("Each check, in the baseline", [checks(it)])));
-        sections.extend(comparison.map(|it| comparison::checks(it, ["Baseline", "This build"])));
+        // Both builds got the same prompts, so a probe's caveats about unlike runs do not apply.
+        sections.extend(comparison.map(|it| {
+            let table = comparison::table_of_checks(it, ["Baseline", "This build"]);
+            let note = format!(
+                "These rest on {} of this build, from all the checks. More checks make the intervals narrower.",
+                counted(it.b.turns, "answer")
+            );
+            Section::new("This build against the baseline", [table, Block::Note(note)])
+        }));
         let conditions = overview.about.conditions.iter().map(|(name, value)| (name.as_str(), value.clone()));
         let baseline_title = ("Baseline", overview.about.baseline_title.clone());
         let profiles = ("CPU profiles", audit.profiles.join(", "));

@@ -44,8 +44,8 @@ impl Document {
     }
 }
 
-/// What the default gate judges, and what else differs between the runs.
-pub(super) fn checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Section {
+/// What the default gate judges.
+pub(super) fn table_of_checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Block {
     let row = |check: &Check| {
         let (tone, word) = match check.status {
             CheckStatus::Held => (Tone::Plain, "no worse"),
@@ -58,6 +58,11 @@ pub(super) fn checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Section {
         texts.map(Cell::Text).into_iter().chain([Cell::Badge(tone, word)])
     };
     let header = ["Median", a, b, "Change (95%)", "Verdict"];
+    Block::table("checks", header, 1..4, comparison.checks.iter().map(row))
+}
+
+/// That table, and what else differs between the runs.
+pub(super) fn checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Section {
     let runs = format!(
         "These are {} against {}.{}",
         counted(comparison.b.turns, "turn"),
@@ -82,7 +87,7 @@ pub(super) fn checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Section {
         }
     };
     let blocks = [
-        Block::table("checks", header, 1..4, comparison.checks.iter().map(row)),
+        table_of_checks(comparison, [a, b]),
         Block::Note(format!("{runs} {likeness}")),
         Block::bullets(comparison.caveats.clone()),
     ];
