@@ -105,6 +105,7 @@ export interface Options {
   /**
    * Keeps the log in the IndexedDB database `streamgauge` (version 1), store `records`: each record's JSON under a rising key.
    * Each tab sees the others' records when it next loads. If the store is full or forbidden, the log stays in memory.
+   * Records that are still being written when a page goes away wait in `localStorage` until the next page loads.
    * Default false.
    */
   persist?: boolean;

@@ -93,7 +93,21 @@ describe('persist', () => {
     await tab.goto(server.page());
     const heard = JSON.parse(await tab.evaluate(() => localStorage.getItem('heard')));
     assertFields(heard, { outcome: 'aborted', answer_chars: 14 });
-    assert.deepEqual((await openTab(profile)).models, ['test-model']);
+    const next = await openTab(profile);
+    assert.deepEqual([next.models, await next.tab.evaluate(() => localStorage.length)], [['test-model'], 1]);
+  });
+
+  it('stores a record once on the next page if the browser drops its write as the page goes', async () => {
+    const profile = await browser.newContext();
+    const { tab } = await openTab(profile);
+    await tab.evaluate(() => {
+      IDBTransaction.prototype.commit = IDBTransaction.prototype.abort;
+      gauge.begin({ model: 'left open' }).push({ answer: 'Half an answer' });
+    });
+    await tab.goto(server.page());
+    const next = await openTab(profile);
+    assert.deepEqual([next.models, await next.tab.evaluate(() => localStorage.length)], [['left open'], 0]);
+    assert.deepEqual((await openTab(profile)).models, ['left open']);
   });
 
   for (const [name, body] of [

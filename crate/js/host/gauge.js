@@ -71,7 +71,10 @@ export function installGauge(load, given) {
   const context = { options, outbox, patcher, warnings, loadEngine: channel.open };
   const capture = startCapture(context);
   const replies = createReplies({ ...context, ...capture, log, progress });
-  patcher.listen(page, 'pagehide', () => leave('pageHide'));
+  patcher.listen(page, 'pagehide', () => {
+    leave('pageHide');
+    log.leave();
+  });
 
   /** A page that sampling leaves out needs the engine only to export a stored log as CSV. */
   async function start() {

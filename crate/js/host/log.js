@@ -29,6 +29,8 @@ export function createLog(options, warnings, toCsv) {
     ),
     subscribe: listeners.subscribe,
     close: () => store?.close(),
+    /** The page is going away. */
+    leave: () => store?.leave(),
     /** @param {string} line */
     add(line) {
       if (warnings.attempt('keep', () => options.keep?.(JSON.parse(line))) !== false) {

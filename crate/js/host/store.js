@@ -1,5 +1,6 @@
 // The log in IndexedDB, for `persist`. Each record is one JSON line under a rising key, so tabs never
 // overwrite each other, and a record keeps its own `schema`.
+import { park, parkedKeys, takeParked } from './parked.js';
 import { outsideApp } from './zone.js';
 
 const DATABASE = 'streamgauge';
@@ -18,6 +19,8 @@ export function openStore(maxRecords, { warn }) {
   let database;
   /** @type {Change[] | undefined} Made while the store is opening. */
   let waiting = [];
+  /** @type {Set<string>} The lines that are being written. */
+  const unconfirmed = new Set();
   /** @type {(lines: string[]) => void} */
   let resolveStored = () => {};
   /** @type {Promise<string[]>} The lines that were there, or none if they cannot be had. */
@@ -29,6 +32,7 @@ export function openStore(maxRecords, { warn }) {
   function fail(cause) {
     warn('the log could not be kept in IndexedDB, so it is in memory only:', cause);
     waiting = undefined;
+    unconfirmed.clear();
     resolveStored([]);
   }
 
@@ -68,11 +72,16 @@ export function openStore(maxRecords, { warn }) {
       close();
       fail('another tab replaced it');
     });
+    // Listed before the reading begins, which then waits for any write of theirs that is still under way.
+    const keys = parkedKeys();
     apply((records) => {
       const request = records.getAll();
-      request.addEventListener('success', () =>
-        resolveStored(request.result.filter((line) => typeof line === 'string')),
-      );
+      request.addEventListener('success', () => {
+        const lines = request.result.filter((line) => typeof line === 'string');
+        const lost = takeParked(keys).filter((line) => !lines.includes(line));
+        lost.forEach(add);
+        resolveStored([...lines, ...lost]);
+      });
     }, 'readonly');
     for (const change of waiting?.splice(0) ?? []) apply(change);
   }
@@ -87,14 +96,23 @@ export function openStore(maxRecords, { warn }) {
   }
 
   /** @param {string} line */
-  const add = (line) =>
+  function add(line) {
+    if (database || waiting) unconfirmed.add(line);
     apply((records) => {
       const request = records.add(line);
+      records.transaction.addEventListener('complete', () => unconfirmed.delete(line));
       request.addEventListener('success', () => {
         const lastOld = Number(request.result) - maxRecords;
         if (lastOld > 0) apply((later) => later.delete(IDBKeyRange.upperBound(lastOld)));
       });
     });
+  }
 
-  return { stored, add, close, clear: () => outsideApp(() => apply((records) => records.clear())) };
+  function clear() {
+    unconfirmed.clear();
+    takeParked(parkedKeys());
+    outsideApp(() => apply((records) => records.clear()));
+  }
+
+  return { stored, add, close, clear, leave: () => unconfirmed.forEach(park) };
 }

@@ -53,6 +53,7 @@ ship! {
     createListeners in "/js/host/listeners.js",
     createLog in "/js/host/log.js",
     dropBadOptions in "/js/host/options.js",
+    park in "/js/host/parked.js",
     createPatcher in "/js/host/patcher.js",
     pageName in "/js/host/privacy.js",
     createProgress in "/js/host/progress.js",
