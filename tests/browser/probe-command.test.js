@@ -134,7 +134,7 @@ it('films the second answer if the first is above the window', async () => {
   const { status, stderr, report } = await probe([url, '--runs', '1']);
   assert.equal(status, 0, stderr);
   assert.match(stderr, /Warm-up: The answer was not found on screen/);
-  assert.match(readFileSync(report, 'utf8'), /<li class="first"><button[^>]*><img/);
+  assert.match(readFileSync(report, 'utf8'), /<li class="first"><p>.*?First text<\/p><button[^>]*><img/);
 });
 
 it("a target and a baseline set the exit code, as in the manual's command", async () => {

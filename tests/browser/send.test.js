@@ -83,7 +83,13 @@ test('1,000 answers, across reloads, closed tabs and a restart of the collector,
   assert.deepEqual([...new Set(groups.map(({ key }) => key.endpoint))], [model.url]);
   assert.deepEqual([model.log.length, groups.reduce((sum, group) => sum + group.requests, 0)], [1000, 1000]);
   t.diagnostic(`${storedRecords(join(cwd, 'logs')).length - 1000} copies were stored`);
-  const { status, stderr } = await runShell(snippet('docs/production.md', 'Follow them over time', 'sh'), { cwd });
+  const starts = storedRecords(join(cwd, 'logs'))
+    .map(({ started_at }) => started_at)
+    .toSorted();
+  const dates = { '2026-01-01': starts[0], '2026-01-05': starts[0], '2026-01-12': starts[500] };
+  const { status, stderr } = await runShell(snippet('docs/production.md', 'Follow them over time', 'sh', dates), {
+    cwd,
+  });
   assert.deepEqual([status, stderr], [0, '']);
 });
 

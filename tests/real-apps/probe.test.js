@@ -33,7 +33,7 @@ for (const name of chosenApps()) {
         record.first_answer_ms === null ? record.perceived_ms : record.input_delay_ms + record.first_answer_ms;
       assertWithin(arrived, FIRST_TOKEN_MS, record.perceived_ms + 1, "the text's arrival");
     }
-    assert.match(readFileSync(result.report, 'utf8'), /<li class="first"><button[^>]*><img/);
+    assert.match(readFileSync(result.report, 'utf8'), /<li class="first"><p>.*?First text<\/p><button[^>]*><img/);
   });
 }
 
