@@ -13,7 +13,7 @@ test('the crate packages with its JavaScript and licences, and builds from the p
   cargo('package', '--package', 'streamgauge', '--allow-dirty');
   const files = cargo('package', '--package', 'streamgauge', '--allow-dirty', '--list').split('\n');
   assert.deepEqual(
-    ['js/gauge.js', 'LICENSE-MIT', 'README.md'].filter((file) => !files.includes(file)),
+    ['js/host/gauge.js', 'LICENSE-MIT', 'README.md'].filter((file) => !files.includes(file)),
     [],
   );
 });
