@@ -42,7 +42,8 @@ fn is_rendered(mirror: &Mirror) -> bool {
     let letters = |text: &str| text.chars().filter(|char| char.is_alphanumeric()).count();
     let lost: usize = mirror.difference.went.iter().map(|(_, text)| letters(text)).sum();
     let gained: usize = mirror.difference.came.iter().map(|id| letters(&mirror.text(*id))).sum();
-    !mirror.difference.came.is_empty() && lost < gained + MOST_RENDERED_AWAY.max(gained / 2)
+    let shows_text = mirror.difference.came.iter().any(|id| mirror.length(id) > 0);
+    shows_text && lost < gained + MOST_RENDERED_AWAY.max(gained / 2)
 }
 
 impl Markup {

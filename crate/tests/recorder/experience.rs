@@ -144,7 +144,7 @@ fn a_table_that_is_mostly_syntax_flashes_until_it_is_rendered() {
 #[test]
 fn markdown_counts_as_a_flash_only_if_it_is_rendered_away() {
     const TEXT: &str = "The tide comes in **twice a day** and goes out again.";
-    for (last, flash_ms) in [(TEXT.replace("**", ""), 600.0), (TEXT.into(), 0.0)] {
+    for (last, flash_ms) in [(TEXT.replace("**", ""), 600.0), (TEXT.into(), 0.0), (String::new(), 0.0)] {
         let (mut page, key) = received(TEXT, &TEXT[..25]);
         page.wait(600.0);
         page.set(key, &last);

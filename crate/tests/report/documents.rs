@@ -27,7 +27,7 @@ fn every_report_states_what_its_figures_rest_on() {
 fn a_comparison_names_the_side_that_is_empty() {
     let comparison = compare(&[], &sample()).unwrap();
     let text = Document::of_comparison(&comparison, ["last week", "this week"], Detail::All).to_text();
-    assert!(text.contains("There is nothing to compare: \"last week\" has no requests.\n"), "{text}");
+    assert!(text.contains("=\nThere is nothing to compare: \"last week\" has no requests.\n"), "{text}");
     let verdict = streamgauge::report::Verdict::of_comparison(&comparison, ["last week", "this week"]);
     assert_eq!(verdict.outcome.exit_code(), 2);
 }
