@@ -29,7 +29,7 @@ stop_background() {
 }
 
 test_all() {
-  local files=(tests/node/*.test.js tests/browser/*.test.js) on_site='support/(demo|site|stacks)\.js' status=0
+  local files=(tests/node/*.test.js tests/browser/*.test.js) on_site='support/(demo|site|stacks)\.js|dist/site' status=0
   local FILES_AT_ONCE=2
   mkdir -p $LOGS
   trap stop_background EXIT
@@ -46,10 +46,12 @@ test_all() {
   in_background site 15 './dev build site'
   in_background linters-and-native-tests 19 \
     'scripts/lint.sh && cargo test --workspace --exclude streamgauge-site --features streamgauge/report'
-  run_tests $(grep -LE "$on_site" "${files[@]}") || status=1
+  run_tests $(grep -LE "$on_site" "${files[@]}") | tee $LOGS/kit-tests.log || status=1
   await site
-  run_tests $(grep -lE "$on_site" "${files[@]}") || status=1
+  run_tests $(grep -lE "$on_site" "${files[@]}") | tee $LOGS/site-tests.log || status=1
   await linters-and-native-tests || status=1
+  # A CI service may show only the end of the output, so the failures come last.
+  sed -sn '/failing tests:/,$p' $LOGS/{kit,site}-tests.log
   echo "Finished after $SECONDS s" >&2
   return $status
 }

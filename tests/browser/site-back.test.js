@@ -9,6 +9,15 @@ import { startServer } from '../support/server.js';
 const shows = (page, text) =>
   page.waitForFunction((it) => document.body?.innerText.includes(it), { polling: 50 }, text);
 
+/**
+ * Chromium keeps no page that is left while a large script arrives, and a Worker that starts as its page is left stays
+ * paused for Puppeteer's debugger. The site loads its tokenizer unasked, so a tab waits for that before it leaves.
+ */
+async function finishLoading(page) {
+  await page.waitForFunction(() => globalThis.streamgauge?.o200k, { polling: 50 });
+  await page.evaluate(() => streamgauge.o200k().count(''));
+}
+
 async function ask(page, site) {
   await page.bringToFront();
   await page.goto(`${site}#/chat?delay=0&rate=200&tokens=20`);
@@ -30,6 +39,7 @@ test('a restored log goes on hearing of records and storing its own, and misses 
   const [log, chat] = [await browser.newPage(), await browser.newPage()];
   const leaveAndReturn = async (meanwhile) => {
     await log.bringToFront();
+    await finishLoading(log);
     await log.goto(elsewhere);
     await meanwhile?.();
     await log.bringToFront();
@@ -42,7 +52,8 @@ test('a restored log goes on hearing of records and storing its own, and misses 
   await shows(log, '1–1 of 1');
   await log.evaluate(() => addEventListener('pageshow', ({ persisted }) => (window.restored = persisted)));
   await leaveAndReturn();
-  assert.equal(await log.evaluate(() => window.restored), true);
+  const refusal = () => JSON.stringify(performance.getEntriesByType('navigation')[0].notRestoredReasons);
+  assert.equal(await log.evaluate(() => window.restored), true, await log.evaluate(refusal));
 
   await ask(chat, site);
   await log.bringToFront();
