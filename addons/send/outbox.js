@@ -1,5 +1,6 @@
 // What the collector has not acknowledged, kept for the site's other tabs and next pages to send.
-// It is in localStorage because that is the only store that is sure to be written while a page closes.
+// If storage is full or forbidden, records are still sent from memory.
+import { storedKeys, unlessDenied } from '../../crate/js/host/local-storage.js';
 import { byteLength } from './queue.js';
 
 const PREFIX = 'streamgauge.send ';
@@ -61,20 +62,10 @@ export function outbox(destination, shorten) {
   };
 }
 
-/** @type {<T>(use: () => T) => T | undefined} If storage is full or forbidden, records are still sent from memory. */
-function unlessDenied(use) {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
-}
-
 /** @param {string} prefix */
 function keysOldestFirst(prefix) {
   const nameOf = (/** @type {string} */ key) => key.slice(key.lastIndexOf(' '));
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
-  return keys.sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
+  return storedKeys(prefix).sort((a, b) => (nameOf(a) < nameOf(b) ? -1 : 1));
 }
 
 /** @param {string} key */

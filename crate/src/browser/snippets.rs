@@ -51,6 +51,7 @@ ship! {
     readerMaker in "/js/host/app-code.js",
     createChannel in "/js/host/channel.js",
     createListeners in "/js/host/listeners.js",
+    storedKeys in "/js/host/local-storage.js",
     createLog in "/js/host/log.js",
     dropBadOptions in "/js/host/options.js",
     park in "/js/host/parked.js",
