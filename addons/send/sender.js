@@ -106,10 +106,13 @@ export function sender(url, headers, encoding, outbox) {
     entry.saved = undefined;
   }
 
-  /** A hidden page may be ended without notice, and a failing collector may be down for longer than the page lives. */
+  /**
+   * A page may crash, or be ended before its last events run. But other tabs send what is saved, so where a copy would
+   * count twice, saving waits until the page is hidden or the collector fails.
+   */
   function secure() {
     if (page === 'gone') sendLast();
-    if (page !== 'visible' || failures > 0) save();
+    if (encoding.dropsCopies || page !== 'visible' || failures > 0) save();
   }
 
   /** @type {(batch: Entry[], how: Entry['inFlight']) => Promise<void>} */

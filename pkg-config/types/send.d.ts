@@ -11,7 +11,8 @@ export interface SendOptions {
   headers?: Record<string, string>;
   /**
    * Keep what is unsent in localStorage, until this page or another delivers it. All tabs together use at most 500 kB.
-   * Spans that go in a closing page's last request are not kept, since few tracing backends drop copies.
+   * Few tracing backends drop copies. So spans are kept only once the page is hidden or the collector fails, and not
+   * if they go in a closing page's last request.
    * Default true.
    */
   storage?: boolean;

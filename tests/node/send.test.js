@@ -169,6 +169,15 @@ test('a closing page sends 16 kB at most, and the next page sends all that was n
   assert.deepEqual([page.ids(), page.savedBytes()], [idsOf(records), 0]);
 });
 
+test('records that wait for their batch outlive a visible page that ends without an event', async (t) => {
+  const page = openPage(t);
+  page.record(makeRecords(3));
+  page.crash();
+  page.start();
+  await page.pass(0);
+  assert.deepEqual([page.ids(), Object.keys(page.saved)], [idsOf(makeRecords(3)), []]);
+});
+
 test('saved records outlive pages that crash while the collector is down', async (t) => {
   const page = openPage(t);
   page.answer = null;
