@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::read_to_string;
 use std::path::{Path, PathBuf};
-use streamgauge::capture::{File, Input};
+use streamgauge::capture::{File, Frame, Input};
 use streamgauge::engine::Engine;
 use streamgauge::recorder::{Output, Recorder};
 use streamgauge::trace::Span;
@@ -122,4 +122,56 @@ fn no_beginning_of_a_capture_gives_a_false_complete() {
         }
     }
     assert!(aborted > 10, "only {aborted} cuts fell inside an answer");
+}
+
+/// The same events on a page that is often too busy to paint, so that the frames of up to half a second become one.
+fn with_skipped_frames(mut rest: &[(f64, Input)], random: &mut fastrand::Rng) -> Vec<(f64, Input)> {
+    let mut all = Vec::new();
+    while let Some(&(from, _)) = rest.first() {
+        let until = from + random.f64().powi(2) * 500.0;
+        let is_blocked = |(at, input): &&(f64, Input)| {
+            *at <= until && !matches!(input, Input::Action(_) | Input::Screen(_))
+        };
+        let stretch = rest.split_off(..rest.iter().take_while(is_blocked).count().max(1)).unwrap();
+        let last_frame = stretch.iter().rposition(|event| matches!(event.1, Input::Frame(_)));
+        let mut merged = Frame::default();
+        for (index, event) in stretch.iter().cloned().enumerate() {
+            let (at, Input::Frame(frame)) = event else {
+                all.push(event);
+                continue;
+            };
+            merged.changes.extend(frame.changes);
+            merged.gone.get_or_insert_default().extend(frame.gone.into_iter().flatten());
+            merged.looks.get_or_insert_default().extend(frame.looks.into_iter().flatten());
+            (merged.roots, merged.paint) = (frame.roots.or(merged.roots.take()), frame.paint);
+            if Some(index) == last_frame {
+                all.push((at, Input::Frame(std::mem::take(&mut merged).into())));
+            }
+        }
+    }
+    all
+}
+
+#[test]
+fn a_page_that_skips_frames_gives_the_same_answers() {
+    let account = |record: &GaugeRecord| {
+        // How much of a stopped answer was shown does depend on the frames.
+        let chars = Some(record.answer_chars).filter(|_| record.outcome != Outcome::Aborted);
+        (record.outcome.clone(), chars, record.first_answer_ms)
+    };
+    for (path, file) in saved() {
+        let smooth: Vec<_> = replay(&file, file.events.clone()).iter().map(account).collect();
+        for seed in [1, 3, 16, 27, 36] {
+            let events = with_skipped_frames(&file.events, &mut fastrand::Rng::with_seed(seed));
+            let busy: Vec<_> = replay(&file, events).iter().map(account).collect();
+            if path.parent().is_some_and(|folder| folder.ends_with("apps")) {
+                assert_eq!(busy, smooth, "{path:?}, seed {seed}");
+            }
+            // A scene's answer is so short that it may come in one frame. It may then be missed, but is never wrong.
+            for (outcome, chars, arrival) in busy {
+                let found = |right: &(_, _, Option<f64>)| (outcome.clone(), chars, arrival.or(right.2));
+                assert!(smooth.iter().any(|right| *right == found(right)), "{path:?}, seed {seed}");
+            }
+        }
+    }
 }

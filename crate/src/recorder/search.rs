@@ -261,10 +261,15 @@ impl Search {
         let is_open = answer.carrier.and_then(|id| self.carrier(id)).is_some_and(|carrier| {
             carrier.end.is_none() && carrier.request.is_post() && carrier.request.start >= self.at
         });
+        // While its connection goes on delivering, a page that is behind may have stopped only at a full stop.
+        let delivery = self.tape.messages.iter().rfind(|message| Some(message.connection) == answer.carrier);
+        let delivered_for = delivery.map_or(0.0, |message| message.at - grew_at).max(0.0);
         let quiet = match said_at {
             _ if self.followed_at.or(self.stopped_at).is_some() => QUIET_AFTER_SIGN_MS,
             _ if answer.is_doubtful && self.idle_since.is_none() => QUIET_WHILE_BUSY_MS,
-            Some(_) if answer.ends_a_sentence() => QUIET_AFTER_SIGN_MS,
+            Some(_) if answer.ends_a_sentence() => {
+                (delivered_for + QUIET_AFTER_SIGN_MS).min(QUIET_IN_MID_SENTENCE_MS)
+            }
             Some(_) => QUIET_IN_MID_SENTENCE_MS,
             None if self.is_busy() => QUIET_WHILE_BUSY_MS,
             None if is_open => QUIET_WHILE_OPEN_MS,

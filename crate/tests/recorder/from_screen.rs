@@ -110,6 +110,20 @@ fn a_quick_first_word_that_stalls_is_no_speakers_name() {
 }
 
 #[test]
+fn words_before_a_colon_are_a_label_only_if_they_came_in_one_piece() {
+    for (pieces, kept) in [(&["In ", "short: "][..], "In short: "), (&["Sea guide: "], "")] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        chat.page.wait(500.0);
+        pieces.iter().for_each(|piece| chat.receive("reply", piece));
+        let key = chat.page.add("reply", Area::Conversation, &pieces.concat());
+        chat.page.wait(900.0);
+        ANSWER.split_inclusive(' ').for_each(|word| chat.show(key, "reply", word));
+        assert_eq!(answers(&chat.end()), [[kept, ANSWER].concat()]);
+    }
+}
+
+#[test]
 fn a_name_that_is_set_apart_in_the_answers_own_block_is_not_its_first_text() {
     for is_own_line in [true, false] {
         let mut chat = Chat::new();

@@ -43,6 +43,12 @@ impl Arrival {
         2 * self.steps.len() - if self.has_stray_start { 3 } else { 0 }
     }
 
+    /// The steps that end among these letters.
+    pub fn within(&self, from: usize, to: usize) -> &[(usize, usize)] {
+        let after = |letters: usize| self.steps.partition_point(|step| step.1 <= letters);
+        &self.steps[after(from)..after(to)]
+    }
+
     /// What all the messages that carried these letters say of themselves.
     pub fn asides(&self, tape: &Tape, from: usize, to: usize) -> Asides {
         let first = self.steps.partition_point(|step| step.1 <= from);
@@ -142,16 +148,20 @@ fn after_captions(lines: &[usize], place: usize) -> impl Iterator<Item = usize> 
 
 /// How far a field takes the text from this place.
 fn advance(text: &[char], mut place: usize, field: &[char], is_lost: bool) -> usize {
-    // A delta, or the text so far.
-    let fits = |back: &usize| *back < field.len() && text[place - back..].starts_with(field);
-    if let Some(back) = (0..=place.min(CONTEXT)).find(fits) {
-        return place - back + field.len();
-    }
-    // A renderer draws a list's numbers itself, and hides a link's address.
+    // A renderer draws a list's numbers itself.
     let digits = field.iter().take_while(|char| char.is_ascii_digit()).count();
     let item = field[digits..].strip_prefix(&['.']).filter(|_| digits > 0).unwrap_or(field);
+    // A delta, or the text so far.
+    let reach = |part: &[char]| {
+        let fits = |back: &usize| *back < part.len() && text[place - back..].starts_with(part);
+        (0..=place.min(CONTEXT)).find(fits).map(|back| place - back + part.len())
+    };
+    if let Some(reached) = reach(field).or_else(|| reach(item)) {
+        return reached;
+    }
+    // A renderer hides a link's address.
     let same = common_prefix(item, &text[place..]);
-    if same > 0 && same == item.len() || place > 0 && same >= SURE_START && item.len() < LOOK_AHEAD {
+    if place > 0 && same >= SURE_START && item.len() < LOOK_AHEAD {
         return place + same;
     }
     let before = place;

@@ -1,6 +1,6 @@
 //! A passage that may be the answer, and what the tape says of it.
 
-use super::arrival::{Arrival, arrival};
+use super::arrival::Arrival;
 use super::choice::Brief;
 use super::ends_sentence;
 use super::outline::{Letter, Purpose};
@@ -46,24 +46,24 @@ pub struct Candidate {
 
 /// Finds a passage on the tape, less what the tape shows to be no part of it.
 fn locate(passage: &mut Passage, brief: &Brief) -> Option<Arrival> {
-    let look_up = |passage: &Passage| {
-        let (text, letters) = passage.joined();
-        arrival(brief.tape, &text, &letters, brief.asked_at)
-    };
-    let found = look_up(passage).or_else(|| {
+    let found = passage.arrival(brief).or_else(|| {
         let mut unlabelled = passage.clone();
-        let found = unlabelled.drop_label().then(|| look_up(&unlabelled))??;
+        let found = unlabelled.drop_label().then(|| unlabelled.arrival(brief))??;
         *passage = unlabelled;
         Some(found)
     })?;
-    let (mut start, mut asides) = (0, Vec::new());
+    let (mut start, mut asides, mut plain) = (0, Vec::new(), Asides::ALL);
     for block in &passage.blocks {
-        asides.push(found.asides(brief.tape, start, start + block.letters.len()));
-        start += block.letters.len();
+        let end = start + block.letters.len();
+        // A block that no message reached has every mark.
+        let own = found.asides(brief.tape, start, end);
+        // One token may be such a word by chance, so it sets no standard.
+        if start == 0 || block.steps().max(found.within(start, end).len()) > 2 {
+            plain = plain.and(own);
+        }
+        asides.push(own);
+        start = end;
     }
-    // A block that no message reached has every mark. One token may be such a word by chance, so it sets no standard.
-    let plain = passage.blocks.iter().zip(&asides).filter(|(block, _)| block.steps() > 2);
-    let plain = plain.fold(asides[0], |all, (_, own)| all.and(*own));
     let from = asides.iter().position(|own| !own.exceed(plain)).unwrap_or(0);
     let to = asides.iter().rposition(|own| !own.exceed(plain)).map_or(asides.len(), |last| last + 1);
     if (from, to) == (0, asides.len()) {
@@ -71,7 +71,7 @@ fn locate(passage: &mut Passage, brief: &Brief) -> Option<Arrival> {
     }
     passage.blocks.truncate(to);
     passage.blocks.drain(..from);
-    look_up(passage)
+    passage.arrival(brief)
 }
 
 /// A model's pieces break anywhere. A log, a ticker, a list of results and people's messages come in whole lines.

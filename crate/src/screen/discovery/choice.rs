@@ -131,7 +131,7 @@ fn is_more_marked(text: &Candidate, field: &Field, marks: fn(&Candidate) -> Asid
 }
 
 pub fn choose(outline: &[Part], brief: &Brief) -> Choice {
-    let (mut passages, has_echo) = passages(blocks(outline), brief.prompt, brief.questions);
+    let (mut passages, has_echo) = passages(blocks(outline), brief);
     passages.retain(|passage| brief.during.contains(&passage.blocks[0].first_at()));
     // A page of search results has hundreds, none of which grew.
     let is_crowded = passages.len() > MOST_PASSAGES;

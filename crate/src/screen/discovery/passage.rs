@@ -1,7 +1,10 @@
 //! Groups blocks into passages, any of which may be the answer, and trims what only stands beside them.
 
+use super::arrival::{Arrival, arrival};
+use super::choice::Brief;
 use super::outline::{Block, Letter, Purpose};
 use super::{Prompt, ends_sentence};
+use std::collections::BTreeMap;
 
 /// A code block or a table is usually wrapped no deeper than this inside a message.
 const WRAPPERS: usize = 6;
@@ -12,6 +15,8 @@ const LEAD_STEPS: f64 = 5.0;
 const TURN_MS: f64 = 300.0;
 /// A speaker's name, with its colon.
 const LONGEST_LABEL: usize = 24;
+/// Each goes through the whole tape, and a page of search results has hundreds of paragraphs.
+const MOST_LOOK_UPS: usize = 16;
 
 #[derive(Clone, Default)]
 pub struct Passage {
@@ -22,11 +27,20 @@ pub struct Passage {
 pub type Question = (f64, Prompt);
 
 /// Also says whether the page shows the prompt.
-pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, questions: &[Question]) -> (Vec<Passage>, bool) {
+pub fn passages(mut blocks: Vec<Block>, brief: &Brief) -> (Vec<Passage>, bool) {
+    let Brief { prompt, questions, .. } = *brief;
     questions.iter().for_each(|question| part_transcript(&mut blocks, question));
     let echoes = cut_echoes(&mut blocks, prompt);
     let echo_at = echoes.iter().flatten().copied().fold(f64::INFINITY, f64::min);
-    let roots: Vec<usize> = blocks.iter().map(|block| root_of(block, &blocks)).collect();
+    let mut looked_up = BTreeMap::new();
+    let mut came_in_pieces = |block: &Block| {
+        if looked_up.len() < MOST_LOOK_UPS {
+            let arrival = || Passage { blocks: vec![block.clone()] }.arrival(brief).unwrap_or_default();
+            looked_up.entry(block.element).or_insert_with(|| arrival().steps.len() > 2);
+        }
+        looked_up.get(&block.element) == Some(&true)
+    };
+    let roots: Vec<usize> = blocks.iter().map(|block| root_of(block, &blocks, &mut came_in_pieces)).collect();
     let mut passages: Vec<Passage> = Vec::new();
     let mut last_root = None;
     for ((block, root), echo) in blocks.into_iter().zip(roots).zip(echoes) {
@@ -51,7 +65,7 @@ pub fn passages(mut blocks: Vec<Block>, prompt: &Prompt, questions: &[Question])
         }
         last_root = Some(root);
     }
-    passages.iter_mut().for_each(|passage| passage.trim(echo_at));
+    passages.iter_mut().for_each(|passage| passage.trim(echo_at, brief));
     (passages, echo_at.is_finite())
 }
 
@@ -100,7 +114,7 @@ fn cut_echoes(blocks: &mut [Block], prompt: &Prompt) -> Vec<Option<f64>> {
 }
 
 /// The outermost container near the block that has prose of its own. Failing that, the nearest whose prose streamed.
-fn root_of(block: &Block, blocks: &[Block]) -> usize {
+fn root_of(block: &Block, blocks: &[Block], came_in_pieces: &mut impl FnMut(&Block) -> bool) -> usize {
     let prose_in = |container: usize| {
         let is_own =
             move |other: &&Block| other.containers.first() == Some(&container) && other.element != container;
@@ -108,7 +122,10 @@ fn root_of(block: &Block, blocks: &[Block]) -> usize {
     };
     let (near, far) = block.containers.split_at(block.containers.len().min(WRAPPERS));
     let has_prose = |container: &&usize| prose_in(**container).next().is_some();
-    let has_streamed = |container: &&usize| prose_in(**container).map(Block::steps).sum::<usize>() > 2;
+    let has_streamed = |container: &&usize| {
+        prose_in(**container).map(Block::steps).sum::<usize>() > 2
+            || prose_in(**container).any(&mut *came_in_pieces)
+    };
     near.iter()
         .rfind(has_prose)
         .or_else(|| far.iter().find(has_streamed))
@@ -119,13 +136,15 @@ fn root_of(block: &Block, blocks: &[Block]) -> usize {
 
 impl Passage {
     /// Of a passage that grew, drops the labels, status lines and timers at its ends.
-    fn trim(&mut self, echo_at: f64) {
+    fn trim(&mut self, echo_at: f64, brief: &Brief) {
         let Some(main) = self.blocks.iter().find(|block| block.steps() > 2) else { return };
         let pace = (main.last_at() - main.first_at()) / main.steps() as f64;
         let lead = LEAD_MS.max(LEAD_STEPS * pace);
         while let [first, next, ..] = &self.blocks[..] {
             let is_item = matches!(first.tag.as_str(), "li" | "td" | "th");
-            if first.steps() > 2 || is_item || (0.0..lead).contains(&(next.first_at() - first.last_at())) {
+            let runs_on = (0.0..lead).contains(&(next.first_at() - first.last_at()));
+            if first.steps() > 2 || is_item || runs_on || self.opens_stream(first.letters.len(), lead, brief)
+            {
                 break;
             }
             self.blocks.remove(0);
@@ -136,7 +155,7 @@ impl Passage {
         {
             self.blocks.pop();
         }
-        let first = &mut self.blocks[0];
+        let first = &self.blocks[0];
         let label_at = first.first_at();
         if let Some(&next) = first.letters.iter().take(LONGEST_LABEL).find(|letter| letter.seen.at > label_at)
         {
@@ -146,10 +165,27 @@ impl Passage {
             // An answer's first word may also come with the prompt, and stall. It then looks like the words after it.
             let is_apart = next.is_styled_apart || first.text[..next.offset].trim_start().contains('\n');
             let is_name = is_apart && (label_at - echo_at).abs() < LEAD_MS;
-            if next.seen.at - label_at > lead && (colon.is_some() || is_name) {
-                first.cut_before(colon.unwrap_or(next.offset).min(next.offset));
+            let end = colon.unwrap_or(next.offset).min(next.offset);
+            let letters = first.letters.partition_point(|letter| letter.offset < end);
+            if next.seen.at - label_at > lead
+                && (colon.is_some() || is_name)
+                && !self.opens_stream(letters, lead, brief)
+            {
+                self.blocks[0].cut_before(end);
             }
         }
+    }
+
+    /// Its first letters came in pieces, at most `pace` apart. A label comes in one, though a busy page shows both alike.
+    fn opens_stream(&self, letters: usize, pace: f64, brief: &Brief) -> bool {
+        let at = |step: (usize, usize)| brief.tape.messages[step.0].at;
+        let arrival = self.arrival(brief).unwrap_or_default();
+        arrival.within(0, letters).windows(2).any(|pair| at(pair[1]) - at(pair[0]) < pace)
+    }
+
+    pub fn arrival(&self, brief: &Brief) -> Option<Arrival> {
+        let (text, letters) = self.joined();
+        arrival(brief.tape, &text, &letters, brief.asked_at)
     }
 
     /// Drops a speaker's name that came with the first text. False if there is none.
