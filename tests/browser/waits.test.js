@@ -42,6 +42,31 @@ describe('a wait', () => {
     });
   }
 
+  for (const action of ['keydown', 'click']) {
+    test(`in a slow ${action} handler counts, though the form's submit comes after it`, async () => {
+      const [record] = await context.run(
+        async ({ url, action }) => {
+          await start();
+          const [field, button] = document.forms[0].elements;
+          const answered = Promise.withResolvers();
+          field.value = 'A private question';
+          field.form.addEventListener(action, () => {
+            for (const until = performance.now() + 300; performance.now() < until;);
+            if (action === 'keydown') button.click();
+          });
+          field.form.onsubmit = (event) => (event.preventDefault(), answered.resolve(chat(url)));
+          if (action === 'click') button.dispatchEvent(new MouseEvent('click', { detail: 1, bubbles: true }));
+          else field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true }));
+          await answered.promise;
+          return logged();
+        },
+        { url: serve(chatStream(words(10))), action },
+        { body: '<form><textarea></textarea><button>Send</button></form>' },
+      );
+      assertWithin(record.input_delay_ms, 300, 1000);
+    });
+  }
+
   test('for the first token is a slow start', async () => {
     assert.equal(findingOf(await recordOf(chatStream(words(30), { start: 2500 })), 'slow-start').where, 'source');
   });

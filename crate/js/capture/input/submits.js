@@ -8,6 +8,8 @@ import { CONTROL } from './signs.js';
 const LONGEST_LABEL = 500;
 /** The key code of a key that an input method has taken. Safari gives it with `isComposing` false. */
 const COMPOSING = 229;
+/** The longest that an app's handlers may take to turn Enter or a click into a click or a submit of their own. */
+const HANDLED_WITHIN_MS = 1000;
 
 /**
  * @param {import('../index.js').Context} context
@@ -20,6 +22,15 @@ export function listenForSubmits({ options, outbox, patcher, warnings, loadEngin
   const listening = new AbortController();
   /** @type {WeakRef<Element> | undefined} */
   let lastTyped;
+  /** @type {{ at: number, handledAt: number } | undefined} The reader's Enter or click, if no other key has followed it. */
+  let lastAction;
+
+  /**
+   * A submit, and a click that no pointer made, are stamped when the page gets round to them. The reader has waited since before.
+   *
+   * @param {number} at
+   */
+  const causeOf = (at) => (lastAction && at - lastAction.handledAt < HANDLED_WITHIN_MS ? lastAction.at : at);
 
   /** @type {(at: number, box?: Element, label?: string) => void} */
   function report(at, box, label = '') {
@@ -51,25 +62,28 @@ export function listenForSubmits({ options, outbox, patcher, warnings, loadEngin
       if (box) loadEngine();
     },
     keydown(event, target, at) {
-      if (event.key !== 'Enter') return;
+      lastAction = event.key === 'Enter' ? { at, handledAt: performance.now() } : undefined;
+      if (!lastAction) return;
       outbox.post({ action: 'enter' }, at);
       // Some apps send on Shift+Enter. The engine drops a submit that the page does not act on.
       const box = !event.isComposing && event.keyCode !== COMPOSING && boxes.around(target);
       if (box && textOf(box)) report(at, box);
     },
-    click(_, target, at) {
+    click(event, target, clickedAt) {
+      if (event.detail > 0) lastAction = { at: clickedAt, handledAt: performance.now() };
+      const at = causeOf(clickedAt);
       const path = pathOf(target);
       const control = path.find((element) => element.matches(CONTROL));
       const isLink = path.some((element) => element.localName === 'a');
       outbox.post({ action: control || isLink ? 'control' : 'elsewhere' }, at);
       if (!control) return;
       signs.look();
-      if (attention.has('screen') && signs.stopsAnswer(control)) outbox.post({ sign: 'stopped' }, at);
+      if (attention.has('screen') && signs.stopsAnswer(control)) outbox.post({ sign: 'stopped' }, clickedAt);
       else report(at, boxes.sentBy(control, lastTyped?.deref()), control.textContent ?? '');
     },
     submit(_, form, at) {
       const box = boxes.sentBy(form, lastTyped?.deref());
-      if (box) report(at, box);
+      if (box) report(causeOf(at), box);
     },
   };
 
