@@ -595,6 +595,22 @@ fn the_readers_own_typing_is_no_answer_but_an_answer_that_comes_meanwhile_is() {
 }
 
 #[test]
+fn the_readers_typing_is_no_answer_though_a_busy_page_shows_most_of_it_at_once() {
+    let mut chat = Chat::new();
+    chat.ask(PROMPT);
+    let preview = chat.page.screen.add("preview", Area::Conversation);
+    for (index, letter) in SECOND.char_indices() {
+        chat.page.wait(80.0);
+        chat.page.give(Input::Gesture(Gesture::Key));
+        chat.receive("preview", &letter.to_string());
+        if index + 8 > SECOND.len() {
+            chat.page.set(preview, &SECOND[..=index]);
+        }
+    }
+    assert_eq!(answers(&chat.end()), [""; 0]);
+}
+
+#[test]
 fn an_error_that_the_page_does_not_show_is_a_failure_once_it_is_no_longer_busy() {
     let mut chat = Chat::new();
     chat.ask(PROMPT);

@@ -147,8 +147,12 @@ impl Candidate {
 
     /// It grew about as fast as these keys were pressed, as an editor's text or its preview does.
     pub fn grew_with(&self, keys: &[f64]) -> bool {
-        let during = self.first_at()..self.last_at();
-        self.letters.len() <= keys.iter().filter(|at| during.contains(at)).count() * MOST_LETTERS_A_KEY
+        let (first_at, last_at) = (self.first_at(), self.last_at());
+        let typed_since =
+            |from: f64| keys.iter().filter(|at| (from..last_at).contains(*at)).count() * MOST_LETTERS_A_KEY;
+        // On a busy page, its first frame shows several of the keys before it.
+        let grown = self.letters.iter().filter(|letter| letter.seen.at > first_at).count();
+        (1..=typed_since(first_at)).contains(&grown) && self.letters.len() <= typed_since(f64::NEG_INFINITY)
     }
 
     /// The connection of each of its messages. With polling, each has its own.
