@@ -4,11 +4,13 @@ use super::check::{Check, Ending, Observed, Trial};
 use super::frames::Growth;
 use super::profile::Blame;
 use crate::record::Place;
+use crate::report::text::duration;
 use serde::Serialize;
 
 const GROWS_WITH_HISTORY: &str = "grows-with-history";
 const GROWS_WITH_LENGTH: &str = "grows-with-length";
 const BLOCKED: &str = "main-thread-blocked";
+const FELT_FREEZE_MS: f64 = 200.0;
 
 /// What a record says of a page whose frames cost too much. Where their cost grows, the growth is the fault to name.
 const SYMPTOMS: [&str; 3] = [BLOCKED, "dropped-frames", "render-lag"];
@@ -159,11 +161,15 @@ fn of_growth(check: &Check, Growth { from, to, is_layout }: Growth) -> Finding {
              changed, and append to them, instead of setting `innerHTML`.",
         ),
     };
-    let evidence = format!(
+    let mut evidence = format!(
         "A frame took {:.1} ms of CPU when the {whole} had {} tokens, and {:.1} ms at {}. \
          Style and layout took {:.1} and {:.1} ms of that.",
         from.ms, from.tokens, to.ms, to.tokens, from.layout_ms, to.layout_ms,
     );
+    // A mean hides the worst frame, which gets no finding of its own.
+    if let Some(longest) = check.longest_frame_ms.filter(|&ms| ms >= FELT_FREEZE_MS) {
+        evidence += &format!(" At worst, the page froze for {}.", duration(longest));
+    }
     // As a cost over the whole answer, so that it can be set against the time for which other findings held text back.
     let cost_ms = check.frozen_ms.unwrap_or(0.0) + (to.ms - from.ms) * 60.0;
     Finding::new(kind, check, &evidence, advice, cost_ms)

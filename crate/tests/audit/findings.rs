@@ -24,6 +24,15 @@ fn a_cost_that_rises_is_found_on_its_own_axis_above_any_steady_cost() {
 }
 
 #[test]
+fn a_growing_cost_is_given_with_the_longest_freeze_that_it_caused() {
+    let mut observed = workload(|share| (1.0 + 100.0 * share, 0.5, 1.0));
+    observed.answers[0].records =
+        vec![record(serde_json::json!({"responsiveness": {"longest_frame_ms": 13_875}}))];
+    let evidence = Examination::of(&[observed]).findings.remove(0).evidence;
+    assert!(evidence.ends_with(" At worst, the page froze for 13.9 s."), "{evidence}");
+}
+
+#[test]
 fn a_rise_that_leaves_room_in_the_frame_is_no_fault() {
     assert_eq!(kinds(&[workload(|share| (1.0, 7.0 * share, 1.0))]), [""; 0]);
 }

@@ -104,7 +104,10 @@ fn frame_costs(build: &Examination, baseline: Option<&Examination>) -> Section {
     ];
     columns.retain(|(_, blocks)| !blocks.is_empty());
     Section::new("The cost of a frame", [Block::Columns(columns)])
-        .noting("A level line is healthy. Only the costliest kinds of answer are drawn.")
+        .noting(
+            "A level line is healthy. Each point stands in the middle of the stretch that it is the mean of, so the line \
+             of a page that fell far behind ends early. Only the costliest kinds of answer are drawn.",
+        )
         .for_page()
 }
 
