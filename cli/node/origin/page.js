@@ -16,8 +16,8 @@ export const testPage = async () => `<!doctype html>
   main { max-width: 42rem; margin: 2rem auto; padding: 0 1rem }
   h2, #answer { border-left: 0.3rem solid gray; padding-left: 0.8rem }
   .good { border-color: seagreen } .bad { border-color: crimson } .unsure { border-color: darkorange }
-  #details, pre { overflow-wrap: anywhere }
-  pre { font-size: 0.85rem; white-space: pre-wrap }
+  #details, pre { overflow-wrap: anywhere; white-space: pre-wrap }
+  pre { font-size: 0.85rem }
   button { font: inherit; padding: 0.3rem 1rem }
 </style>
 <main>

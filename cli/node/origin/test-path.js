@@ -14,13 +14,19 @@ export function testPath(streamgauge) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let deadline;
 
+  /** @param {string} text Advice has its code between backticks. */
+  function paragraphOf(text) {
+    const paragraph = document.createElement('p');
+    const code = (/** @type {string} */ textContent) => Object.assign(document.createElement('code'), { textContent });
+    paragraph.append(...text.split('`').map((part, index) => (index % 2 ? code(part) : part)));
+    return paragraph;
+  }
+
   /** @type {(tone: string, headline: string, paragraphs: string[], figures?: string[]) => void} */
   function say(tone, headline, paragraphs, figures = []) {
     clearTimeout(deadline);
     Object.assign(verdict, { className: tone, textContent: headline });
-    details.replaceChildren(
-      ...paragraphs.map((textContent) => Object.assign(document.createElement('p'), { textContent })),
-    );
+    details.replaceChildren(...paragraphs.map(paragraphOf));
     result.textContent = [
       ...figures,
       // A query may hold a token.

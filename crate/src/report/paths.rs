@@ -3,7 +3,7 @@
 use super::Group;
 use super::fields::Field;
 use super::percentile::{median, sorted};
-use super::request::Request;
+use super::request::{Ending, Request};
 use crate::diagnosis::{BUFFER_KINDS, HELD_IN_PAGE};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -94,7 +94,12 @@ impl PathVerdict {
 
 pub(super) fn by_endpoint<'a>(requests: impl Iterator<Item = &'a Request>) -> BTreeMap<&'a str, PathVerdict> {
     let mut endpoints = BTreeMap::<&str, Vec<&Request>>::new();
-    for request in requests.filter(|request| request.traits.streamed && !request.traits.resumed) {
+    let has_streamed = |request: &&Request| {
+        let is_refused =
+            request.traits.ending == Ending::Failed && request.number(Field::ANSWER_CHARS) == Some(0.0);
+        request.traits.streamed && !request.traits.resumed && !is_refused
+    };
+    for request in requests.filter(has_streamed) {
         if let Some(endpoint) =
             request.traits.endpoint.as_deref().filter(|_| request.traits.delivery.is_some())
         {

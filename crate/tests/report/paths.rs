@@ -1,7 +1,7 @@
 //! The verdict on an endpoint's path, from all its records.
 
 use crate::{requests, summary_document};
-use streamgauge::record::{Delivery, GaugeRecord};
+use streamgauge::record::{Delivery, GaugeRecord, Outcome};
 use streamgauge::report::{BufferedFor, Detail, Options, PathVerdict, html, summarize};
 
 /// So many buffered, then so many smooth, then so many unknown.
@@ -36,6 +36,12 @@ fn every_reader_is_told_from_a_few_and_a_few_from_chance() {
     ] {
         assert_eq!(verdicts(&judged(counts)), [expected], "{counts:?}");
     }
+}
+
+#[test]
+fn a_request_that_failed_before_any_text_says_nothing_of_the_path() {
+    let refused = requests(1, |_, record| (record.outcome, record.answer_chars) = (Outcome::Error, 0));
+    assert_eq!(verdicts(&refused), []);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The default gate and ratio targets. `tests/bench/gate.js` measures them on a thousand pairs.
 
-use crate::{assert_says, log, run};
+use crate::{assert_says, log, page_text, run};
 use fastrand::Rng;
 use streamgauge::record::{self, GaugeRecord, Responsiveness};
 use streamgauge::report::{About, CheckStatus, Direction, Options, Outcome, Overview, Verdict, compare};
@@ -69,6 +69,21 @@ fn a_noisy_model_neither_fails_a_build_nor_hides_what_its_page_lost() {
     ] {
         assert_eq!(failures(build, &Options::default(), 5), 5);
     }
+}
+
+#[test]
+fn a_check_says_better_only_where_the_figure_fell_beyond_its_tolerance() {
+    let mut dice = Rng::with_seed(1);
+    let slow = measure(&mut dice, 20, Build { after_arrival_ms: 900.0, ..MAIN }, |_, _| 700.0);
+    let quick = measure(&mut dice, 20, MAIN, |_, _| 700.0);
+    let (baseline, change) = (run(&slow, &Options::default()), run(&quick, &Options::default()));
+    let text = page_text(&Overview::against(&change, Some(&baseline), About::default()).unwrap());
+    let verdict_after = |name: &str| {
+        let row = text.rsplit_once(name).unwrap().1;
+        ["better", "no worse"].into_iter().min_by_key(|word| row.find(word).unwrap_or(usize::MAX))
+    };
+    assert_eq!(verdict_after("time after the text arrived"), Some("better"), "{text}");
+    assert_eq!(verdict_after("time before the request"), Some("no worse"), "{text}");
 }
 
 #[test]

@@ -52,6 +52,8 @@ fn how_answers_ended_comes_first_and_rests_on_every_record() {
     }
     let cut = log(5, |_, record| GaugeRecord { outcome: Outcome::Truncated, ..record });
     assert_eq!(verdict(&cut).1, "5 of 5 requests failed with a stream that was cut before its end.");
+    let mixed = log(4, |index, record| failed(record, [500, 500, 502, 429][index]));
+    assert_eq!(verdict(&mixed).1, "4 of 4 requests failed, 2 of them with HTTP 500.");
     let filtered = log(5, |_, record| GaugeRecord { finish_reason: Some("SAFETY".into()), ..record });
     assert_eq!(verdict(&filtered).0, Tone::Warn);
 }

@@ -84,6 +84,11 @@ impl Check {
         [Field::PERCEIVED, Field::FIRST_VISIBLE].iter().any(|field| Metric(*field).name() == self.metric)
     }
 
+    /// It fell by more than is tolerated as a rise, at 95%.
+    pub(in crate::report) fn is_better(&self) -> bool {
+        self.interval.is_some_and(|(_, highest)| highest < self.a - self.limit)
+    }
+
     /// Where to look if it is worse. The whole wait's advice holds only if no other check is worse.
     pub(in crate::report) fn advice(&self) -> &'static str {
         let is = |field| Metric(field).name() == self.metric;

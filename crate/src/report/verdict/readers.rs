@@ -2,7 +2,7 @@
 
 use super::{Description, SLOW_MS, Tone, causes, preamble};
 use crate::report::overview::{Periods, Portrait, Readers};
-use crate::report::text::{duration, out_of};
+use crate::report::text::{count, duration, out_of};
 
 /// A fault in fewer of the turns than this is named, but does not colour the verdict.
 const COMMON_SHARE: f64 = 0.05;
@@ -70,7 +70,10 @@ fn endings(portrait: &Portrait) -> impl Iterator<Item = Statement> {
     let readers = &portrait.readers;
     let some = |turns| out_of(turns, readers.turns, readers.noun());
     let failures = portrait.failures.first().filter(|_| readers.failed > 0).map(|commonest| {
-        let how = if portrait.failures.len() > 1 { ", most often" } else { "" };
+        let how = match portrait.failures.len() {
+            1 => String::new(),
+            _ => format!(", {} of them", count(commonest.turns as f64)),
+        };
         let sentence = format!("{} failed{how} with {}.", some(readers.failed), commonest.cause.name());
         match readers.failed as f64 >= readers.turns as f64 * FAILING_SHARE {
             true => (Tone::Bad, "failing", sentence),

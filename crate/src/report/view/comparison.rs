@@ -48,6 +48,7 @@ impl Document {
 pub(super) fn table_of_checks(comparison: &Comparison, [a, b]: [&str; 2]) -> Block {
     let row = |check: &Check| {
         let (tone, word) = match check.status {
+            CheckStatus::Held if check.is_better() => (Tone::Good, "better"),
             CheckStatus::Held => (Tone::Plain, "no worse"),
             CheckStatus::Worse => (Tone::Bad, "worse"),
             CheckStatus::Unclear => (Tone::Warn, "cannot tell"),
