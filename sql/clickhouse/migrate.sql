@@ -1,4 +1,4 @@
--- Gives a table of release 0.1.0 the columns of table.sql, and keeps its rows. Running it again changes nothing.
+-- Gives a table that an older table.sql made the columns of this one, and keeps its rows. Running it again changes nothing.
 -- The new columns are empty in those rows until their logs are loaded again.
 ALTER TABLE streamgauge_records
     ADD COLUMN IF NOT EXISTS version LowCardinality(Nullable(String)),

@@ -68,7 +68,7 @@ test('Sentry gets the wait and the outcome as metrics', async () => {
       ['chat.requests', 1, 'error', '/chat'],
     ],
   );
-  assert.doesNotMatch(bodies.join(), /private/);
+  assert.doesNotMatch(bodies.join(), /private|"null"/);
 });
 
 test('PostHog gets an event for each record, with no text even under keepText', async () => {
