@@ -179,5 +179,8 @@ describe('a run that goes wrong is a failure in the log, with its cause', { conc
     const result = await probe([url, '--warmup', '0'], { stopWith: arrived.then(() => 'SIGTERM') });
     assert.deepEqual([result.status, result.left, outcomes(result)], [130, [], ['complete', 'error']], result.stderr);
     assert.equal(result.records[1].error, 'Stopped by SIGTERM');
+    const report = readFileSync(result.report, 'utf8');
+    assert.match(report, /stopped after 1 of 5 runs/);
+    assert.doesNotMatch(report, /backend.{1,6}s log/);
   });
 });

@@ -96,8 +96,9 @@ fn failures(turns: &[&Request]) -> Vec<FailureTotal> {
     for turn in turns.iter().filter(|turn| turn.fails_turn()) {
         let status = turn.number(Field::STATUS).map(|status| status as u16);
         let findings = Vec::from_iter(turn.traits.finding_kinds.iter().map(String::as_str));
-        let cause = errors.entry(Failure::of(turn.traits.conclusion, status, &findings)).or_default();
-        *cause.entry(turn.traits.error.as_deref()).or_default() += 1;
+        let error = turn.traits.error.as_deref();
+        let cause = errors.entry(Failure::of(turn.traits.conclusion, status, error, &findings)).or_default();
+        *cause.entry(error).or_default() += 1;
     }
     let total = |(cause, errors): (Failure, BTreeMap<Option<&str>, usize>)| FailureTotal {
         cause,

@@ -38,7 +38,7 @@ impl Assessment {
         let fix = match Conclusion::of_record(last) {
             conclusion if tone == Tone::Bad => {
                 let findings = Vec::from_iter(last.findings.iter().map(|finding| finding.kind.as_str()));
-                Some(Failure::of(conclusion, last.status, &findings).fix().to_owned())
+                Some(Failure::of(conclusion, last.status, last.error.as_deref(), &findings).fix().to_owned())
             }
             Conclusion::Filtered | Conclusion::AtTokenLimit | Conclusion::ToolCall => None,
             _ => worst.map(|finding| finding.advice.clone()),

@@ -146,11 +146,14 @@ pub(in crate::report) enum Failure {
     Cut,
     IdleTimeout,
     NoText,
+    /// A signal ended the probe, which is no fault of the app.
+    Interrupted,
 }
 
 impl Failure {
-    pub fn of(conclusion: Conclusion, status: Option<u16>, findings: &[&str]) -> Self {
+    pub fn of(conclusion: Conclusion, status: Option<u16>, error: Option<&str>, findings: &[&str]) -> Self {
         match (conclusion, status) {
+            _ if error.is_some_and(|error| error.starts_with("Stopped by SIG")) => Self::Interrupted,
             (_, Some(status @ 400..)) => Self::Status(status),
             _ if findings.contains(&"idle-timeout") => Self::IdleTimeout,
             (Conclusion::Truncated, _) => Self::Cut,
@@ -169,6 +172,7 @@ impl Failure {
             Self::Cut => "a stream that was cut before its end",
             Self::IdleTimeout => "a connection that closed after a silence",
             Self::NoText => "a response that had no answer text",
+            Self::Interrupted => "a signal that stopped the probe",
         }
         .to_owned()
     }
@@ -199,6 +203,7 @@ impl Failure {
             }
             Self::IdleTimeout => general_advice("idle-timeout"),
             Self::NoText => "Check that the backend passes on the model's text and its errors.",
+            Self::Interrupted => "Run it again, and let it finish. In CI, check the job's time limit.",
         }
     }
 }

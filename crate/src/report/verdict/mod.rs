@@ -146,7 +146,9 @@ fn gaps(ending: &Ending, evidence: &Evidence) -> Vec<String> {
     let unanswered = readers.turns - readers.answered;
     let tolerated = if tolerates_failures { readers.failed } else { 0 };
     if ending.interrupted {
-        gaps.push(format!("The probe was stopped after {}.", out_of(readers.turns, runs, "run")));
+        let cut_off = evidence.portrait.failures.iter().find(|it| it.cause == causes::Failure::Interrupted);
+        let finished = readers.turns.saturating_sub(cut_off.map_or(0, |it| it.turns));
+        gaps.push(format!("The probe was stopped after {}.", out_of(finished, runs, "run")));
     } else if readers.turns < runs || unanswered > tolerated {
         let cause = evidence
             .portrait
