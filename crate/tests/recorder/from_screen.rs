@@ -124,6 +124,32 @@ fn words_before_a_colon_are_a_label_only_if_they_came_in_one_piece() {
 }
 
 #[test]
+fn a_first_paragraph_that_came_whole_before_a_pause_is_kept_unless_it_is_a_status_line() {
+    for (first, is_sent, is_kept) in
+        [(SECOND, true, true), ("Searching the library...", true, false), ("Please wait.", false, false)]
+    {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        let key = chat.page.add("reply", Area::Conversation, "");
+        chat.receive("reply", if is_sent { first } else { "" });
+        let frame = chat.page.screen.add_paragraph(key, first, chat.page.now);
+        chat.page.give(Input::Frame(frame.into()));
+        chat.page.wait(900.0);
+        for (index, word) in ANSWER.split_inclusive(' ').enumerate() {
+            chat.receive("reply", word);
+            let (screen, at) = (&mut chat.page.screen, chat.page.now);
+            let frame =
+                if index == 0 { screen.add_paragraph(key, word, at) } else { screen.grow_last(word, at) };
+            chat.page.give(Input::Frame(frame.into()));
+        }
+        assert_eq!(
+            answers(&chat.end()),
+            [if is_kept { format!("{first}\n{ANSWER}") } else { ANSWER.into() }]
+        );
+    }
+}
+
+#[test]
 fn a_name_that_is_set_apart_in_the_answers_own_block_is_not_its_first_text() {
     for is_own_line in [true, false] {
         let mut chat = Chat::new();

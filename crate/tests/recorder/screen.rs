@@ -57,12 +57,26 @@ impl Screen {
 
     /// Adds an inline element with this text to a message that is on screen. It goes after those added before.
     pub fn add_span(&mut self, key: Key, text: &str, at: f64) -> Frame {
+        self.add_inner(key, Element { is_inline: true, ..tag("span") }, text, at)
+    }
+
+    /// The same for a paragraph. Its text is the last node that was added, which [`Self::grow_last`] adds to.
+    pub fn add_paragraph(&mut self, key: Key, text: &str, at: f64) -> Frame {
+        self.add_inner(key, tag("p"), text, at)
+    }
+
+    pub fn grow_last(&self, more: &str, at: f64) -> Frame {
+        let changes = vec![Change::Splice(self.last_id, u32::MAX, more.into())];
+        Frame { changes, paint: Some((at - 5.0, at - 1.0)), ..Frame::default() }
+    }
+
+    fn add_inner(&mut self, key: Key, element: Element, text: &str, at: f64) -> Frame {
         let (row, span) = (self.messages[key].row.unwrap(), self.last_id + 1);
         let after = if self.last_id == row + 2 { row + 2 } else { span - 2 };
         self.last_id = span + 1;
         let node = Added { id: span + 1, parent: span, is_text: Some(true), ..Added::default() };
         let changes = vec![
-            add(span, row + 1, Some(after), Element { is_inline: true, ..tag("span") }),
+            add(span, row + 1, Some(after), element),
             Change::Add(node.into()),
             Change::Splice(span + 1, 0, text.into()),
         ];

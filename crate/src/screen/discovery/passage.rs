@@ -143,7 +143,13 @@ impl Passage {
         while let [first, next, ..] = &self.blocks[..] {
             let is_item = matches!(first.tag.as_str(), "li" | "td" | "th");
             let runs_on = (0.0..lead).contains(&(next.first_at() - first.last_at()));
-            if first.steps() > 2 || is_item || runs_on || self.opens_stream(first.letters.len(), lead, brief)
+            // A busy backend may send a whole paragraph at once.
+            let is_paragraph = first.is_sentence() && first.tag == "p" && first.parent == next.parent;
+            if first.steps() > 2
+                || is_item
+                || runs_on
+                || is_paragraph && self.arrival(brief).is_some()
+                || self.opens_stream(first.letters.len(), lead, brief)
             {
                 break;
             }
