@@ -49,6 +49,12 @@ impl Arrival {
         &self.steps[after(from)..after(to)]
     }
 
+    /// The first letters came in pieces, at most `pace` apart. A label comes in one, though a busy page shows both alike.
+    pub fn opens_stream(&self, tape: &Tape, letters: usize, pace: f64) -> bool {
+        let at = |step: (usize, usize)| tape.messages[step.0].at;
+        self.within(0, letters).windows(2).any(|pair| at(pair[1]) - at(pair[0]) < pace)
+    }
+
     /// What all the messages that carried these letters say of themselves.
     pub fn asides(&self, tape: &Tape, from: usize, to: usize) -> Asides {
         let first = self.steps.partition_point(|step| step.1 <= from);
@@ -150,16 +156,17 @@ fn after_captions(lines: &[usize], place: usize) -> impl Iterator<Item = usize> 
 fn advance(text: &[char], mut place: usize, field: &[char], is_lost: bool) -> usize {
     // A renderer draws a list's numbers itself.
     let digits = field.iter().take_while(|char| char.is_ascii_digit()).count();
-    let item = field[digits..].strip_prefix(&['.']).filter(|_| digits > 0).unwrap_or(field);
+    let unnumbered = field[digits..].strip_prefix(&['.']).filter(|_| digits > 0);
     // A delta, or the text so far.
     let reach = |part: &[char]| {
         let fits = |back: &usize| *back < part.len() && text[place - back..].starts_with(part);
         (0..=place.min(CONTEXT)).find(fits).map(|back| place - back + part.len())
     };
-    if let Some(reached) = reach(field).or_else(|| reach(item)) {
+    if let Some(reached) = reach(field).or_else(|| unnumbered.and_then(reach)) {
         return reached;
     }
     // A renderer hides a link's address.
+    let item = unnumbered.unwrap_or(field);
     let same = common_prefix(item, &text[place..]);
     if place > 0 && same >= SURE_START && item.len() < LOOK_AHEAD {
         return place + same;

@@ -145,12 +145,10 @@ impl Passage {
             let runs_on = (0.0..lead).contains(&(next.first_at() - first.last_at()));
             // A busy backend may send a whole paragraph at once.
             let is_paragraph = first.is_sentence() && first.tag == "p" && first.parent == next.parent;
-            if first.steps() > 2
-                || is_item
-                || runs_on
-                || is_paragraph && self.arrival(brief).is_some()
-                || self.opens_stream(first.letters.len(), lead, brief)
-            {
+            let opens_answer = |arrival: Arrival| {
+                is_paragraph || arrival.opens_stream(brief.tape, first.letters.len(), lead)
+            };
+            if first.steps() > 2 || is_item || runs_on || self.arrival(brief).is_some_and(opens_answer) {
                 break;
             }
             self.blocks.remove(0);
@@ -175,18 +173,11 @@ impl Passage {
             let letters = first.letters.partition_point(|letter| letter.offset < end);
             if next.seen.at - label_at > lead
                 && (colon.is_some() || is_name)
-                && !self.opens_stream(letters, lead, brief)
+                && self.arrival(brief).is_none_or(|arrival| !arrival.opens_stream(brief.tape, letters, lead))
             {
                 self.blocks[0].cut_before(end);
             }
         }
-    }
-
-    /// Its first letters came in pieces, at most `pace` apart. A label comes in one, though a busy page shows both alike.
-    fn opens_stream(&self, letters: usize, pace: f64, brief: &Brief) -> bool {
-        let at = |step: (usize, usize)| brief.tape.messages[step.0].at;
-        let arrival = self.arrival(brief).unwrap_or_default();
-        arrival.within(0, letters).windows(2).any(|pair| at(pair[1]) - at(pair[0]) < pace)
     }
 
     pub fn arrival(&self, brief: &Brief) -> Option<Arrival> {
