@@ -16,8 +16,12 @@ const PIXELS_WITHIN_MS = 35;
 const ARRIVAL_WITHIN_MS = 10;
 /** Of seven answers, one may have no time of arrival. */
 const MOST_UNKNOWN_SHARE = 1 / 7;
-/** All the answers fit, since not every app scrolls to the newest. Half the scale keeps filming cheap. */
-const windowFor = ({ height = 2000 }) => ({ viewport: { width: 800, height }, deviceScaleFactor: 0.5 });
+/** At full scale, filming takes a core from the compositor, which then skips frames and shows the rest late. */
+const [WIDTH, SCALE] = [800, 0.5];
+/** The screencast has the scale of the browser's screen, whichever one a page emulates. */
+const BROWSER_ARGUMENTS = [...OFFLINE, `--force-device-scale-factor=${SCALE}`];
+/** All the answers fit, since not every app scrolls to the newest. */
+const windowFor = ({ height = 2000 }) => ({ viewport: { width: WIDTH, height }, deviceScaleFactor: SCALE });
 const RECORD_WITHIN_MS = 45_000;
 /** Longer than the quiet after which an answer with no other sign has ended. */
 const NO_MORE_RECORDS_MS = 7000;
@@ -30,7 +34,7 @@ const [EARLIEST_MS, LATEST_MS] = [400, 100];
 const listed = (values) => values.map((value) => value?.toFixed(1) ?? 'null').join(' ');
 
 let model, browser;
-before(async () => ([model, browser] = await Promise.all([startModel(), launchChromium(OFFLINE)])));
+before(async () => ([model, browser] = await Promise.all([startModel(), launchChromium(BROWSER_ARGUMENTS)])));
 after(() => Promise.all([browser.close(), model.close()]));
 
 async function ask(app, page, truth, records, question) {
@@ -41,13 +45,14 @@ async function ask(app, page, truth, records, question) {
   await truth.expect(word);
   await sleep(100);
   const [count, deadline] = [records.length, Date.now() + RECORD_WITHIN_MS];
-  const { first } = await film(page, async () => {
+  const { first, width } = await film(page, async () => {
     await (question.click ? page.locator(app.send).last().click() : box.press('Enter'));
     if (question === STOPPED) await sleep(STOP_AFTER_MS).then(() => page.locator(app.stop).last().click());
     while (records.length === count && Date.now() < deadline) await sleep(50);
     // The compositor may be behind.
     await sleep(700);
   });
+  assert.equal(width, WIDTH * SCALE, 'the width of the film');
   const actedAt = await truth.actedAt();
   const record = (await records[count]) ?? { perceived_ms: null, first_answer_ms: null };
   const arrival =

@@ -14,8 +14,8 @@ function countInk({ data }) {
 }
 
 /**
- * Films a Playwright page during `action`. Gives the action's result, and the moments, in milliseconds since the
- * epoch, of the first frame with ink and of the last in which the ink changed.
+ * Films a Playwright page during `action`. Gives the action's result, the film's width in pixels, and the moments, in
+ * milliseconds since the epoch, of the first frame with ink and of the last in which the ink changed.
  */
 export async function film(page, action) {
   const devtools = await page.context().newCDPSession(page);
@@ -32,8 +32,9 @@ export async function film(page, action) {
 
   // Decoded only now, so as not to take the processor from the page.
   frames.sort((a, b) => a.at - b.at);
-  const ink = (frame) => (frame.ink ??= countInk(PNG.sync.read(Buffer.from(frame.data, 'base64'))));
+  const decode = (frame) => PNG.sync.read(Buffer.from(frame.data, 'base64'));
+  const ink = (frame) => (frame.ink ??= countInk(decode(frame)));
   const first = frames.find((frame) => ink(frame) > 0);
   const last = frames.findLast((frame, index) => index > 0 && ink(frame) !== ink(frames[index - 1]));
-  return { result, first: first?.at, last: last?.at };
+  return { result, width: decode(frames[0]).width, first: first?.at, last: last?.at };
 }
