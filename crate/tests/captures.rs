@@ -164,14 +164,7 @@ fn a_page_that_skips_frames_gives_the_same_answers() {
         for seed in [1, 3, 16, 27, 36] {
             let events = with_skipped_frames(&file.events, &mut fastrand::Rng::with_seed(seed));
             let busy: Vec<_> = replay(&file, events).iter().map(account).collect();
-            if path.parent().is_some_and(|folder| folder.ends_with("apps")) {
-                assert_eq!(busy, smooth, "{path:?}, seed {seed}");
-            }
-            // A scene's answer is so short that it may come in one frame. It may then be missed, but is never wrong.
-            for (outcome, chars, arrival) in busy {
-                let found = |right: &(_, _, Option<f64>)| (outcome.clone(), chars, arrival.or(right.2));
-                assert!(smooth.iter().any(|right| *right == found(right)), "{path:?}, seed {seed}");
-            }
+            assert_eq!(busy, smooth, "{path:?}, seed {seed}");
         }
     }
 }

@@ -124,28 +124,36 @@ fn words_before_a_colon_are_a_label_only_if_they_came_in_one_piece() {
 }
 
 #[test]
-fn a_first_paragraph_that_came_whole_before_a_pause_is_kept_unless_it_is_a_status_line() {
-    for (first, is_sent, is_kept) in
-        [(SECOND, true, true), ("Searching the library...", true, false), ("Please wait.", false, false)]
-    {
+fn a_first_block_that_came_whole_before_a_pause_is_kept_unless_it_is_a_name_or_a_status_line() {
+    let cases: [(&str, &[&str], &str, bool); 10] = [
+        ("p", &[SECOND], SECOND, true),
+        ("p", &["Here is what moves the sea:"], "Here is what moves the sea:", true),
+        ("h2", &["## Tides\n\n"], "Tides", true),
+        ("h2", &["##", " Tides"], "Tides", true),
+        ("p", &["Searching the library..."], "Searching the library...", false),
+        ("p", &["Searching the library"], "Searching the library", false),
+        ("p", &[""], "Please wait.", false),
+        ("p", &["Sea Bot:"], "Sea Bot:", false),
+        ("h4", &["Assistant"], "Assistant", false),
+        ("h4", &["#4f46e5", "Assistant"], "Assistant", false),
+    ];
+    for (tag, sent, shown, is_kept) in cases {
         let mut chat = Chat::new();
         chat.ask(PROMPT);
         let key = chat.page.add("reply", Area::Conversation, "");
-        chat.receive("reply", if is_sent { first } else { "" });
-        let frame = chat.page.screen.add_paragraph(key, first, chat.page.now);
+        sent.iter().for_each(|piece| chat.receive("reply", piece));
+        let frame = chat.page.screen.add_block(key, tag, shown, chat.page.now);
         chat.page.give(Input::Frame(frame.into()));
         chat.page.wait(900.0);
         for (index, word) in ANSWER.split_inclusive(' ').enumerate() {
             chat.receive("reply", word);
             let (screen, at) = (&mut chat.page.screen, chat.page.now);
             let frame =
-                if index == 0 { screen.add_paragraph(key, word, at) } else { screen.grow_last(word, at) };
+                if index == 0 { screen.add_block(key, "p", word, at) } else { screen.grow_last(word, at) };
             chat.page.give(Input::Frame(frame.into()));
         }
-        assert_eq!(
-            answers(&chat.end()),
-            [if is_kept { format!("{first}\n{ANSWER}") } else { ANSWER.into() }]
-        );
+        let answer = if is_kept { format!("{shown}\n{ANSWER}") } else { ANSWER.into() };
+        assert_eq!(answers(&chat.end()), [answer], "{sent:?}");
     }
 }
 
@@ -621,19 +629,21 @@ fn the_readers_own_typing_is_no_answer_but_an_answer_that_comes_meanwhile_is() {
 }
 
 #[test]
-fn the_readers_typing_is_no_answer_though_a_busy_page_shows_most_of_it_at_once() {
-    let mut chat = Chat::new();
-    chat.ask(PROMPT);
-    let preview = chat.page.screen.add("preview", Area::Conversation);
-    for (index, letter) in SECOND.char_indices() {
-        chat.page.wait(80.0);
-        chat.page.give(Input::Gesture(Gesture::Key));
-        chat.receive("preview", &letter.to_string());
-        if index + 8 > SECOND.len() {
-            chat.page.set(preview, &SECOND[..=index]);
+fn the_readers_typing_is_no_answer_though_a_busy_page_shows_most_or_all_of_it_at_once() {
+    for frames in [1, 7] {
+        let mut chat = Chat::new();
+        chat.ask(PROMPT);
+        let preview = chat.page.screen.add("preview", Area::Conversation);
+        for (index, letter) in SECOND.char_indices() {
+            chat.page.wait(80.0);
+            chat.page.give(Input::Gesture(Gesture::Key));
+            chat.receive("preview", &letter.to_string());
+            if index + frames >= SECOND.len() {
+                chat.page.set(preview, &SECOND[..=index]);
+            }
         }
+        assert_eq!(answers(&chat.end()), [""; 0], "{frames} frames");
     }
-    assert_eq!(answers(&chat.end()), [""; 0]);
 }
 
 #[test]

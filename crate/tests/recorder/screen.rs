@@ -60,9 +60,9 @@ impl Screen {
         self.add_inner(key, Element { is_inline: true, ..tag("span") }, text, at)
     }
 
-    /// The same for a paragraph. Its text is the last node that was added, which [`Self::grow_last`] adds to.
-    pub fn add_paragraph(&mut self, key: Key, text: &str, at: f64) -> Frame {
-        self.add_inner(key, tag("p"), text, at)
+    /// The same for a block. Its text is the last node that was added, which [`Self::grow_last`] adds to.
+    pub fn add_block(&mut self, key: Key, name: &str, text: &str, at: f64) -> Frame {
+        self.add_inner(key, tag(name), text, at)
     }
 
     pub fn grow_last(&self, more: &str, at: f64) -> Frame {

@@ -13,7 +13,7 @@ const FEW: usize = 3;
 const SURE_START: usize = 6;
 /// The share of a text, in tenths, that must be found.
 const FOUND_TENTHS: usize = 7;
-const LONGEST_CAPTION: usize = 16;
+const LONGEST_INSERTION: usize = 16;
 const MOST_STARTS: usize = 256;
 /// A letter or two this long before the rest, and not shown meanwhile, may be a tag of a binary format.
 const STRAY_MS: f64 = 200.0;
@@ -55,6 +55,12 @@ impl Arrival {
         self.within(0, letters).windows(2).any(|pair| at(pair[1]) - at(pair[0]) < pace)
     }
 
+    /// The mark may be a token of its own, just before the first letters.
+    pub fn has_heading_mark(&self, tape: &Tape) -> bool {
+        let start = self.steps[0].0;
+        tape.messages[start.saturating_sub(1)..=start].iter().any(|message| message.has_heading_mark)
+    }
+
     /// What all the messages that carried these letters say of themselves.
     pub fn asides(&self, tape: &Tape, from: usize, to: usize) -> Asides {
         let first = self.steps.partition_point(|step| step.1 <= from);
@@ -69,7 +75,9 @@ impl Arrival {
 pub fn arrival(tape: &Tape, shown: &str, letters: &[Letter], since: f64) -> Option<Arrival> {
     let text: Vec<char> = letters.iter().map(|letter| letter.char).collect();
     let starts_line = |index: &usize| shown[letters[index - 1].offset..letters[*index].offset].contains('\n');
-    let lines: Vec<usize> = (1..letters.len()).filter(starts_line).collect();
+    let changes_style = |index: &usize| letters[index - 1].is_styled_apart != letters[*index].is_styled_apart;
+    let seams: Vec<usize> =
+        (1..letters.len()).filter(|index| starts_line(index) || changes_style(index)).collect();
     let shown_at = letters.first()?.seen.at + CLOCK_STEP_MS;
     let mut runs: Vec<Arrival> = Vec::new();
     let mut tries = 0;
@@ -85,7 +93,7 @@ pub fn arrival(tape: &Tape, shown: &str, letters: &[Letter], since: f64) -> Opti
             return runs.pop().map(|run| Arrival { is_ambiguous: true, ..run });
         }
         if is_start {
-            let run = follow(tape, start, &text, letters, &lines);
+            let run = follow(tape, start, &text, letters, &seams);
             if runs.first().is_none_or(|best| run.merit() >= best.merit()) && is_enough(&run, letters) {
                 runs.retain(|other| other.merit() == run.merit());
                 runs.push(run);
@@ -108,8 +116,8 @@ fn is_enough(run: &Arrival, letters: &[Letter]) -> bool {
     run.found * 10 >= run.reach() * FOUND_TENTHS && run.found * 2 > letters.len().min(2 * LOOK_AHEAD) - 1
 }
 
-/// `lines` are the letters that begin one.
-fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &[usize]) -> Arrival {
+/// `seams` are the letters that begin a line or another style.
+fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], seams: &[usize]) -> Arrival {
     let (mut run, mut place, mut is_lost) = (Arrival::default(), 0, false);
     for (index, message) in tape.messages.iter().enumerate().skip(start) {
         // What was on screen before a message came did not come in it.
@@ -127,12 +135,12 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &
                 (place, is_lost) = (next, false);
             }
         }
-        let begins_line = |next: usize| {
+        let resumes_at = |next: usize| {
             let field = message.fields().find(|field| field.len() > 1 && text[next..].starts_with(field))?;
             Some((next, field.len()))
         };
         if run.found == before
-            && let Some((next, length)) = after_captions(lines, place).find_map(begins_line)
+            && let Some((next, length)) = after_insertions(seams, place).find_map(resumes_at)
         {
             (place, run.found) = (next + length, before + length);
         }
@@ -146,10 +154,11 @@ fn follow(tape: &Tape, start: usize, text: &[char], letters: &[Letter], lines: &
     run
 }
 
-/// The starts of the next lines, if short ones begin here. A page adds such to a code block: its language, its lines' numbers.
-fn after_captions(lines: &[usize], place: usize) -> impl Iterator<Item = usize> {
-    let later = lines.binary_search(&place).map_or(&[][..], |index| &lines[index + 1..]);
-    later.iter().copied().take_while(move |next| next - place <= LONGEST_CAPTION)
+/// The next seams, if this place is one. What lies between may be the page's own: a code block's language or its lines'
+/// numbers, or a formula as it is drawn.
+fn after_insertions(seams: &[usize], place: usize) -> impl Iterator<Item = usize> {
+    let later = seams.binary_search(&place).map_or(&[][..], |index| &seams[index + 1..]);
+    later.iter().copied().take_while(move |next| next - place <= LONGEST_INSERTION)
 }
 
 /// How far a field takes the text from this place.

@@ -146,13 +146,21 @@ impl Candidate {
     }
 
     /// It grew about as fast as these keys were pressed, as an editor's text or its preview does.
-    pub fn grew_with(&self, keys: &[f64]) -> bool {
+    pub fn grew_with(&self, keys: &[f64], tape: &Tape) -> bool {
+        let typed = |from: f64, to: f64| {
+            keys.iter().filter(|at| (from..to).contains(*at)).count() * MOST_LETTERS_A_KEY
+        };
         let (first_at, last_at) = (self.first_at(), self.last_at());
-        let typed_since =
-            |from: f64| keys.iter().filter(|at| (from..last_at).contains(*at)).count() * MOST_LETTERS_A_KEY;
-        // On a busy page, its first frame shows several of the keys before it.
-        let grown = self.letters.iter().filter(|letter| letter.seen.at > first_at).count();
-        (1..=typed_since(first_at)).contains(&grown) && self.letters.len() <= typed_since(f64::NEG_INFINITY)
+        // A busy page shows several keys in its first frame, or all of them. A server's preview still follows each.
+        let on_screen =
+            (first_at, last_at, self.letters.iter().filter(|letter| letter.seen.at > first_at).count());
+        let on_wire = self.arrival.as_ref().and_then(|arrival| {
+            let (first, last) = (arrival.steps.first()?, arrival.steps.last()?);
+            Some((tape.messages[first.0].at, tape.messages[last.0].at, last.1 - first.1))
+        });
+        let keeps_pace = |(from, to, grown)| (1..=typed(from, to)).contains(&grown);
+        (keeps_pace(on_screen) || on_wire.is_some_and(keeps_pace))
+            && self.letters.len() <= typed(f64::NEG_INFINITY, last_at)
     }
 
     /// The connection of each of its messages. With polling, each has its own.

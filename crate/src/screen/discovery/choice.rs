@@ -72,7 +72,9 @@ type Rule = (&'static str, fn(&Candidate, &Field) -> bool);
 /// An answer meets all of these.
 const REQUIREMENTS: [Rule; 8] = [
     ("an answer is not marked as an error", |text, _| !text.is_error),
-    ("an answer is not the reader's own typing", |text, field| !text.grew_with(field.brief.keys)),
+    ("an answer is not the reader's own typing", |text, field| {
+        !text.grew_with(field.brief.keys, field.brief.tape)
+    }),
     ("an answer does not continue older text", |text, _| !text.continues_old),
     ("an answer did not come with one that has its own record", |text, field| {
         text.carrier.is_none_or(|carrier| !field.brief.taken.contains(&carrier))

@@ -12,6 +12,7 @@ mod ledger;
 mod outline;
 mod passage;
 mod tape;
+mod trim;
 
 pub use ledger::{Ledger, Seen};
 pub use outline::{Part, Purpose};

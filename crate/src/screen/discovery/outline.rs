@@ -1,6 +1,6 @@
 //! The new text of a page with the elements around it, and the blocks that it forms.
 
-use super::{Seen, ends_sentence, is_letter};
+use super::{Seen, is_letter};
 use crate::capture::Element;
 
 /// What Markdown renders to. Any other element that is a block holds a text of its own.
@@ -175,10 +175,8 @@ impl Block {
         self.letters.iter().map(|letter| letter.seen.at).fold(0.0, f64::max)
     }
 
-    /// It ends as a sentence does, and not with the dots of a status line.
-    pub fn is_sentence(&self) -> bool {
-        let mut ending = self.letters.iter().rev().map(|letter| letter.char);
-        ending.next().is_some_and(ends_sentence) && ending.next() != Some('.')
+    pub fn is_heading(&self) -> bool {
+        is_one_of("h1 h2 h3 h4 h5 h6", &self.tag)
     }
 
     /// In how many frames it grew.

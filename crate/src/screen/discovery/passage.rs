@@ -1,20 +1,17 @@
-//! Groups blocks into passages, any of which may be the answer, and trims what only stands beside them.
+//! Groups blocks into passages, any of which may be the answer.
 
+use super::Prompt;
 use super::arrival::{Arrival, arrival};
 use super::choice::Brief;
 use super::outline::{Block, Letter, Purpose};
-use super::{Prompt, ends_sentence};
 use std::collections::BTreeMap;
 
 /// A code block or a table is usually wrapped no deeper than this inside a message.
 const WRAPPERS: usize = 6;
-/// A label or a status line comes at least this long before the answer, and several times the answer's own pace.
-const LEAD_MS: f64 = 150.0;
-const LEAD_STEPS: f64 = 5.0;
 /// Text that comes this long after the last, with a submit between them, answers that submit.
 const TURN_MS: f64 = 300.0;
 /// A speaker's name, with its colon.
-const LONGEST_LABEL: usize = 24;
+pub const LONGEST_LABEL: usize = 24;
 /// Each goes through the whole tape, and a page of search results has hundreds of paragraphs.
 const MOST_LOOK_UPS: usize = 16;
 
@@ -135,87 +132,14 @@ fn root_of(block: &Block, blocks: &[Block], came_in_pieces: &mut impl FnMut(&Blo
 }
 
 impl Passage {
-    /// Of a passage that grew, drops the labels, status lines and timers at its ends.
-    fn trim(&mut self, echo_at: f64, brief: &Brief) {
-        let Some(main) = self.blocks.iter().find(|block| block.steps() > 2) else { return };
-        let pace = (main.last_at() - main.first_at()) / main.steps() as f64;
-        let lead = LEAD_MS.max(LEAD_STEPS * pace);
-        while let [first, next, ..] = &self.blocks[..] {
-            let is_item = matches!(first.tag.as_str(), "li" | "td" | "th");
-            let runs_on = (0.0..lead).contains(&(next.first_at() - first.last_at()));
-            // A busy backend may send a whole paragraph at once.
-            let is_paragraph = first.is_sentence() && first.tag == "p" && first.parent == next.parent;
-            let opens_answer = |arrival: Arrival| {
-                is_paragraph || arrival.opens_stream(brief.tape, first.letters.len(), lead)
-            };
-            if first.steps() > 2 || is_item || runs_on || self.arrival(brief).is_some_and(opens_answer) {
-                break;
-            }
-            self.blocks.remove(0);
-        }
-        while let [.., before, last] = &self.blocks[..]
-            && last.steps() <= 2
-            && last.first_at() < before.last_at()
-        {
-            self.blocks.pop();
-        }
-        let first = &self.blocks[0];
-        let label_at = first.first_at();
-        if let Some(&next) = first.letters.iter().take(LONGEST_LABEL).find(|letter| letter.seen.at > label_at)
-        {
-            let colon = first.text[..next.offset]
-                .rfind([':', '：'])
-                .and_then(|at| first.text[at..].find(' ').map(|space| at + space));
-            // An answer's first word may also come with the prompt, and stall. It then looks like the words after it.
-            let is_apart = next.is_styled_apart || first.text[..next.offset].trim_start().contains('\n');
-            let is_name = is_apart && (label_at - echo_at).abs() < LEAD_MS;
-            let end = colon.unwrap_or(next.offset).min(next.offset);
-            let letters = first.letters.partition_point(|letter| letter.offset < end);
-            if next.seen.at - label_at > lead
-                && (colon.is_some() || is_name)
-                && self.arrival(brief).is_none_or(|arrival| !arrival.opens_stream(brief.tape, letters, lead))
-            {
-                self.blocks[0].cut_before(end);
-            }
-        }
-    }
-
     pub fn arrival(&self, brief: &Brief) -> Option<Arrival> {
         let (text, letters) = self.joined();
         arrival(brief.tape, &text, &letters, brief.asked_at)
     }
 
-    /// Drops a speaker's name that came with the first text. False if there is none.
-    pub fn drop_label(&mut self) -> bool {
-        if let [first, next, ..] = &self.blocks[..]
-            && first.letters.len() < LONGEST_LABEL
-            && first.last_at() == next.first_at()
-        {
-            self.blocks.remove(0);
-            return true;
-        }
-        let first = &mut self.blocks[0];
-        let limit = first.letters[first.letters.len().min(LONGEST_LABEL) - 1].offset;
-        first.text[..limit].find(':').map(|colon| first.cut_before(colon + 1)).is_some()
-    }
-
-    /// With no wire to ask, a last block that came whole and is no sentence is taken for a time or a caption.
-    pub fn drop_captions(&mut self) {
-        let is_caption = |block: &Block| {
-            let is_item = matches!(block.tag.as_str(), "li" | "td" | "th" | "pre" | "code");
-            block.steps() <= 2
-                && !is_item
-                && !block.letters.last().is_some_and(|last| ends_sentence(last.char))
-        };
-        while self.blocks.last().is_some_and(is_caption) && self.blocks.iter().any(|block| block.steps() > 2)
-        {
-            self.blocks.pop();
-        }
-    }
-
     pub fn purpose(&self) -> Purpose {
         match &self.blocks[..] {
-            [title] if title.tag.len() == 2 && title.tag.starts_with('h') => Purpose::Aside,
+            [title] if title.is_heading() => Purpose::Aside,
             blocks => blocks.iter().map(|block| block.purpose).min().unwrap_or_default(),
         }
     }

@@ -57,6 +57,10 @@ fn is_name(field: &str) -> bool {
     field.len() <= LONGEST_NAME_BYTES && !field.trim_ascii().contains(' ')
 }
 
+fn begins_heading(field: &str) -> bool {
+    field.split_whitespace().next().is_some_and(|word| word.bytes().all(|byte| byte == b'#'))
+}
+
 /// It has a field or a type with an error's name, and not as `"error": null` does.
 fn reports_error(message: &str) -> bool {
     let names_error = |field: &str| {
@@ -83,6 +87,8 @@ pub struct Message {
     pub holds_prompt: bool,
     /// One of its names says that it reports an error.
     pub is_error: bool,
+    /// One of its fields begins as a heading does in Markdown.
+    pub has_heading_mark: bool,
     pub asides: Asides,
     letters: Vec<char>,
 }
@@ -136,6 +142,7 @@ impl Tape {
             bytes: bytes.len(),
             holds_prompt,
             is_error: reports_error(&text),
+            has_heading_mark: fields(&text).any(begins_heading),
             asides,
             letters: kept,
         });
