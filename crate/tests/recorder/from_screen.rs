@@ -137,7 +137,9 @@ fn a_first_block_that_came_whole_before_a_pause_is_kept_unless_it_is_a_name_or_a
         ("h4", &["Assistant"], "Assistant", false),
         ("h4", &["#4f46e5", "Assistant"], "Assistant", false),
     ];
-    for (tag, sent, shown, is_kept) in cases {
+    for ((tag, sent, shown, is_kept), is_list) in
+        cases.into_iter().flat_map(|case| [(case, false), (case, true)])
+    {
         let mut chat = Chat::new();
         chat.ask(PROMPT);
         let key = chat.page.add("reply", Area::Conversation, "");
@@ -148,12 +150,15 @@ fn a_first_block_that_came_whole_before_a_pause_is_kept_unless_it_is_a_name_or_a
         for (index, word) in ANSWER.split_inclusive(' ').enumerate() {
             chat.receive("reply", word);
             let (screen, at) = (&mut chat.page.screen, chat.page.now);
-            let frame =
-                if index == 0 { screen.add_block(key, "p", word, at) } else { screen.grow_last(word, at) };
+            let frame = match index {
+                0 if is_list => screen.add_list(key, word, at),
+                0 => screen.add_block(key, "p", word, at),
+                _ => screen.grow_last(word, at),
+            };
             chat.page.give(Input::Frame(frame.into()));
         }
         let answer = if is_kept { format!("{shown}\n{ANSWER}") } else { ANSWER.into() };
-        assert_eq!(answers(&chat.end()), [answer], "{sent:?}");
+        assert_eq!(answers(&chat.end()), [answer], "{sent:?}, list: {is_list}");
     }
 }
 

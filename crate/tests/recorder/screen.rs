@@ -65,6 +65,15 @@ impl Screen {
         self.add_inner(key, tag(name), text, at)
     }
 
+    /// The same for a list of one item. Nothing can be added after it.
+    pub fn add_list(&mut self, key: Key, text: &str, at: f64) -> Frame {
+        let list = self.last_id + 1;
+        let mut frame = self.add_block(key, "ul", "", at);
+        let item = self.add_inside(list, None, tag("li"), text, at);
+        frame.changes.extend(item.changes);
+        Frame { looks: item.looks, ..frame }
+    }
+
     pub fn grow_last(&self, more: &str, at: f64) -> Frame {
         let changes = vec![Change::Splice(self.last_id, u32::MAX, more.into())];
         Frame { changes, paint: Some((at - 5.0, at - 1.0)), ..Frame::default() }
@@ -73,10 +82,22 @@ impl Screen {
     fn add_inner(&mut self, key: Key, element: Element, text: &str, at: f64) -> Frame {
         let (row, span) = (self.messages[key].row.unwrap(), self.last_id + 1);
         let after = if self.last_id == row + 2 { row + 2 } else { span - 2 };
+        self.add_inside(row + 1, Some(after), element, text, at)
+    }
+
+    fn add_inside(
+        &mut self,
+        parent: NodeId,
+        after: Option<NodeId>,
+        element: Element,
+        text: &str,
+        at: f64,
+    ) -> Frame {
+        let span = self.last_id + 1;
         self.last_id = span + 1;
         let node = Added { id: span + 1, parent: span, is_text: Some(true), ..Added::default() };
         let changes = vec![
-            add(span, row + 1, Some(after), element),
+            add(span, parent, after, element),
             Change::Add(node.into()),
             Change::Splice(span + 1, 0, text.into()),
         ];
